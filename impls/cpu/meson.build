@@ -1,0 +1,2 @@
+cpu_sources = []
+cpu_peer_sources = []

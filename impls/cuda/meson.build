@@ -1,0 +1,6 @@
+kernel_sources = files(
+  'platform.cu',
+)
+
+gpu_peer_sources = files(
+)

@@ -1,0 +1,69 @@
+// Questions to the CUDA runtime: is there a usable GPU, what is it, and how does a kernel fit on it.
+#include "cuda/platform.cuh"
+
+namespace radixlab {
+namespace {
+
+// Has code for the same architectures as every other kernel, so it shows whether they can run.
+__global__ void probe() {}
+
+cudaError_t attribute(cudaDeviceAttr which, u32 &result) {
+  int device = 0, value = 0;
+  cudaError_t error = cudaGetDevice(&device);
+  if (!error) error = cudaDeviceGetAttribute(&value, which, device);
+  result = value;
+  return error;
+}
+
+} // namespace
+
+cudaError_t query_card(const radixlab_job &job, Card &card) {
+  cudaError_t error = attribute(cudaDevAttrMultiProcessorCount, card.multiprocessors);
+  if (!error) error = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, card.shared_per_block);
+  if (!error) error = attribute(cudaDevAttrComputeCapabilityMajor, card.major);
+  const u32 limit = job.shared_limit;
+  if (!error && limit && limit < card.shared_per_block) card.shared_per_block = limit;
+  return error;
+}
+
+radixlab_status status_of(cudaError_t error, const char *what) {
+  if (!error) return RADIXLAB_OK;
+  cudaGetLastError(); // reported here, so that the next call does not take it for its own
+  return radixlab_fail(error == cudaErrorMemoryAllocation ? RADIXLAB_NO_MEMORY : RADIXLAB_DEVICE_ERROR,
+                       "%s: %s", what, cudaGetErrorString(error));
+}
+
+radixlab_status describe_kernel(const void *kernel, u32 threads, size_t shared, radixlab_shape &shape) {
+  cudaFuncAttributes attributes = {};
+  u32 most_threads = 0;
+  cudaError_t error = allow_shared(kernel, shared);
+  if (!error) error = cudaFuncGetAttributes(&attributes, kernel);
+  if (!error) error = attribute(cudaDevAttrMaxThreadsPerMultiProcessor, most_threads);
+  if (!error)
+    error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&shape.resident_blocks, kernel,
+                                                          static_cast<int>(threads), shared);
+  if (error) return status_of(error, "occupancy query");
+  shape.shared_bytes = shared + attributes.sharedSizeBytes;
+  shape.registers = attributes.numRegs;
+  shape.occupancy = static_cast<double>(shape.resident_blocks) * round_up(threads, WARP) / most_threads;
+  return RADIXLAB_OK;
+}
+
+} // namespace radixlab
+
+radixlab_status radixlab_gpu_usable(void) {
+  static thread_local bool known_usable = false; // every sort asks, and small sorts take microseconds
+  if (known_usable) return RADIXLAB_OK;
+  int driver = 0, devices = 0;
+  cudaDriverGetVersion(&driver);
+  if (!driver) return radixlab_fail(RADIXLAB_UNAVAILABLE, "no NVIDIA driver is installed");
+  cudaFuncAttributes attributes = {};
+  cudaError_t error = cudaGetDeviceCount(&devices);
+  if (!error) error = cudaFuncGetAttributes(&attributes, reinterpret_cast<const void *>(radixlab::probe));
+  if (error) {
+    cudaGetLastError();
+    return radixlab_fail(RADIXLAB_UNAVAILABLE, "no usable GPU: %s", cudaGetErrorString(error));
+  }
+  known_usable = true;
+  return RADIXLAB_OK;
+}

@@ -1,0 +1,84 @@
+// What every kernel file needs from CUDA. In tests <cuda_runtime.h> is the CPU shim's.
+#pragma once
+
+#include "internal.h"
+#include <cstddef>
+#include <cstdint>
+#include <cuda_runtime.h>
+
+namespace radixlab {
+
+using u8 = std::uint8_t;
+using u16 = std::uint16_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+
+constexpr u32 WARP = 32;
+constexpr u32 ALL_LANES = 0xffffffff;
+
+// The emulator is slow, so its builds shrink tiles until 10^5 keys reach every path.
+#ifdef RADIXLAB_EMULATED
+constexpr bool EMULATED = true;
+#else
+constexpr bool EMULATED = false;
+#endif
+
+template <class T> __host__ __device__ constexpr T ceil_div(T a, T b) { return (a + b - 1) / b; }
+template <class T> __host__ __device__ constexpr T round_up(T a, T b) { return ceil_div(a, b) * b; }
+
+// The block's dynamic shared memory, aligned to 16 bytes.
+template <class T> __device__ __forceinline__ T *dynamic_shared() {
+#ifdef RADIXLAB_EMULATED
+  return static_cast<T *>(shim::dynamic_shared());
+#else
+  extern __shared__ uint4 memory[];
+  return reinterpret_cast<T *>(memory);
+#endif
+}
+
+// The current GPU, as far as launch shapes depend on it.
+struct Card {
+  u32 multiprocessors;
+  u32 shared_per_block; // bytes, after the job's own limit
+  u32 major;            // compute capability
+};
+cudaError_t query_card(const radixlab_job &job, Card &card);
+
+// Turns a CUDA error into the library's status and message.
+radixlab_status status_of(cudaError_t error, const char *what);
+
+struct Launch {
+  u32 blocks;
+  u32 threads;
+  size_t shared; // dynamic shared memory, in bytes
+  cudaStream_t stream;
+  bool early = false; // sm_90 and later: may start while the kernel before it drains, and waits for it itself
+};
+
+// Beyond 48 KiB, static shared memory included, a kernel has to opt in.
+template <class Kernel> cudaError_t allow_shared(Kernel kernel, size_t bytes) {
+  if (bytes <= 32 * 1024) return cudaSuccess;
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes));
+}
+
+// Stands in for <<<>>>, which only nvcc can parse.
+template <class... Parameters, class... Arguments>
+cudaError_t launch(void (*kernel)(Parameters...), const Launch &how, const Arguments &...arguments) {
+  if (const cudaError_t error = allow_shared(kernel, how.shared)) return error;
+  cudaLaunchAttribute early = {};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchConfig_t config = {};
+  config.gridDim = dim3(how.blocks);
+  config.blockDim = dim3(how.threads);
+  config.dynamicSmemBytes = how.shared;
+  config.stream = how.stream;
+  config.attrs = &early;
+  config.numAttrs = how.early ? 1 : 0;
+  return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+// Fills in the part of a shape that describes a sort's main kernel.
+radixlab_status describe_kernel(const void *kernel, u32 threads, size_t shared, radixlab_shape &shape);
+
+} // namespace radixlab

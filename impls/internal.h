@@ -1,0 +1,35 @@
+/* What the library's files share and its callers do not see. */
+#ifndef RADIXLAB_INTERNAL_H
+#define RADIXLAB_INTERNAL_H
+
+#include "radixlab.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SORT(group, symbol, name) extern const radixlab_impl radixlab_impl_##symbol;
+#include "registry.def"
+#undef SORT
+
+enum { SCRATCH_ALIGNMENT = 256 };
+
+/* RADIXLAB_OK if there is a GPU that this build has code for. */
+radixlab_status radixlab_gpu_usable(void);
+
+static inline int job_is_partial(const radixlab_job *job) {
+  return job->begin_bit > 0 || (size_t)job->end_bit < 8 * radixlab_key_bytes(job->key_type);
+}
+
+/* For a sort that alternates between the buffers: the result is now in the other two. */
+static inline void job_swap_result(radixlab_job *job) {
+  const int first = job->sorted_keys == job->keys;
+  job->sorted_keys = first ? job->keys_alt : job->keys;
+  job->sorted_values = first ? job->values_alt : job->values;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

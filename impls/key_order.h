@@ -1,0 +1,56 @@
+/* The order-preserving transform that C and CUDA share: every key type and both orders become ascending
+ * unsigned integers. The encoding is a bijection, so every bit of a key survives. */
+#ifndef RADIXLAB_KEY_ORDER_H
+#define RADIXLAB_KEY_ORDER_H
+
+#include "radixlab.h"
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define KEY_INLINE __host__ __device__ __forceinline__
+#else
+#define KEY_INLINE static inline
+#endif
+
+typedef struct key_order {
+  uint64_t flip;     /* bits flipped in every key */
+  uint64_t negative; /* bits flipped as well where the sign bit is set: a float's magnitude */
+} key_order;
+
+KEY_INLINE key_order key_order_of(radixlab_key_type type, radixlab_order order) {
+  const uint64_t all = type >= RADIXLAB_U64 ? UINT64_MAX : UINT32_MAX, magnitude = all >> 1;
+  key_order o = {0, 0};
+  if (type != RADIXLAB_U32 && type != RADIXLAB_U64) o.flip = all ^ magnitude;
+  if (type == RADIXLAB_F32 || type == RADIXLAB_F64) o.negative = magnitude;
+  if (order == RADIXLAB_DESCENDING) o.flip ^= all;
+  return o;
+}
+
+KEY_INLINE uint32_t key_encode32(key_order o, uint32_t key) {
+  return key ^ ((uint32_t)((int32_t)key >> 31) & (uint32_t)o.negative) ^ (uint32_t)o.flip;
+}
+
+KEY_INLINE uint64_t key_encode64(key_order o, uint64_t key) {
+  return key ^ ((uint64_t)((int64_t)key >> 63) & o.negative) ^ o.flip;
+}
+
+KEY_INLINE uint32_t key_decode32(key_order o, uint32_t code) {
+  code ^= (uint32_t)o.flip;
+  return code ^ ((uint32_t)((int32_t)code >> 31) & (uint32_t)o.negative);
+}
+
+KEY_INLINE uint64_t key_decode64(key_order o, uint64_t code) {
+  code ^= o.flip;
+  return code ^ ((uint64_t)((int64_t)code >> 63) & o.negative);
+}
+
+/* What a stable sort ranks by: the encoding, with -0.0 counted as +0.0 so that they tie. Not reversible. */
+KEY_INLINE uint32_t key_rank32(key_order o, uint32_t key) {
+  return key_encode32(o, o.negative && key == UINT32_C(1) << 31 ? 0 : key);
+}
+
+KEY_INLINE uint64_t key_rank64(key_order o, uint64_t key) {
+  return key_encode64(o, o.negative && key == UINT64_C(1) << 63 ? 0 : key);
+}
+
+#endif
