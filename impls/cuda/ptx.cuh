@@ -1,0 +1,54 @@
+// Every line of PTX, each beside the plain twin that the emulator and older cards use.
+#pragma once
+
+#include "cuda/platform.cuh"
+
+namespace radixlab {
+
+// A word that other blocks write while this kernel runs: read from L2, never from a stale L1 line.
+__device__ __forceinline__ u32 load_relaxed(const u32 *at) {
+#ifdef __CUDA_ARCH__
+  u32 word;
+  asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(word) : "l"(at) : "memory");
+  return word;
+#else
+  return *static_cast<const volatile u32 *>(at);
+#endif
+}
+
+__device__ __forceinline__ u64 load_relaxed(const u64 *at) {
+#ifdef __CUDA_ARCH__
+  u64 word;
+  asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(at) : "memory");
+  return word;
+#else
+  return *static_cast<const volatile u64 *>(at);
+#endif
+}
+
+__device__ __forceinline__ void store_relaxed(u32 *at, u32 word) {
+#ifdef __CUDA_ARCH__
+  asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(at), "r"(word) : "memory");
+#else
+  *static_cast<volatile u32 *>(at) = word;
+#endif
+}
+
+__device__ __forceinline__ void store_relaxed(u64 *at, u64 word) {
+#ifdef __CUDA_ARCH__
+  asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(at), "l"(word) : "memory");
+#else
+  *static_cast<volatile u64 *>(at) = word;
+#endif
+}
+
+// A kernel launched with Launch::early calls this before it touches global memory. It also lets the next
+// such kernel take its place on the card, so that launch latency hides behind this one's work.
+__device__ __forceinline__ void wait_for_previous_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+} // namespace radixlab
