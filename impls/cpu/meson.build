@@ -1,2 +1,2 @@
-cpu_sources = []
+cpu_sources = files('qsort.c', 'serial.c', 'serial_decimal.c')
 cpu_peer_sources = []
