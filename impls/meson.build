@@ -7,6 +7,8 @@ library_args = []
 library_deps = [openmp, libm, cuda_runtime]
 subdir('cpu')
 subdir('cuda')
+library_args += cpu_peer_args
+library_deps += cpu_peer_deps
 
 library_sources = core_sources + cpu_sources + cpu_peer_sources
 if have_gpu

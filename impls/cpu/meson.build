@@ -1,2 +1,20 @@
 cpu_sources = files('qsort.c', 'serial.c', 'serial_decimal.c')
+
+# Each peer is built if its library is there.
 cpu_peer_sources = []
+cpu_peer_args = []
+cpu_peer_deps = []
+
+highway = dependency('libhwy-contrib', required: get_option('cpu_peers'))
+if highway.found()
+  cpu_peer_sources += files('vqsort.cpp')
+  cpu_peer_args += '-DRADIXLAB_HAVE_HWY'
+  cpu_peer_deps += highway
+endif
+
+if cxx.has_header('ips4o.hpp', required: get_option('cpu_peers'))
+  cpu_peer_sources += files('ips4o.cpp')
+  cpu_peer_args += '-DRADIXLAB_HAVE_IPS4O'
+  # IPS4o's 16-byte atomics are calls into libatomic, which comes with the compiler.
+  cpu_peer_deps += [dependency('openmp', language: 'cpp'), cxx.find_library('atomic', required: false)]
+endif

@@ -1,0 +1,41 @@
+/* Highway's vectorised quicksort, on one thread. It leaves the order of NaNs undefined, so floats are not on
+ * offer. */
+#include "internal.h"
+#include <cstdint>
+#include <hwy/contrib/sort/vqsort.h>
+
+namespace {
+
+template <class Key> void sort_as(const radixlab_job &job) {
+  /* Making a Sorter allocates, and Highway advises reusing it. */
+  static thread_local const hwy::Sorter sorter;
+  auto *keys = static_cast<Key *>(job.keys);
+  if (job.order == RADIXLAB_DESCENDING)
+    sorter(keys, job.count, hwy::SortDescending());
+  else
+    sorter(keys, job.count, hwy::SortAscending());
+}
+
+radixlab_status sort(radixlab_job *job) {
+  if (job->key_type == RADIXLAB_U32) sort_as<uint32_t>(*job);
+  if (job->key_type == RADIXLAB_I32) sort_as<int32_t>(*job);
+  if (job->key_type == RADIXLAB_U64) sort_as<uint64_t>(*job);
+  if (job->key_type == RADIXLAB_I64) sort_as<int64_t>(*job);
+  return RADIXLAB_OK;
+}
+
+constexpr radixlab_impl describe() {
+  radixlab_impl impl{};
+  impl.size = sizeof impl;
+  impl.name = "vqsort";
+  impl.summary = "Highway's vectorised quicksort, on one thread";
+  impl.device = RADIXLAB_CPU;
+  impl.key_types = 1 << RADIXLAB_U32 | 1 << RADIXLAB_I32 | 1 << RADIXLAB_U64 | 1 << RADIXLAB_I64;
+  impl.features = RADIXLAB_BOTH_ORDERS | RADIXLAB_IN_PLACE;
+  impl.sort = sort;
+  return impl;
+}
+
+} // namespace
+
+const radixlab_impl radixlab_impl_vqsort = describe();
