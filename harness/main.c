@@ -1,0 +1,76 @@
+/* The radixlab program: finds the command and hands it the remaining arguments. */
+#include "commands.h"
+#include "messages.h"
+#include "radixlab.h"
+#include <argp.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct command {
+  const char *name;
+  int (*run)(int argc, char **argv);
+  const char *summary;
+} command;
+
+static const command commands[] = {
+    /* What there is. */
+
+    /* Whether it is right. */
+
+    /* How fast it is. */
+
+    /* What the results say. */
+
+    /* Files of keys. */
+
+    {NULL, NULL, NULL}};
+
+const char *argp_program_version = "radixlab " RADIXLAB_VERSION;
+
+static void print_usage(FILE *to) {
+  fputs("Usage: radixlab COMMAND [OPTION...]\n"
+        "Benchmarks, checks and runs radix sorts on CPUs and NVIDIA GPUs.\n\n",
+        to);
+  for (const command *each = commands; each->name; each++)
+    fprintf(to, "  %-9s %s\n", each->name, each->summary);
+  fputs("\n'radixlab COMMAND --help' lists a command's options.\n"
+        "Exit status: 0 done, 1 a wrong result or a regression, 2 bad usage or input,\n"
+        "3 the machine cannot do it.\n",
+        to);
+}
+
+static int is_option(const char *argument, const char *brief, const char *full) {
+  return strcmp(argument, brief) == 0 || strcmp(argument, full) == 0;
+}
+
+static int dispatch(int argc, char **argv) {
+  if (argc < 2) {
+    print_usage(stderr);
+    return EXIT_USAGE;
+  }
+  if (is_option(argv[1], "-h", "--help") || is_option(argv[1], "-?", "help")) {
+    print_usage(stdout);
+    return EXIT_DONE;
+  }
+  if (is_option(argv[1], "-V", "--version")) {
+    puts(argp_program_version);
+    return EXIT_DONE;
+  }
+  for (const command *each = commands; each->name; each++) {
+    if (strcmp(each->name, argv[1]) != 0) continue;
+    static char title[32]; /* argp shows it in the command's usage */
+    snprintf(title, sizeof title, "radixlab %s", each->name);
+    argv[1] = title;
+    return each->run(argc - 1, argv + 1);
+  }
+  return fail(EXIT_USAGE, "'%s' is not a command; 'radixlab --help' lists them", argv[1]);
+}
+
+int main(int argc, char **argv) {
+  argp_err_exit_status = EXIT_USAGE;
+  const int status = dispatch(argc, argv);
+  if ((fflush(stdout) || ferror(stdout)) && status == EXIT_DONE)
+    return fail(EXIT_MACHINE, "cannot write to standard output: %s", strerror(errno));
+  return status;
+}

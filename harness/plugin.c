@@ -1,0 +1,43 @@
+/* --plugin: sorts from a shared object join the registry. */
+#include "messages.h"
+#include "options.h"
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PLUGINS = 64, OPTION_PLUGIN = 0x7000 };
+
+static const char *paths[MOST_PLUGINS];
+static size_t loaded;
+
+const char *plugin_path(size_t index) { return index < loaded ? paths[index] : NULL; }
+
+static void load_plugin(const char *path) {
+  if (loaded == MOST_PLUGINS) die(EXIT_USAGE, "--plugin: at most %d plugins can be loaded", MOST_PLUGINS);
+  /* Without a slash dlopen would search the library path and not this folder. */
+  char *file = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
+  void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+  free(file);
+  if (!library) die(EXIT_USAGE, "--plugin: %s", dlerror());
+
+  const radixlab_impl *const *(*entry)(void) = NULL;
+  *(void **)&entry = dlsym(library, "radixlab_plugin");
+  if (!entry) die(EXIT_USAGE, "--plugin: %s does not export radixlab_plugin()", path);
+  const radixlab_impl *const *impls = entry();
+  if (!impls || !*impls) die(EXIT_USAGE, "--plugin: %s offers no implementation", path);
+  for (; *impls; impls++)
+    if (radixlab_register(*impls)) die(EXIT_USAGE, "--plugin: %s: %s", path, radixlab_last_error());
+  paths[loaded++] = path;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+  (void)state;
+  if (key != OPTION_PLUGIN) return ARGP_ERR_UNKNOWN;
+  load_plugin(argument);
+  return 0;
+}
+
+static const struct argp_option options[] = {
+    {"plugin", OPTION_PLUGIN, "FILE.so", 0, "Add the sorts of a shared object; may be repeated", 0}, {0}};
+
+const struct argp plugin_argp = {.options = options, .parser = parse_option};
