@@ -2,12 +2,7 @@
 #ifndef RADIXLAB_DATASETS_GENERATE_H
 #define RADIXLAB_DATASETS_GENERATE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-/* Numbered as radixlab_key_type, which datasets does not depend on. */
-typedef enum key_kind { KEY_U32, KEY_I32, KEY_F32, KEY_U64, KEY_I64, KEY_F64 } key_kind;
+#include "keys.h"
 
 typedef struct distribution {
   const char *name;

@@ -1,0 +1,85 @@
+/* The list of distributions, and the loop that fills an array from one. */
+#include "generate.h"
+#include "generators/generator.h"
+
+typedef struct recipe {
+  distribution about; /* first, so that a pointer to it is a pointer to the recipe */
+  batch_filler *fill;
+  array_editor *edit;
+} recipe;
+
+static const recipe recipes[] = {
+    {{"uniform", "all bit patterns; reals in [0,1) for floats", false}, fill_uniform, NULL},
+    {{"gaussian", "mean of four uniforms; standard normal for floats", false}, fill_gaussian, NULL},
+    {{"and2", "AND of 2 uniform words: 0.811 bits of entropy a bit", false}, fill_and2, NULL},
+    {{"and3", "AND of 3 uniform words: 0.544 bits of entropy a bit", false}, fill_and3, NULL},
+    {{"and5", "AND of 5 uniform words: 0.201 bits of entropy a bit", false}, fill_and5, NULL},
+    {{"zipf", "exponent 0.75 over a million hashed values", false}, fill_zipf, NULL},
+    {{"exponential", "2^e plus a uniform below 2^e, with e uniform", false}, fill_exponential, NULL},
+    {{"rootdup", "i mod floor(sqrt n)", false}, fill_rootdup, NULL},
+    {{"few", "16 distinct random keys", false}, fill_few, NULL},
+    {{"equal", "one key", false}, fill_equal, NULL},
+    {{"sorted", "ascending over the whole range", false}, fill_sorted, NULL},
+    {{"reversed", "descending over the whole range", false}, fill_reversed, NULL},
+    {{"nearly-sorted", "sorted, then floor(sqrt n) random swaps", false}, fill_sorted, swap_a_few},
+    {{"staggered", "128 blocks, each uniform in its own slice of the range", false}, fill_staggered, NULL},
+    {{"narrow", "uniform below 2^20", false}, fill_narrow, NULL},
+    {{"outlier", "narrow, with 8 keys at the top of the range", false}, fill_narrow, plant_outliers},
+    {{"morton", "synthetic Z-order codes of clustered 3-D points", false}, fill_morton, NULL},
+    {{"splat", "synthetic Gaussian splatting: screen tile above float depth", false}, fill_splat, NULL},
+    {{"overfull", "groups of 4,097 to 20,481 keys that share a long prefix", true}, fill_overfull, NULL},
+    {{"tiny-buckets", "groups of 2 to 65 keys that differ in the last byte", true}, fill_tiny_buckets, NULL},
+    {{"long-prefix", "8 long shared prefixes of different lengths", true}, fill_long_prefix, NULL},
+    {{"half-equal", "half the keys equal, the rest any bit pattern", true}, fill_half_equal, NULL},
+    {{"nested", "clusters within clusters at every scale", true}, fill_nested, NULL},
+};
+
+size_t distribution_count(void) { return sizeof recipes / sizeof *recipes; }
+
+const distribution *distribution_at(size_t index) {
+  return index < distribution_count() ? &recipes[index].about : NULL;
+}
+
+const distribution *distribution_find(const char *name) {
+  for (size_t i = 0; i < distribution_count(); i++)
+    if (strcmp(recipes[i].about.name, name) == 0) return &recipes[i].about;
+  return NULL;
+}
+
+static size_t batch_length(size_t first, size_t count) {
+  return count - first < BATCH ? count - first : BATCH;
+}
+
+void generate_keys(const distribution *which, key_kind kind, uint64_t seed, void *keys, size_t count) {
+  enum { WORTH_THREADS = 1 << 17 };
+  const recipe *how = (const recipe *)which;
+  generator g = {.kind = kind, .width = 8 * (int)kind_bytes(kind), .seed = seed, .count = count};
+  draw_batch(seed, STREAM_CONSTANTS, 0, 64, g.constants);
+
+#pragma omp parallel for schedule(static) if (count >= WORTH_THREADS)
+  for (size_t first = 0; first < count; first += BATCH) {
+    uint64_t batch[BATCH];
+    how->fill(&g, first, batch);
+    const size_t length = batch_length(first, count);
+    for (size_t i = 0; i < length; i++) kind_store(kind, keys, first + i, batch[i]);
+  }
+  if (how->edit) how->edit(&g, keys);
+}
+
+/* Fisher and Yates. Partners are drawn a batch ahead, so that their cache misses overlap. */
+void shuffle_keys(key_kind kind, uint64_t seed, void *keys, size_t count) {
+  uint64_t partners[BATCH];
+  for (size_t first = 0; first < count; first += BATCH) {
+    const size_t length = batch_length(first, count);
+    draw_batch(seed, STREAM_SHUFFLE, first, 64, partners);
+    for (size_t i = 0; i < length; i++) {
+      partners[i] = below(partners[i], first + i + 1);
+      __builtin_prefetch((char *)keys + partners[i] * kind_bytes(kind), 1);
+    }
+    for (size_t i = 0; i < length; i++) {
+      const uint64_t held = kind_load(kind, keys, first + i);
+      kind_store(kind, keys, first + i, kind_load(kind, keys, partners[i]));
+      kind_store(kind, keys, partners[i], held);
+    }
+  }
+}
