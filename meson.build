@@ -9,17 +9,15 @@ add_project_arguments('-D_GNU_SOURCE', '-DRADIXLAB_VERSION="@0@"'.format(meson.p
 openmp = dependency('openmp', language: 'c')
 libm = cc.find_library('m', required: false)
 
-have_gpu = add_languages('cuda', required: get_option('gpu'), native: false)
-cuda_runtime = []
-cuda_args = []
-if have_gpu
-  cuda_runtime = dependency('cuda', modules: ['cudart_static'], static: true)
-  cuda_args = ['-std=c++17', '-gencode=arch=compute_90,code=[sm_90,compute_90]']
-endif
-
+subdir('toolchain')
 subdir('impls')
 subdir('datasets')
 subdir('harness')
 if get_option('tests')
   subdir('tests')
+  add_test_setup('default', exclude_suites: ['large'], is_default: true)
+  add_test_setup('large')
 endif
+
+summary({'GPU sorts': have_gpu ? 'CUDA @0@ for sm_@1@'.format(cuda_version, ', sm_'.join(gpu_archs)) : false,
+         'CUB and Thrust': have_gpu and get_option('gpu_peers')}, bool_yn: true)

@@ -14,6 +14,7 @@ harness_deps = [openmp, libm, cc.find_library('dl', required: false), get_variab
 harness_link_args = ['-Wl,--export-dynamic-symbol=radixlab_*', '-Wl,--gc-sections']
 
 radixlab_program = executable(
-  'radixlab', harness_sources, have_gpu ? harness_device_sources : files('device_none.c'),
+  'radixlab', harness_sources,
+  have_gpu ? cuda_objects.process(harness_device_sources) : files('device_none.c'),
   include_directories: harness_include, dependencies: [radixlab_dep, harness_deps],
-  c_args: '-ffunction-sections', cuda_args: cuda_args, link_args: harness_link_args, install: true)
+  c_args: '-ffunction-sections', link_args: harness_link_args, install: true)
