@@ -155,6 +155,38 @@ radixlab_status radixlab_sort(const radixlab_impl *impl, radixlab_job *job);
  * The job's other pointers are ignored. A null impl picks the fastest available for the size. */
 radixlab_status radixlab_sort_host(const radixlab_impl *impl, const radixlab_job *job);
 
+/* An array of records of any fixed size and alignment. Start from radixlab_records_init(). On the GPU every
+ * pointer is a device pointer, and work is queued on the stream without allocating or waiting. */
+typedef struct radixlab_records {
+  size_t size; /* sizeof(radixlab_records) */
+  const void *data;
+  size_t count;
+  size_t record_bytes;
+  radixlab_device device;
+  radixlab_value_type index_type; /* of the indices that argsort writes and gather reads */
+  int threads;                    /* CPU threads at most; 0 for all */
+  void *stream;                   /* a cudaStream_t; null is the default stream */
+  /* The rest is for argsort alone. */
+  size_t key_offset; /* of the key field within a record; it need not be aligned */
+  radixlab_key_type key_type;
+  radixlab_order order;
+  void *scratch;
+  size_t scratch_bytes;
+} radixlab_records;
+
+/* Writes the stable permutation that sorts the records by their key field: index[i] is the record that
+ * belongs at i. A null impl is the default for records->device. */
+radixlab_status radixlab_argsort_scratch_bytes(const radixlab_impl *impl, const radixlab_records *records,
+                                               size_t *bytes);
+radixlab_status radixlab_argsort(const radixlab_impl *impl, const radixlab_records *records, void *index);
+
+/* out[i] = data[index[i]] for i below count. An index past the last record is refused on the CPU; the GPU,
+ * which cannot tell without waiting, writes a record of zeros for it. */
+radixlab_status radixlab_gather(const radixlab_records *records, const void *index, size_t count, void *out);
+
+/* Writes the records end to end. out is records->data, to reverse in place, or does not overlap it. */
+radixlab_status radixlab_reverse(const radixlab_records *records, void *out);
+
 /* An ascending sort of whole keys with no values and no buffers yet. */
 static inline radixlab_job radixlab_job_init(radixlab_key_type key_type, size_t count) {
 #ifdef __cplusplus
@@ -167,6 +199,23 @@ static inline radixlab_job radixlab_job_init(radixlab_key_type key_type, size_t 
   job.key_type = key_type;
   job.end_bit = RADIXLAB_ALL_BITS;
   return job;
+}
+
+/* Records with u32 indices, whose key is an ascending u32 at their start. */
+static inline radixlab_records radixlab_records_init(radixlab_device device, const void *data, size_t count,
+                                                     size_t record_bytes) {
+#ifdef __cplusplus
+  radixlab_records records = {};
+#else
+  radixlab_records records = {0};
+#endif
+  records.size = sizeof records;
+  records.data = data;
+  records.count = count;
+  records.record_bytes = record_bytes;
+  records.device = device;
+  records.index_type = RADIXLAB_VALUES_U32;
+  return records;
 }
 
 #ifdef __cplusplus
