@@ -18,8 +18,10 @@
 #define GPU_PEER BUILT
 #elif defined(RADIXLAB_EMULATED)
 #define GPU_PEER(symbol, label) LEFT_OUT(label, RADIXLAB_GPU, "the emulator runs only radixlab's own kernels")
+#elif defined(RADIXLAB_HAVE_KERNELS)
+#define GPU_PEER(symbol, label) LEFT_OUT(label, RADIXLAB_GPU, "built with -Dgpu_peers=false")
 #else
-#define GPU_PEER(symbol, label) LEFT_OUT(label, RADIXLAB_GPU, "built without nvcc")
+#define GPU_PEER KERNEL
 #endif
 #ifdef RADIXLAB_HAVE_HWY
 #define HWY BUILT

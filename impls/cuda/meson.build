@@ -3,4 +3,8 @@ kernel_sources = files(
 )
 
 gpu_peer_sources = files(
+  'peers/cub32.cu',
+  'peers/cub64_thrust.cu',
+  'peers/cub_merge.cu',
+  'peers/peers.cu',
 )

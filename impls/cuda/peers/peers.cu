@@ -1,0 +1,60 @@
+// CUB and Thrust as radixlab implementations.
+#include "peers.cuh"
+
+#include "cuda/platform.cuh"
+
+namespace radixlab::peers {
+namespace {
+
+using Call = cudaError_t (*)(radixlab_job &);
+
+template <Call call> radixlab_status run(radixlab_job *job) {
+  cudaGetLastError(); // CUB would report an earlier call's error as its own
+  return status_of(call(*job), "CUB or Thrust");
+}
+
+template <Call call> radixlab_status query(const radixlab_job *job, size_t *bytes) {
+  radixlab_job question = *job;
+  question.scratch = nullptr;
+  const radixlab_status status = run<call>(&question);
+  *bytes = status ? 0 : question.scratch_bytes;
+  return status;
+}
+
+// The most that is safe with a 32-bit count: CUB rounds counts up to whole tiles in the count's own type.
+constexpr size_t MOST_32 = INT32_MAX;
+
+template <Call call, bool TAKES_SCRATCH = true>
+constexpr radixlab_impl peer(const char *name, const char *summary, unsigned features, size_t max_count = 0) {
+  radixlab_impl impl = {};
+  impl.size = sizeof impl;
+  impl.name = name;
+  impl.summary = summary;
+  impl.device = RADIXLAB_GPU;
+  impl.key_types = RADIXLAB_ALL_KEY_TYPES;
+  impl.features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | features;
+  impl.max_count = max_count;
+  impl.scratch_bytes = TAKES_SCRATCH ? query<call> : nullptr;
+  impl.sort = run<call>;
+  return impl;
+}
+
+} // namespace
+} // namespace radixlab::peers
+
+using namespace radixlab::peers;
+
+const radixlab_impl radixlab_impl_cub = peer<cub_radix32>("cub", "cub::DeviceRadixSort with a 32-bit count",
+                                                          RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE, MOST_32);
+
+const radixlab_impl radixlab_impl_cub64 = peer<cub_radix64>(
+    "cub64", "cub::DeviceRadixSort with a 64-bit count", RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE);
+
+const radixlab_impl radixlab_impl_cub_merge =
+    peer<cub_merge>("cub-merge", "cub::DeviceMergeSort", RADIXLAB_IN_PLACE | RADIXLAB_CAPTURE, MOST_32);
+
+const radixlab_impl radixlab_impl_thrust =
+    peer<thrust_plain, false>("thrust", "thrust::stable_sort, which allocates and waits", RADIXLAB_IN_PLACE);
+
+const radixlab_impl radixlab_impl_thrust_cached = peer<thrust_cached>(
+    "thrust-cached", "thrust::stable_sort with its allocations served from scratch", RADIXLAB_IN_PLACE);

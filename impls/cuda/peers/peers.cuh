@@ -1,0 +1,52 @@
+// The calls into CUB and Thrust. The files that make them take minutes to compile, so they include nothing
+// of ours that changes often.
+#pragma once
+
+// A peer should not pay for profiler annotations.
+#define CCCL_DISABLE_NVTX
+
+#include "radixlab.h"
+#include <cstdint>
+#include <cuda_runtime.h>
+#include <type_traits>
+
+namespace radixlab::peers {
+
+// As in CUB, a call with null scratch only sets job.scratch_bytes.
+cudaError_t cub_radix32(radixlab_job &job);
+cudaError_t cub_radix64(radixlab_job &job);
+cudaError_t cub_merge(radixlab_job &job);
+cudaError_t thrust_cached(radixlab_job &job);
+
+// Takes no scratch: it allocates.
+cudaError_t thrust_plain(radixlab_job &job);
+
+// Calls function(Key{}, Value{}, descending) with the job's own C++ types, since CUB tunes by type.
+// Value is nullptr_t for keys alone, and descending is a std::bool_constant.
+template <class Function> cudaError_t with_native_types(const radixlab_job &job, Function function) {
+  const auto with_value = [&](auto key, auto value) {
+    return job.order == RADIXLAB_DESCENDING ? function(key, value, std::true_type{})
+                                            : function(key, value, std::false_type{});
+  };
+  const auto with_key = [&](auto key) {
+    if (job.value_type == RADIXLAB_VALUES_U32) return with_value(key, std::uint32_t{});
+    if (job.value_type == RADIXLAB_VALUES_U64) return with_value(key, std::uint64_t{});
+    return with_value(key, nullptr);
+  };
+  switch (job.key_type) {
+  case RADIXLAB_U32:
+    return with_key(std::uint32_t{});
+  case RADIXLAB_I32:
+    return with_key(std::int32_t{});
+  case RADIXLAB_F32:
+    return with_key(float{});
+  case RADIXLAB_U64:
+    return with_key(std::uint64_t{});
+  case RADIXLAB_I64:
+    return with_key(std::int64_t{});
+  default:
+    return with_key(double{});
+  }
+}
+
+} // namespace radixlab::peers
