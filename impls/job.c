@@ -1,9 +1,8 @@
 /* Validates a job once, so that no implementation has to, and hands it over. */
+#include "arguments.h"
 #include "internal.h"
 #include <stdint.h>
 #include <string.h>
-
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 static radixlab_status check_fields(const radixlab_job *job) {
   const int bits = 8 * (int)radixlab_key_bytes(job->key_type);
@@ -48,73 +47,47 @@ static radixlab_status check_support(const radixlab_impl *impl, const radixlab_j
   return RADIXLAB_OK;
 }
 
-/* Copies the caller's job, which may be from an older or newer header, and fills in its defaults. */
-static radixlab_status resolve(const radixlab_impl *impl, const radixlab_job *given, radixlab_job *job) {
-  *job = (radixlab_job){0};
+radixlab_status radixlab_job_resolve(const radixlab_impl *impl, const radixlab_job *given,
+                                     radixlab_job *job) {
+  radixlab_status status = job_adopt(given, job);
+  if (status) return status;
   if (!impl) return radixlab_fail(RADIXLAB_INVALID, "the implementation is null");
-  if (!given || given->size < offsetof(radixlab_job, sorted_values) + sizeof given->sorted_values)
-    return radixlab_fail(RADIXLAB_INVALID, "the job's size is not set: start from radixlab_job_init()");
-  for (size_t i = sizeof *job; i < given->size; i++)
-    if (((const char *)given)[i])
-      return radixlab_fail(RADIXLAB_UNSUPPORTED, "the job uses an option newer than radixlab %s",
-                           radixlab_version());
-  memcpy(job, given, smaller(given->size, sizeof *job));
-  job->size = sizeof *job;
   if (job->end_bit == RADIXLAB_ALL_BITS) job->end_bit = 8 * (int)radixlab_key_bytes(job->key_type);
   if (!job->block) job->block = impl->default_block;
-  const radixlab_status status = check_fields(job);
+  status = check_fields(job);
   if (status) return status;
   return impl->sort ? check_support(impl, job) : radixlab_available(impl);
 }
 
-static int is_trivial(const radixlab_job *job) { return job->count < 2 || job->begin_bit == job->end_bit; }
-
 static radixlab_status scratch_needed(const radixlab_impl *impl, const radixlab_job *job, size_t *bytes) {
   *bytes = 0;
   radixlab_status status = radixlab_available(impl);
-  if (status || is_trivial(job) || !impl->scratch_bytes) return status;
+  if (status || job_is_trivial(job) || !impl->scratch_bytes) return status;
   status = impl->scratch_bytes(job, bytes);
   if (*bytes) *bytes += SCRATCH_ALIGNMENT - 1;
   return status;
 }
 
-static radixlab_status check_buffers(const radixlab_job *job, size_t scratch) {
+static radixlab_status check_job_buffers(const radixlab_job *job, size_t scratch) {
   const size_t key = radixlab_key_bytes(job->key_type), value = radixlab_value_bytes(job->value_type);
-  const struct {
-    const char *name;
-    uintptr_t at;
-    size_t bytes, alignment;
-  } buffers[] = {{"keys", (uintptr_t)job->keys, job->count * key, key},
-                 {"keys_alt", (uintptr_t)job->keys_alt, job->count * key, key},
-                 {"values", (uintptr_t)job->values, job->count * value, value},
-                 {"values_alt", (uintptr_t)job->values_alt, job->count * value, value},
-                 {"scratch", (uintptr_t)job->scratch, scratch, 1}};
-  for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
-    if (!buffers[i].bytes) continue;
-    if (!buffers[i].at) return radixlab_fail(RADIXLAB_INVALID, "%s is null", buffers[i].name);
-    if (buffers[i].at % buffers[i].alignment)
-      return radixlab_fail(RADIXLAB_INVALID, "%s is not aligned to %zu bytes", buffers[i].name,
-                           buffers[i].alignment);
-    for (size_t j = 0; j < i; j++)
-      if (buffers[j].bytes && buffers[i].at < buffers[j].at + buffers[j].bytes &&
-          buffers[j].at < buffers[i].at + buffers[i].bytes)
-        return radixlab_fail(RADIXLAB_INVALID, "%s overlaps %s", buffers[i].name, buffers[j].name);
-  }
-  if (job->scratch_bytes < scratch)
-    return radixlab_fail(RADIXLAB_INVALID, "scratch is %zu bytes, and the sort needs %zu", job->scratch_bytes,
-                         scratch);
-  return RADIXLAB_OK;
+  const buffer buffers[] = {{"keys", job->keys, job->count * key, key},
+                            {"keys_alt", job->keys_alt, job->count * key, key},
+                            {"values", job->values, job->count * value, value},
+                            {"values_alt", job->values_alt, job->count * value, value},
+                            {"scratch", job->scratch, scratch, 1}};
+  const radixlab_status status = radixlab_check_buffers(buffers, sizeof buffers / sizeof *buffers);
+  return status ? status : radixlab_check_scratch(job->scratch_bytes, scratch);
 }
 
 radixlab_status radixlab_supports(const radixlab_impl *impl, const radixlab_job *job) {
   radixlab_job resolved;
-  return resolve(impl, job, &resolved);
+  return radixlab_job_resolve(impl, job, &resolved);
 }
 
 radixlab_status radixlab_scratch_bytes(const radixlab_impl *impl, const radixlab_job *job, size_t *bytes) {
   if (!bytes) return radixlab_fail(RADIXLAB_INVALID, "bytes is null");
   radixlab_job resolved;
-  const radixlab_status status = resolve(impl, job, &resolved);
+  const radixlab_status status = radixlab_job_resolve(impl, job, &resolved);
   return status ? status : scratch_needed(impl, &resolved, bytes);
 }
 
@@ -123,31 +96,31 @@ radixlab_status radixlab_shape_of(const radixlab_impl *impl, const radixlab_job 
     return radixlab_fail(RADIXLAB_INVALID, "the shape's size must be sizeof(radixlab_shape)");
   radixlab_job resolved;
   radixlab_shape found = {.size = sizeof found};
-  radixlab_status status = resolve(impl, job, &resolved);
+  radixlab_status status = radixlab_job_resolve(impl, job, &resolved);
   if (!status) status = radixlab_available(impl);
   if (!status && impl->shape) status = impl->shape(&resolved, &found);
   found.size = shape->size;
   memset(shape, 0, found.size);
-  memcpy(shape, &found, smaller(found.size, sizeof found));
+  memcpy(shape, &found, found.size < sizeof found ? found.size : sizeof found);
   return status;
 }
 
 radixlab_status radixlab_sort(const radixlab_impl *impl, radixlab_job *job) {
   radixlab_job resolved;
   size_t scratch = 0;
-  radixlab_status status = resolve(impl, job, &resolved);
+  radixlab_status status = radixlab_job_resolve(impl, job, &resolved);
   if (!status) status = scratch_needed(impl, &resolved, &scratch);
-  if (!status && !is_trivial(&resolved)) status = check_buffers(&resolved, scratch);
+  if (!status && !job_is_trivial(&resolved)) status = check_job_buffers(&resolved, scratch);
   if (status) return status;
 
   resolved.sorted_keys = resolved.keys;
   resolved.sorted_values = resolved.values;
   if (scratch) {
-    const size_t skip = -(uintptr_t)resolved.scratch % SCRATCH_ALIGNMENT;
+    const size_t skip = alignment_gap(resolved.scratch);
     resolved.scratch = (char *)resolved.scratch + skip;
     resolved.scratch_bytes -= skip;
   }
-  if (!is_trivial(&resolved)) status = impl->sort(&resolved);
+  if (!job_is_trivial(&resolved)) status = impl->sort(&resolved);
   job->sorted_keys = resolved.sorted_keys;
   job->sorted_values = resolved.sorted_values;
   return status;

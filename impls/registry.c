@@ -1,4 +1,5 @@
 /* Which implementations exist, and which of them can run here. */
+#include "arguments.h"
 #include "internal.h"
 #include <string.h>
 
@@ -63,7 +64,7 @@ const radixlab_impl *radixlab_default(radixlab_device device) {
 
 radixlab_status radixlab_register(const radixlab_impl *impl) {
   /* shape is the last member of the first released descriptor. */
-  if (!impl || impl->size < offsetof(radixlab_impl, shape) + sizeof impl->shape)
+  if (!impl || impl->size < SIZE_THROUGH(radixlab_impl, shape))
     return radixlab_fail(RADIXLAB_INVALID, "an implementation's size must be sizeof(radixlab_impl)");
   if (!impl->name || !impl->name[0] || !impl->summary || !impl->sort)
     return radixlab_fail(RADIXLAB_INVALID, "an implementation needs a name, a summary and a sort function");

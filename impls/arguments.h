@@ -1,0 +1,44 @@
+/* Checks on what callers pass, shared by the calls that take jobs and those that take records. */
+#ifndef RADIXLAB_ARGUMENTS_H
+#define RADIXLAB_ARGUMENTS_H
+
+#include "internal.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The bytes of a struct up to and including a member. */
+#define SIZE_THROUGH(type, member) (offsetof(type, member) + sizeof(((type *)0)->member))
+
+/* Copies a caller's struct, which may be from an older or a newer header, into one of `size` bytes. `least`
+ * is its size in the first release, and `what` is "job" or "records". */
+radixlab_status radixlab_adopt_struct(void *ours, size_t size, const void *given, size_t least,
+                                      const char *what);
+
+typedef struct buffer {
+  const char *name;
+  const void *at;
+  size_t bytes, alignment;
+} buffer;
+
+/* Refuses buffers that are null, misaligned or overlapping. Those of no bytes may be anything. */
+radixlab_status radixlab_check_buffers(const buffer *buffers, size_t count);
+
+radixlab_status radixlab_check_scratch(size_t given, size_t needed);
+
+/* The bytes from a caller's scratch, which may start anywhere, to the next aligned address. */
+static inline size_t alignment_gap(const void *at) { return -(uintptr_t)at % SCRATCH_ALIGNMENT; }
+
+static inline size_t aligned_size(size_t bytes) { return bytes + -bytes % SCRATCH_ALIGNMENT; }
+
+static inline radixlab_status job_adopt(const radixlab_job *given, radixlab_job *job) {
+  return radixlab_adopt_struct(job, sizeof *job, given, SIZE_THROUGH(radixlab_job, sorted_values), "job");
+}
+
+/* Validates the caller's job, all but its buffers, and fills in its defaults. */
+radixlab_status radixlab_job_resolve(const radixlab_impl *impl, const radixlab_job *given, radixlab_job *job);
+
+static inline bool job_is_trivial(const radixlab_job *job) {
+  return job->count < 2 || job->begin_bit == job->end_bit;
+}
+
+#endif

@@ -1,0 +1,107 @@
+/* radixlab_sort_host: allocation, transfers and the choice of device around one sort. */
+#include "arguments.h"
+#include "backend.h"
+#include "internal.h"
+#include <math.h>
+#include <omp.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+static size_t key_bytes(const radixlab_job *job) { return job->count * radixlab_key_bytes(job->key_type); }
+static size_t value_bytes(const radixlab_job *job) {
+  return job->count * radixlab_value_bytes(job->value_type);
+}
+
+/* Copies the keys and the values, unless they are there already. */
+static radixlab_status move_pairs(const backend *device, const radixlab_job *job, void *to_keys,
+                                  void *to_values, const void *keys, const void *values) {
+  radixlab_status status = to_keys == keys ? RADIXLAB_OK : device->copy(to_keys, keys, key_bytes(job), NULL);
+  if (!status && value_bytes(job) && to_values != values)
+    status = device->copy(to_values, values, value_bytes(job), NULL);
+  return status;
+}
+
+static radixlab_status check_arrays(const radixlab_job *job) {
+  const buffer arrays[] = {{"keys", job->keys, key_bytes(job), radixlab_key_bytes(job->key_type)},
+                           {"values", job->values, value_bytes(job), radixlab_value_bytes(job->value_type)}};
+  return radixlab_check_buffers(arrays, 2);
+}
+
+static radixlab_status sort_with(const radixlab_impl *impl, const radixlab_job *given) {
+  radixlab_job host;
+  radixlab_status status = radixlab_job_resolve(impl, given, &host);
+  if (!status && !job_is_trivial(&host)) status = check_arrays(&host);
+  radixlab_job job = host;
+  job.stream = NULL;
+  if (!status) status = radixlab_scratch_bytes(impl, &job, &job.scratch_bytes);
+  if (status || job_is_trivial(&job)) return status;
+
+  /* One allocation: second buffers, on the GPU the first ones too, then scratch. */
+  const backend *device = backend_of(impl->device);
+  const size_t keys = aligned_size(key_bytes(&job)), pairs = keys + aligned_size(value_bytes(&job));
+  const size_t buffers = impl->device == RADIXLAB_GPU ? 2 * pairs : pairs;
+  void *memory;
+  status = device->allocate(buffers + job.scratch_bytes, &memory);
+  if (status) return status;
+  char *const start = memory;
+  job.keys_alt = start;
+  job.values_alt = start + keys;
+  job.scratch = start + buffers;
+  if (impl->device == RADIXLAB_GPU) {
+    job.keys = start + pairs;
+    job.values = start + pairs + keys;
+  }
+
+  status = move_pairs(device, &job, job.keys, job.values, host.keys, host.values);
+  if (!status) status = radixlab_sort(impl, &job);
+  /* A sort that fails must not overwrite the caller's arrays. */
+  if (!status) status = device->wait(NULL);
+  if (!status) status = move_pairs(device, &job, host.keys, host.values, job.sorted_keys, job.sorted_values);
+  if (!status) status = device->wait(NULL);
+  device->release(memory);
+  return status;
+}
+
+/* Rough costs on a server with PCIe 5. They only have to tell the devices apart where these differ widely. */
+static const double CUDA_START_SECONDS = 0.5, GPU_CALL_SECONDS = 400e-6;
+static const double GPU_BYTES_PER_SECOND = 5e9;      /* up and down again, from pageable memory */
+static const double THREAD_BYTES_PER_SECOND = 0.7e9; /* of keys alone */
+static const double THREAD_SCALING = 0.75;           /* speed goes as the thread count to this power */
+
+static double seconds_saved_by_gpu(const radixlab_job *job) {
+  const int cores = omp_get_max_threads(),
+            threads = job->threads && job->threads < cores ? job->threads : cores;
+  const double bytes = (double)(key_bytes(job) + value_bytes(job));
+  const double cpu = bytes / (THREAD_BYTES_PER_SECOND * pow(threads, THREAD_SCALING));
+  return cpu - (GPU_CALL_SECONDS + bytes / GPU_BYTES_PER_SECOND);
+}
+
+/* Starting CUDA is paid for once, so it is done when this process's sorts so far would have repaid it. */
+static bool gpu_pays(const radixlab_job *job) {
+  static atomic_uint_least64_t saved_microseconds;
+  const double saved = fmin(seconds_saved_by_gpu(job), CUDA_START_SECONDS);
+  if (saved <= 0) return false;
+  const uint64_t microseconds = (uint64_t)ceil(saved * 1e6);
+  return (double)(saved_microseconds += microseconds) >= CUDA_START_SECONDS * 1e6;
+}
+
+static radixlab_status sort_with_fastest(const radixlab_job *given) {
+  const radixlab_impl *cpu = radixlab_default(RADIXLAB_CPU), *gpu = radixlab_default(RADIXLAB_GPU);
+  if (!cpu) cpu = radixlab_find("serial");
+  radixlab_job job;
+  radixlab_status status = job_adopt(given, &job);
+  job.block = 0; /* it belongs to one implementation */
+  if (!status) status = radixlab_supports(cpu, &job);
+  if (status) return status;
+  if (gpu && gpu_pays(&job)) {
+    status = sort_with(gpu, &job);
+    /* These three come before any work, so the arrays are as they were. */
+    if (status != RADIXLAB_UNAVAILABLE && status != RADIXLAB_NO_MEMORY && status != RADIXLAB_UNSUPPORTED)
+      return status;
+  }
+  return sort_with(cpu, &job);
+}
+
+radixlab_status radixlab_sort_host(const radixlab_impl *impl, const radixlab_job *job) {
+  return impl ? sort_with(impl, job) : sort_with_fastest(job);
+}
