@@ -11,9 +11,13 @@ libm = cc.find_library('m', required: false)
 
 subdir('toolchain')
 subdir('impls')
-subdir('datasets')
-subdir('harness')
-if get_option('tests')
+
+have_program = get_option('program').disable_auto_if(meson.is_subproject()).allowed()
+if have_program
+  subdir('datasets')
+  subdir('harness')
+endif
+if have_program and get_option('tests') and not meson.is_subproject()
   subdir('tests')
   add_test_setup('default', exclude_suites: ['large'], is_default: true)
   add_test_setup('large')

@@ -2,15 +2,14 @@ public_include = include_directories('include')
 impls_include = include_directories('.', 'include')
 
 # The emulator in tests/ builds core_sources, cpu_sources and kernel_sources again, on the CPU shim.
-core_sources = files('basics.c', 'job.c', 'registry.c')
-library_args = []
-library_deps = [openmp, libm, cuda_runtime]
+api_sources = files('arguments.c', 'basics.c', 'host.c', 'job.c', 'records.c')
+core_sources = api_sources + files('registry.c')
 subdir('cpu')
 subdir('cuda')
-library_args += cpu_peer_args
-library_deps += cpu_peer_deps
 
-library_sources = core_sources + cpu_sources + cpu_peer_sources
+library_sources = api_sources + cpu_sources
+library_args = []
+library_deps = [openmp, libm, cuda_runtime]
 if have_gpu
   library_sources += cuda_objects.process(kernel_sources, preserve_path_from: meson.current_source_dir())
   library_args += '-DRADIXLAB_HAVE_KERNELS'
@@ -20,7 +19,25 @@ if have_gpu
   endif
 endif
 
-libradixlab = static_library('radixlab', library_sources, include_directories: impls_include,
-                             c_args: library_args, dependencies: library_deps)
-radixlab_dep = declare_dependency(link_with: libradixlab, include_directories: public_include,
-                                  dependencies: library_deps)
+# Everything but the registry, compiled once for the three libraries below.
+sorts = static_library('sorts', library_sources, include_directories: impls_include, pic: true,
+                       c_args: [library_args, '-fno-semantic-interposition'], dependencies: library_deps)
+
+# What is installed leaves out the CPU peers, and so needs only the CUDA runtime and OpenMP.
+libradixlab = both_libraries(
+  'radixlab', 'registry.c', objects: sorts.extract_all_objects(recursive: false), version: meson.project_version(),
+  soversion: 0, include_directories: impls_include, c_args: library_args, dependencies: library_deps,
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', link_depends: 'exports.map',
+  install: true)
+install_headers('include/radixlab.h')
+import('pkgconfig').generate(libradixlab, description: 'Interchangeable radix sorts for the CPU and NVIDIA GPUs')
+meson.override_dependency('radixlab', declare_dependency(
+  link_with: get_option('default_library') == 'static' ? libradixlab.get_static_lib() : libradixlab.get_shared_lib(),
+  include_directories: public_include))
+
+# The program and the tests get the CPU peers too, and every function, since plugins may call any of them.
+with_peers = static_library('with-peers', 'registry.c', cpu_peer_sources, include_directories: impls_include,
+                            c_args: library_args + cpu_peer_args, dependencies: library_deps + cpu_peer_deps,
+                            build_by_default: false)
+radixlab_dep = declare_dependency(link_whole: [sorts, with_peers], include_directories: public_include,
+                                  dependencies: library_deps + cpu_peer_deps)

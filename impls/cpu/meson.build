@@ -1,4 +1,4 @@
-cpu_sources = files('qsort.c', 'serial.c', 'serial_decimal.c')
+cpu_sources = files('backend.c', 'qsort.c', 'serial.c', 'serial_decimal.c')
 
 # Each peer is built if its library is there.
 cpu_peer_sources = []

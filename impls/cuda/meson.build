@@ -1,4 +1,5 @@
 kernel_sources = files(
+  'backend.cu',
   'platform.cu',
 )
 
