@@ -1,0 +1,28 @@
+# The CPU shim, and the library built again on top of it with ASan and UBSan.
+sanitizers = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all']
+if not cxx.links('int main() {}', args: sanitizers, name: 'ASan and UBSan')
+  warning('this compiler lacks ASan or UBSan, so the emulator checks results but not memory accesses')
+  sanitizers = []
+endif
+
+# The shim itself is not instrumented: ASan would take each switch of fibers for an abandoned stack.
+shim_include = include_directories('include')
+libshim = static_library('shim', 'card.cpp', 'fibers.cpp', 'scheduler.cpp', 'shared_memory.cpp', 'streams.cpp',
+                         include_directories: shim_include,
+                         cpp_args: cxx.get_supported_arguments('-fcf-protection=none'),
+                         override_options: ['optimization=2', 'b_sanitize=none', 'b_lto=false'])
+
+emulated_options = ['optimization=1', 'b_sanitize=none', 'b_lto=false']
+shim_dep = declare_dependency(
+  link_with: libshim, include_directories: [shim_include, impls_include], link_args: sanitizers,
+  compile_args: sanitizers + ['-DRADIXLAB_EMULATED', '-g1', '-fno-strict-aliasing', '-Wno-unknown-pragmas',
+                              '-iquote', meson.global_build_root()])
+
+# Meson picks a compiler by suffix, so each .cu file is included from a .cpp file of one line.
+as_cpp = generator(find_program('echo'), arguments: ['#include "@INPUT@"'], output: '@BASENAME@.cpp',
+                   capture: true)
+
+libemulated = static_library('emulated', core_sources, cpu_sources, as_cpp.process(kernel_sources),
+                             c_args: '-DRADIXLAB_HAVE_KERNELS', dependencies: [shim_dep, openmp, libm],
+                             override_options: emulated_options)
+emulated_dep = declare_dependency(link_with: libemulated, dependencies: [shim_dep, openmp, libm])
