@@ -10,6 +10,8 @@ typedef struct distribution {
   bool adversarial; /* written to hurt a top-down sort, and not one of the standard set */
 } distribution;
 
+enum { DEFAULT_SEED = 1 };
+
 size_t distribution_count(void);
 const distribution *distribution_at(size_t index);
 const distribution *distribution_find(const char *name); /* null if there is none */

@@ -23,6 +23,8 @@ static const command commands[] = {
     /* What the results say. */
 
     /* Files of keys. */
+    {"sort", command_sort, "sort the keys in a file"},
+    {"gen", command_gen, "write a distribution's keys to a file"},
 
     {NULL, NULL, NULL}};
 

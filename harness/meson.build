@@ -1,10 +1,14 @@
 # The emulator in tests/ builds harness_sources and harness_device_sources again, on the CPU shim.
 harness_sources = files(
   'device.c',
+  'gen.c',
+  'input.c',
   'main.c',
   'messages.c',
   'options.c',
+  'output.c',
   'plugin.c',
+  'sort.c',
   'supervisor.c',
 )
 harness_device_sources = files('device_cuda.cu')

@@ -1,0 +1,200 @@
+#include "layout.h"
+#include "readers.h"
+#include "sample.h"
+#include <ctype.h>
+#include <inttypes.h>
+
+typedef struct survey {
+  source *in;
+  sample first;
+  const row *header; /* null if there is none */
+  size_t data;       /* the first row of keys; first.count if there is none */
+} survey;
+
+const char *comma_advice(char separator, const row *r) {
+  if (separator != ',' || r->filled < 2 || numbers_in(r) < r->cells) return "";
+  return "; commas inside a number, as in 1,234, are ambiguous: give --decimal comma if they mark decimals, "
+         "or "
+         "--decimal point if they group thousands";
+}
+
+static const char *first_filled(const row *r) {
+  const char *cell = r->text;
+  while (!*cell) cell++;
+  return cell;
+}
+
+/* Counts the cells with this name, and sets *column to the last. An exact match beats another letter case. */
+static size_t find_name(const row *r, const char *name, size_t *column) {
+  size_t matches = 0;
+  for (int exact = 1; exact >= 0 && !matches; exact--) {
+    const char *cell = r->text;
+    for (size_t i = 0; i < r->extent; i++, cell = next_cell(cell)) {
+      const char *bare = i == 0 && *cell == '#' && *name != '#' ? cell + strspn(cell, "# ") : cell;
+      if ((exact ? strcmp(bare, name) : strcasecmp(bare, name)) != 0) continue;
+      *column = i;
+      matches++;
+    }
+  }
+  return matches;
+}
+
+/* A mistyped or missing number, which must be reported rather than passed over as a heading. */
+static bool is_spoiled_number(const char *cell) {
+  static const char *const missing[] = {"NA", "N/A", "#N/A", "null", "none", "-", "?"};
+  for (size_t i = 0; i < sizeof missing / sizeof *missing; i++)
+    if (strcasecmp(cell, missing[i]) == 0) return true;
+  return isdigit((unsigned char)cell[strspn(cell, "+-.($[ ")]);
+}
+
+/* The usual number of filled cells in a row that has numbers. */
+static size_t usual_filled(const sample *first) {
+  size_t filled[SAMPLE_ROWS], times = 0;
+  for (size_t i = 0; i < first->count; i++)
+    filled[i] = numbers_in(&first->rows[i]) ? first->rows[i].filled : 0;
+  return commonest(filled, first->count, 1, &times);
+}
+
+static bool is_data(const row *r, size_t usual) {
+  if (is_comment(r)) return false;
+  const char *cell = first_filled(r);
+  if (usual <= 1) return is_number(cell) || is_spoiled_number(cell);
+  const size_t numbers = numbers_in(r);
+  return numbers == r->filled || (numbers && r->cells >= usual);
+}
+
+/* The header is the row above the first numbers. But where full rows follow each other there, it is the first
+ * of them, and the others are rows whose keys are missing. */
+static void find_header_by_content(survey *s) {
+  const row *rows = s->first.rows;
+  const size_t usual = usual_filled(&s->first);
+  while (s->data < s->first.count && !is_data(&rows[s->data], usual)) s->data++;
+  if (s->data == 0 || s->data == s->first.count) return;
+  while (usual > 1 && s->data > 1 && rows[s->data - 2].filled >= usual && !is_comment(&rows[s->data - 2]) &&
+         rows[s->data - 2].last_line + 1 == rows[s->data - 1].line)
+    s->data--;
+  const row *above = &rows[s->data - 1];
+  if (!is_comment(above) || above->extent == rows[s->data].extent) s->header = above;
+}
+
+/* A title may be the column's name too, so a later and wider match wins until numbers begin. */
+static bool find_header_by_name(survey *s, const char *name) {
+  size_t column = 0;
+  for (size_t i = 0; i < s->first.count; i++) {
+    const row *r = &s->first.rows[i];
+    if (s->header && (s->header->filled > 1 || is_number(cell_at(r, column)))) break;
+    if (!find_name(r, name, &column)) continue;
+    s->header = r;
+    s->data = i + 1;
+  }
+  return s->header;
+}
+
+/* A row such as "name,2023,2024": it has numbers, but also text or a gap above a column of numbers. */
+static bool may_be_header(const survey *s, size_t key_column) {
+  if (s->data + 1 >= s->first.count) return false;
+  const row *top = &s->first.rows[s->data], *below = top + 1;
+  const char *upper = top->text, *lower = below->text;
+  for (size_t i = 0; i < top->cells && i < below->cells; i++) {
+    if (i != key_column && (*upper || i == 0) && !is_number(upper) && is_number(lower)) return true;
+    upper = next_cell(upper);
+    lower = next_cell(lower);
+  }
+  return false;
+}
+
+typedef struct name_list {
+  char text[240];
+} name_list;
+
+static name_list list_cells(const row *r) {
+  name_list list = {""};
+  const char *cell = r->text;
+  for (size_t i = 0, used = 0; i < r->extent; i++, cell = next_cell(cell)) {
+    const bool room = used + sizeof(excerpt) + 16 < sizeof list.text;
+    used += (size_t)snprintf(list.text + used, sizeof list.text - used, room ? "%s'%s'" : "%s...",
+                             i ? ", " : "", excerpt_of(cell).text);
+    if (!room) break;
+  }
+  return list;
+}
+
+static const row *top_row(const survey *s) {
+  return s->header ? s->header : &s->first.rows[s->data < s->first.count ? s->data : 0];
+}
+
+static bool choose_only_column(const survey *s, table_layout *layout) {
+  const row *top = s->data < s->first.count ? &s->first.rows[s->data] : top_row(s);
+  const row *named = s->header && s->header->cells == top->cells ? s->header : top;
+  layout->column = top->extent - 1;
+  if (top->filled == 1 && named->filled == 1) return true;
+  return refuse_line(s->in, named->line, "%zu columns (%s): choose one with --column%s", named->extent,
+                     list_cells(named).text, comma_advice(layout->separator, top));
+}
+
+static bool choose_column(const survey *s, table_layout *layout) {
+  const char *asked = s->in->options->column;
+  if (!asked) return choose_only_column(s, layout);
+  const row *top = top_row(s);
+  uint64_t position = 0;
+  const bool numeric = column_number(asked, &position),
+             in_range = numeric && position && position <= top->cells;
+  const size_t matches = s->header ? find_name(s->header, asked, &layout->column) : 0;
+  if (matches > 1)
+    return refuse_line(s->in, top->line, "%zu columns are named '%s': give --column a number, from 1",
+                       matches, excerpt_of(asked).text);
+  if (matches && in_range && position != layout->column + 1)
+    remark(s->in, "--column %s is taken as the name of column %zu, not as a position", asked,
+           layout->column + 1);
+  if (matches) return true;
+  layout->column = position - 1;
+  if (in_range) return true;
+  return refuse_line(s->in, top->line, "no column '%s' among %s; numbers count from 1%s",
+                     excerpt_of(asked).text, list_cells(top).text,
+                     numeric && !s->header ? ", and --header makes this line the names" : "");
+}
+
+/* What was worked out from the content alone must not be in doubt, and is said aloud. */
+static bool confirm_heading(const survey *s, const table_layout *layout) {
+  const row *top = top_row(s);
+  if (!s->header && may_be_header(s, layout->column))
+    return refuse_line(s->in, top->line,
+                       "this may be a header or the first keys: give --header or --no-header");
+  if (s->header && !is_comment(top))
+    remark(s->in, "the keys start below line %" PRIu64 ", '%s'", top->line,
+           excerpt_of(layout->single ? first_filled(top) : cell_at(top, layout->column)).text);
+  return true;
+}
+
+static void measure_table(const survey *s, table_layout *layout) {
+  const row *top = top_row(s), *keys = s->data < s->first.count ? &s->first.rows[s->data] : top;
+  layout->heading_end = s->data ? s->first.rows[s->data - 1].last_line : 0;
+  layout->width = top->cells;
+  layout->single = !s->in->options->column || (top->filled == 1 && keys->filled == 1);
+}
+
+static bool survey_rows(survey *s, table_layout *layout) {
+  const read_options *options = s->in->options;
+  uint64_t position = 0;
+  bool certain = options->header != HEADER_DETECT;
+  if (options->header == HEADER_PRESENT) s->header = &s->first.rows[s->data++];
+  if (!certain && options->column && !column_number(options->column, &position))
+    certain = find_header_by_name(s, options->column);
+  if (!certain) find_header_by_content(s);
+  if (!certain && s->data == s->first.count)
+    return refuse_line(s->in, s->first.rows[0].line,
+                       "%s is not a number, and none follows in the first %d rows",
+                       list_cells(&s->first.rows[0]).text, SAMPLE_ROWS);
+  if (!choose_column(s, layout)) return false;
+  measure_table(s, layout);
+  return certain || confirm_heading(s, layout);
+}
+
+bool find_layout(source *in, table_layout *layout) {
+  survey s = {.in = in};
+  bool found = sample_take(in, &s.first);
+  *layout = (table_layout){.separator = s.first.separator, .width = 1, .single = true};
+  if (found && s.first.count) found = survey_rows(&s, layout);
+  sample_free(&s.first);
+  return found;
+}

@@ -1,0 +1,26 @@
+/* Where a text file's keys are: below which title and header, and in which column. */
+#ifndef RADIXLAB_DATASETS_LAYOUT_H
+#define RADIXLAB_DATASETS_LAYOUT_H
+
+#include "rows.h"
+
+typedef struct table_layout {
+  char separator;
+  uint64_t heading_end; /* the last line of the title and header; 0 if there is neither */
+  size_t column;        /* from 0 */
+  size_t width;         /* cells that the header, or else the first row, accounts for */
+  bool single;          /* there is no other column */
+} table_layout;
+
+/* Works from the first rows, and takes nothing from the source. */
+bool find_layout(source *in, table_layout *layout);
+
+/* "# text", as numpy.savetxt and gnuplot write. Not a spreadsheet's #N/A. */
+static inline bool is_comment(const row *r) {
+  return r->text[0] == '#' && (!r->text[1] || r->text[1] == ' ');
+}
+
+/* Advice for a row that commas split into numbers, which might be one number instead; else empty. */
+const char *comma_advice(char separator, const row *r);
+
+#endif

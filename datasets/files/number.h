@@ -1,0 +1,47 @@
+/* Single numbers: from text, into a key type, and back to text. */
+#ifndef RADIXLAB_DATASETS_NUMBER_H
+#define RADIXLAB_DATASETS_NUMBER_H
+
+#include "keys.h"
+
+/* Characters in a number. The exact decimal form of any double has fewer. */
+enum { NUMBER_LIMIT = 1100, KEY_TEXT_BYTES = 32 };
+
+typedef struct integer {
+  bool negative;
+  uint64_t magnitude;
+} integer;
+
+/* False if the type does not hold exactly this value. */
+bool integer_to_key(integer value, key_kind kind, uint64_t *bits);
+bool real_to_key(double value, key_kind kind, uint64_t *bits);
+
+typedef enum number_form {
+  FORM_DIGITS, /* no decimal mark and no exponent */
+  FORM_HEX,
+  FORM_REAL,
+  FORM_INFINITY,
+  FORM_NAN
+} number_form;
+
+typedef struct number {
+  number_form form;
+  bool whole;    /* `value` is exact. Its sign is always right; a NaN keeps its significand there */
+  bool fraction; /* it lies between two integers */
+  integer value;
+  char decimal;                 /* the decimal mark that its spelling implies, if any */
+  bool unsure;                  /* that mark might group thousands instead, as in 1,234 */
+  bool spaced;                  /* plain spaces group its digits */
+  char plain[NUMBER_LIMIT + 1]; /* as strtod() reads it */
+} number;
+
+/* `decimal` is '.', ',' or 0 for whichever the spelling implies. */
+bool parse_number(const char *text, char decimal, number *parsed);
+
+/* Rounds for a float type. False if it is out of range, or a fraction for an integer type. */
+bool number_to_key(const number *parsed, key_kind kind, uint64_t *bits);
+
+/* Short text that reads back as the same bits. Returns its length, and may leave it unterminated. */
+size_t format_key(key_kind kind, uint64_t bits, char text[KEY_TEXT_BYTES]);
+
+#endif

@@ -1,0 +1,129 @@
+/* Tells a file's format from its name and first bytes, and hands it to that format's reader. */
+#include "readers.h"
+#include <stdlib.h>
+
+static bool has_extension(const char *name, const char *const *extensions) {
+  const char *dot = strrchr(basename(name), '.');
+  for (; dot && *extensions; extensions++)
+    if (strcasecmp(dot + 1, *extensions) == 0) return true;
+  return false;
+}
+
+bool sosd_kind_of_name(const char *name, key_kind *kind) {
+  const bool narrow = strstr(basename(name), "_uint32"), wide = strstr(basename(name), "_uint64");
+  *kind = wide ? KEY_U64 : KEY_U32;
+  return narrow != wide;
+}
+
+file_format format_of_name(const char *name) {
+  static const char *const npy[] = {"npy", NULL}, *const text[] = {"txt", "csv", "tsv", NULL};
+  static const char *const raw[] = {"bin", "raw", "u32", "i32", "f32", "u64", "i64", "f64", NULL};
+  key_kind kind;
+  if (has_extension(name, npy)) return FORMAT_NPY;
+  if (has_extension(name, text)) return FORMAT_TEXT;
+  if (has_extension(name, raw)) return FORMAT_RAW;
+  return sosd_kind_of_name(name, &kind) ? FORMAT_SOSD : FORMAT_UNKNOWN;
+}
+
+bool is_foreign_name(const char *name) {
+  static const char *const foreign[] = {"npz", "gz",      "zst", "xz", "bz2", "zip",  "xlsx", "xls",
+                                        "ods", "parquet", "h5",  "pt", "mat", "json", NULL};
+  return has_extension(name, foreign);
+}
+
+bool column_number(const char *text, uint64_t *number) {
+  *number = strtoull(text, NULL, 10);
+  return *text && !text[strspn(text, "0123456789")];
+}
+
+static bool starts_with(const source *in, const char *magic) {
+  return in->end >= strlen(magic) && memcmp(in->buffer, magic, strlen(magic)) == 0;
+}
+
+/* Files that people often have and we do not read, with the way out. */
+static const char *foreign_content(const source *in) {
+  static const char utf16[] = "UTF-16 text: save it as UTF-8, or pipe it through 'iconv -f UTF-16 -t UTF-8'";
+  static const char *const known[][2] = {
+      {"\xff\xfe", utf16},
+      {"\xfe\xff", utf16},
+      {"PK\x03\x04", "a zip archive: pipe in one array of an .npz with 'unzip -p FILE NAME.npy', or save a "
+                     "spreadsheet as CSV"},
+      {"\xd0\xcf\x11\xe0", "an Excel workbook: save it as CSV"},
+      {"\x1f\x8b\x08", "a compressed file: unpack it with gunzip, or pipe it through zcat"},
+      {"\x28\xb5\x2f\xfd", "a compressed file: unpack it with unzstd"},
+      {"\3757zXZ", "a compressed file: unpack it with unxz"},
+      {"BZh9", "a compressed file: unpack it with bunzip2"},
+      {"PAR1\x15", "Parquet: save the column with numpy.save"},
+      {"\x89HDF", "HDF5: save the array with numpy.save"},
+  };
+  for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+    if (starts_with(in, known[i][0])) return known[i][1];
+  return NULL;
+}
+
+enum { SNIFFED_BYTES = 4096 };
+
+static bool looks_binary(const source *in) {
+  for (size_t i = 0; i < in->end && i < SNIFFED_BYTES; i++) {
+    const unsigned char byte = (unsigned char)in->buffer[i];
+    if (byte < '\t' || (byte > '\r' && byte < ' ')) return true;
+  }
+  return false;
+}
+
+static bool looks_like_number_lines(const source *in) {
+  const size_t length = in->end < SNIFFED_BYTES ? in->end : SNIFFED_BYTES;
+  for (size_t i = 0; i < length; i++)
+    if (!in->buffer[i] || !strchr("0123456789+-.eE \r\n", in->buffer[i])) return false;
+  return memchr(in->buffer, '\n', length);
+}
+
+static bool has_text_options(const read_options *options) {
+  return options->separator || options->decimal || options->header || options->skip_lines ||
+         options->skip_empty;
+}
+
+/* FORMAT_UNKNOWN once it has refused the source. */
+static file_format detect_format(source *in, const char *name) {
+  const file_format named = format_of_name(name);
+  key_kind kind;
+  if (starts_with(in, NPY_MAGIC)) return FORMAT_NPY;
+  if (named == FORMAT_RAW) {
+    if (!in->options->has_kind && sosd_kind_of_name(name, &kind)) return FORMAT_SOSD;
+    if (!looks_like_number_lines(in)) return FORMAT_RAW;
+    refuse(in, "the name says raw binary, but it looks like text: give --format text or --format raw");
+    return FORMAT_UNKNOWN;
+  }
+  const char *foreign = foreign_content(in);
+  if (foreign) {
+    refuse(in, "this looks like %s (--format overrides this check)", foreign);
+    return FORMAT_UNKNOWN;
+  }
+  if (named != FORMAT_UNKNOWN) return named;
+  if (in->options->column || has_text_options(in->options)) return FORMAT_TEXT;
+  return looks_binary(in) ? FORMAT_RAW : FORMAT_TEXT;
+}
+
+static bool read_as(source *in, file_format format, const char *name, key_file *file) {
+  if (format == FORMAT_UNKNOWN) return false;
+  if (format == FORMAT_TEXT) return read_text(in, file);
+  if (has_text_options(in->options))
+    return refuse(in, "this is a binary file: --separator, --decimal, --header and --skip are for text");
+  if (format == FORMAT_NPY) return read_npy(in, file);
+  if (in->options->column) return refuse(in, "a raw or SOSD file has no columns: leave out --column");
+  return format == FORMAT_RAW ? read_raw(in, file) : read_sosd(in, name, file);
+}
+
+bool read_keys(FILE *stream, const char *name, const read_options *options, key_file *file,
+               file_problem *problem) {
+  source in;
+  *file = (key_file){0};
+  bool done = source_open(&in, stream, options, problem);
+  if (done) {
+    file->format = options->has_format ? options->format : detect_format(&in, name);
+    done = read_as(&in, file->format, name, file);
+  }
+  if (done && options->want_checksum) file->checksum = source_checksum(&in);
+  source_close(&in);
+  return done;
+}

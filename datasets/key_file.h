@@ -1,0 +1,59 @@
+/* Reading and writing files of keys. docs/files.md describes the formats and their rules. */
+#ifndef RADIXLAB_DATASETS_KEY_FILE_H
+#define RADIXLAB_DATASETS_KEY_FILE_H
+
+#include "keys.h"
+#include <stdio.h>
+
+typedef enum file_format { FORMAT_NPY, FORMAT_RAW, FORMAT_SOSD, FORMAT_TEXT, FORMAT_UNKNOWN } file_format;
+
+typedef enum header_rule { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT } header_rule;
+
+/* All zeros means: work everything out from the file. */
+typedef struct read_options {
+  bool has_format, has_kind;
+  file_format format;
+  key_kind kind;
+  const char *column; /* a name, or a number from 1 */
+  char separator;     /* between the columns of text */
+  char decimal;       /* '.' or ',' */
+  header_rule header;
+  uint64_t skip_lines;
+  bool skip_empty;                /* leave out rows whose key cell is empty */
+  bool want_checksum;             /* it costs a pass over the bytes */
+  size_t byte_limit;              /* for a binary file, and for the keys in memory */
+  void (*note)(const char *text); /* told of what was passed over or rounded */
+} read_options;
+
+typedef struct key_file {
+  key_kind kind;
+  size_t count;
+  void *keys; /* for the caller to free */
+  file_format format;
+  bool other_columns; /* the file holds more than these keys */
+  uint32_t checksum;  /* of the file's bytes, as cksum(1) prints it */
+} key_file;
+
+/* Why a call returned false. The text does not repeat the file's name. */
+typedef struct file_problem {
+  bool machine; /* memory or the disk is at fault, not the input */
+  char text[640];
+} file_problem;
+
+/* Reads a stream to its end. Its name, which may be empty, hints at the format. */
+bool read_keys(FILE *stream, const char *name, const read_options *options, key_file *file,
+               file_problem *problem);
+
+/* The format that a file's name promises, if any. */
+file_format format_of_name(const char *name);
+
+/* Whether a name promises a format that we cannot write, such as .npz or .gz. */
+bool is_foreign_name(const char *name);
+
+/* The type in a SOSD file's name, from its _uint32 or _uint64. */
+bool sosd_kind_of_name(const char *name, key_kind *kind);
+
+/* False, with errno set, if the stream failed. */
+bool write_keys(FILE *stream, file_format format, key_kind kind, const void *keys, size_t count);
+
+#endif

@@ -1,0 +1,90 @@
+/* radixlab gen: writes the keys that `run` times, so that other tools can be measured on them. */
+#include "commands.h"
+#include "input.h"
+#include "messages.h"
+#include "options.h"
+#include "output.h"
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct gen_request {
+  const distribution *which;
+  key_kind kind;
+  bool has_kind, has_count;
+  uint64_t count, seed;
+  key_output output;
+} gen_request;
+
+enum { DIST = 0x100, TYPE, COUNT, SEED };
+
+static const struct argp_option gen_options[] = {
+    {"dist", DIST, "D", 0, "The distribution, from 'radixlab list'; uniform by default", 0},
+    {"type", TYPE, "T", 0, "u32 (the default), i32, f32, u64, i64 or f64", 0},
+    {"n", COUNT, "N", 0, "How many keys, such as 1000003, 1e6 or 2^20", 0},
+    {NULL, 'n', NULL, OPTION_ALIAS, NULL, 0},
+    {"seed", SEED, "S", 0, "The seed, as for 'radixlab run'", 0},
+    {0}};
+
+static error_t parse_option(int key, char *text, struct argp_state *state) {
+  gen_request *request = state->input;
+  switch (key) {
+  case ARGP_KEY_INIT:
+    state->child_inputs[0] = &request->output;
+    return 0;
+  case DIST:
+  case ARGP_KEY_ARG:
+    if (request->which) argp_error(state, "one distribution at a time; -o names the output");
+    request->which = option_distribution("--dist", text);
+    return 0;
+  case TYPE:
+    request->kind = (key_kind)option_key_type("--type", text);
+    request->has_kind = true;
+    return 0;
+  case COUNT:
+  case 'n':
+    request->count = option_count("--n", text, 0, UINT64_MAX);
+    request->has_count = true;
+    return 0;
+  case SEED:
+    request->seed = option_count("--seed", text, 0, UINT64_MAX);
+    return 0;
+  case ARGP_KEY_END:
+    if (!request->has_count) argp_error(state, "say how many keys with --n");
+    return 0;
+  default:
+    return ARGP_ERR_UNKNOWN;
+  }
+}
+
+static int generate_and_write(gen_request *request) {
+  const size_t most = key_memory_limit() / kind_bytes(request->kind);
+  if (request->count > most)
+    return fail(EXIT_MACHINE, "--n %" PRIu64 " does not fit: half of this machine's memory holds %zu %s keys",
+                request->count, most, kind_name(request->kind));
+  void *keys = malloc((request->count + 1) * kind_bytes(request->kind));
+  if (!keys) return fail(EXIT_MACHINE, "out of memory for %" PRIu64 " keys", request->count);
+  generate_keys(request->which, request->kind, request->seed, keys, request->count);
+  const int status = finish_key_output(&request->output, request->kind, keys, request->count);
+  free(keys);
+  return status;
+}
+
+int command_gen(int argc, char **argv) {
+  const struct argp_child children[] = {{&output_argp, 0, NULL, 0}, {0}};
+  const struct argp parser = {
+      .options = gen_options,
+      .parser = parse_option,
+      .args_doc = "[DISTRIBUTION]",
+      .doc = "Writes the keys that 'radixlab run' sorts for a distribution, type, size and seed.",
+      .children = children};
+  gen_request request = {.kind = KEY_U32, .seed = DEFAULT_SEED};
+  argp_parse(&parser, argc, argv, 0, NULL, &request);
+  if (!request.which) request.which = distribution_find("uniform");
+
+  int status = open_key_output(&request.output);
+  if (status) return status;
+  if (!request.has_kind && request.output.path && request.output.format == FORMAT_SOSD)
+    sosd_kind_of_name(request.output.path, &request.kind);
+  status = check_output_kind(&request.output, request.kind);
+  return status ? status : generate_and_write(&request);
+}
