@@ -12,15 +12,20 @@ libm = cc.find_library('m', required: false)
 subdir('toolchain')
 subdir('impls')
 
-have_program = get_option('program').disable_auto_if(meson.is_subproject()).allowed()
-if have_program
+if get_option('program').disable_auto_if(meson.is_subproject()).allowed()
+  python = find_program('python3')
   subdir('datasets')
   subdir('harness')
-endif
-if have_program and get_option('tests') and not meson.is_subproject()
-  subdir('tests')
-  add_test_setup('default', exclude_suites: ['large'], is_default: true)
-  add_test_setup('large')
+  run_target('bench', command: [files('scripts/bench-machine'), radixlab_program, meson.project_source_root(),
+                                meson.project_build_root()])
+
+  if get_option('tests') and not meson.is_subproject()
+    cmocka = dependency('cmocka', not_found_message: 'Install libcmocka-dev, or configure with -Dtests=false')
+    subdir('examples')
+    subdir('tests')
+    add_test_setup('default', exclude_suites: ['large'], is_default: true)
+    add_test_setup('large')
+  endif
 endif
 
 summary({'GPU sorts': have_gpu ? 'CUDA @0@ for sm_@1@'.format(cuda_version, ', sm_'.join(gpu_archs)) : false,

@@ -1,0 +1,1 @@
+test('entry scripts', python, args: files('test_entry.py'), suite: 'scripts')
