@@ -15,6 +15,7 @@ subdir('impls')
 if get_option('program').disable_auto_if(meson.is_subproject()).allowed()
   python = find_program('python3')
   subdir('datasets')
+  subdir('scripts')
   subdir('harness')
   run_target('bench', command: [files('scripts/bench-machine'), radixlab_program, meson.project_source_root(),
                                 meson.project_build_root()])

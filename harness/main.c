@@ -21,6 +21,8 @@ static const command commands[] = {
     /* How fast it is. */
 
     /* What the results say. */
+    {"report", command_report, "draw charts and write a report from results"},
+    {"compare", command_compare, "say what got faster or slower between two runs"},
 
     /* Files of keys. */
     {"sort", command_sort, "sort the keys in a file"},

@@ -8,10 +8,12 @@ harness_sources = files(
   'options.c',
   'output.c',
   'plugin.c',
+  'scripts.c',
   'sort.c',
   'supervisor.c',
 )
 harness_device_sources = files('device_cuda.cu')
+configure_file(output: 'script_folders.h', configuration: script_folders)
 harness_include = include_directories('.', '../datasets')
 harness_deps = [openmp, libm, cc.find_library('dl', required: false), get_variable('datasets_dep', [])]
 # Plugins call the library that is linked into the program.

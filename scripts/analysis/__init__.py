@@ -1,0 +1,1 @@
+"""Turns results folders into charts, reports and comparisons. It knows only the CSV files."""

@@ -1,0 +1,1 @@
+"""Charts: what they hold, how they look, and the gnuplot that draws them."""

@@ -1,0 +1,62 @@
+"""Ranges and ticks, chosen here so that labels are few enough not to touch."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .model import Axis
+
+PIXELS_A_TICK = 40
+
+
+class Ticks(NamedTuple):
+    low: float
+    high: float
+    logarithmic: bool
+    labels: list[tuple[float, str]]  # in gnuplot's enhanced text
+
+
+def ticks_for(axis: Axis, values: Sequence[float], pixels: float) -> Ticks:
+    most = max(2, int(pixels / PIXELS_A_TICK))
+    low, high = min(values), max(values)
+    if axis.scale in ("sizes", "counts"):
+        return _powers_of_two(low, high, most, as_powers=axis.scale == "sizes")
+    if axis.scale == "linear" or (axis.scale == "ratio" and high / low < 8):
+        return _linear(0 if axis.scale == "linear" else low, high, most)
+    return _logarithmic(low, high, most)
+
+
+def _label(value: float) -> str:
+    if value and not 1e-3 <= value < 1e5:
+        mantissa, exponent = f"{value:.0e}".split("e")
+        return ("" if mantissa == "1" else f"{mantissa}×") + f"10^{{{int(exponent)}}}"
+    return f"{value:g}"
+
+
+def _linear(low: float, high: float, most: int) -> Ticks:
+    span = high - low or high
+    low, high = max(0, low - span * 0.05), high + span * 0.05
+    decade = 10.0 ** math.floor(math.log10((high - low) / most))
+    step = next(decade * m for m in (1, 2, 5, 10) if (high - low) / (decade * m) <= most)
+    marks = [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return Ticks(low, high, False, [(mark, f"{mark:g}") for mark in marks])
+
+
+def _logarithmic(low: float, high: float, most: int) -> Ticks:
+    margin = max((high / low) ** 0.05, 1.6 if high / low < 3 else 1)
+    low, high = low / margin, high * margin
+    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for multiples in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
+        marks = [m * 10.0**d for d in decades for m in multiples if low <= m * 10.0**d <= high]
+        if len(marks) <= (most if len(multiples) <= 3 else most - 2):
+            break
+    step = math.ceil(len(marks) / most)
+    return Ticks(low, high, True, [(mark, _label(mark)) for mark in marks[::step]])
+
+
+def _powers_of_two(low: float, high: float, most: int, *, as_powers: bool) -> Ticks:
+    first, last = math.floor(math.log2(low)), math.ceil(math.log2(high))
+    step = next(s for s in (1, 2, 4, 8, 16, 32, 64) if (last - first) / s <= most + 1 or s == 64)
+    margin = max(0.3, (last - first) * 0.03)
+    labels = [(2.0**e, f"2^{{{e}}}" if as_powers else str(2**e)) for e in range(first, last + 1, step)]
+    return Ticks(2 ** (first - margin), 2 ** (last + margin), True, labels)

@@ -1,0 +1,1 @@
+"""Documents: what they hold, and their Markdown and HTML forms."""

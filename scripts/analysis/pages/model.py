@@ -1,0 +1,66 @@
+"""What a document holds. Every string is a sentence in the sense of words.py."""
+
+from dataclasses import dataclass, field
+
+from ..charts.model import Chart
+
+SIGNATURE = "<!-- Written by radixlab. -->"
+
+
+@dataclass
+class Table:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    names: int = 1  # how many columns hold words; figures fill the rest, aligned to the right
+    folded: bool = False
+    notes: int = 0  # how many columns at the end hold words again
+
+    def is_figure(self, column: int) -> bool:
+        return self.names <= column < len(self.header) - self.notes
+
+
+@dataclass
+class Bullets:
+    title: str
+    items: list[str]
+
+
+Block = str | Bullets | Table | Chart
+
+
+@dataclass
+class Section:
+    title: str
+    blocks: list[Block] = field(default_factory=list)
+    findings: list[str] = field(default_factory=list)  # for the top of the report
+
+    def add(self, *blocks: Block | None) -> None:
+        """Leaves out whatever has nothing to show, so that partial data gets the parts it supports."""
+        for block in blocks:
+            if isinstance(block, Chart):
+                block.panels = [panel for panel in block.panels if panel.series]
+            if block and not _is_empty(block):
+                self.blocks.append(block)
+
+    def find(self, *sentences: str) -> None:
+        if finding := " ".join(filter(None, sentences)):
+            self.findings.append(finding)
+
+
+def _is_empty(block: Block) -> bool:
+    if isinstance(block, Chart):
+        return not block.panels
+    if isinstance(block, Table):
+        return not block.rows
+    return isinstance(block, Bullets) and not block.items
+
+
+@dataclass
+class Document:
+    title: str
+    sections: list[Section]
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Chart)]

@@ -1,0 +1,132 @@
+"""radixlab report: charts and a report from results folders."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from .charts.model import Chart
+from .errors import DONE
+from .pages.model import Block, Bullets, Document, Section, Table
+from .pages.publish import PAGE, README, add_format_option, publish
+from .results import Run, read_runs
+from .sections import (
+    blocks,
+    cpu,
+    inputs,
+    ladder,
+    method,
+    mirror,
+    overheads,
+    throughput,
+    versus_cpu,
+    versus_cub,
+)
+from .timings import Timings
+from .words import code, listed, plain
+
+SECTIONS = (
+    throughput.section,
+    versus_cub.section,
+    versus_cpu.section,
+    ladder.section,
+    blocks.section,
+    inputs.section,
+    throughput.own_keys,
+    overheads.section,
+    cpu.section,
+    mirror.section,
+    method.section,
+    method.left_out,
+)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="radixlab report",
+        description="Draws charts from results and writes README.md and report.html. Shards of one run are "
+        "taken together; different machines or builds are drawn side by side. Needs gnuplot, and no GPU.",
+    )
+    parser.add_argument(
+        "results",
+        nargs="+",
+        type=Path,
+        metavar="DIR",
+        help="a results folder, a folder of them, or a summary.csv",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="DIR",
+        help="where to write: DIR/report by default, ./report for several",
+    )
+    add_format_option(parser)
+    options = parser.parse_args()
+    runs = read_runs(options.results)
+    for run in runs:
+        for caution in run.cautions:
+            print(f"radixlab report: {run.name}: {plain(caution)}", file=sys.stderr)
+    folder = options.output or _default_folder(options.results)
+    publish(compose(runs), folder, options.format)
+    print(folder / README, folder / PAGE, sep="\n")
+    return DONE
+
+
+def _default_folder(results: list[Path]) -> Path:
+    if len(results) > 1:
+        return Path("report")
+    return (results[0] if results[0].is_dir() else results[0].parent) / "report"
+
+
+def compose(runs: list[Run]) -> Document:
+    """The findings of every run, then each section with the runs side by side."""
+    timings = [Timings(run) for run in runs]
+    parts = [[(one.run, build(one)) for one in timings] for build in SECTIONS]
+    findings = Section("Findings")
+    for index, run in enumerate(runs):
+        sections = [part[index][1] for part in parts]
+        # What went wrong is in the last section, and has to be read first.
+        items = [finding for section in sections[-1:] + sections[:-1] for finding in section.findings]
+        findings.add(f"Measured on {run.description}.", Bullets("", items or ["No case has a time."]))
+    merged = [_side_by_side(part) for part in parts]
+    title = f"Sorting on {listed(code(run.name) for run in runs)}"
+    return Document(title, [findings, *(section for section in merged if section.blocks)])
+
+
+def _side_by_side(part: list[tuple[Run, Section]]) -> Section:
+    """Charts of one name become one chart, and words that every run shares are said once."""
+    merged = Section(part[0][1].title)
+    charts: dict[tuple[str, str], Chart] = {}
+    for run, section in part:
+        for block in section.blocks:
+            if isinstance(block, Chart):
+                _merge_chart(merged, charts, run, block)
+            elif not all(block in other.blocks for _, other in part):
+                merged.blocks.append(_labelled(block, run))
+            elif block not in merged.blocks:
+                merged.blocks.append(block)
+    for chart in charts.values():
+        shown = {panel.machine for panel in chart.panels}
+        chart.caption += f" Measured on {listed(run.description for run, _ in part if run.name in shown)}."
+    return merged
+
+
+def _merge_chart(merged: Section, charts: dict[tuple[str, str], Chart], run: Run, chart: Chart) -> None:
+    key = chart.name, chart.form
+    if key not in charts:
+        taken = any(name == chart.name for name, _ in charts)
+        charts[key] = replace(chart, name=f"{chart.name}-{chart.form}" if taken else chart.name, panels=[])
+        merged.blocks.append(charts[key])
+    shared = charts[key]
+    if shared.title != chart.title:  # one machine's GPU sorts beside another's CPU sorts
+        shared.title = chart.values.label.capitalize().partition(" (")[0]
+    if chart.caption not in shared.caption:
+        shared.caption += f" For {code(run.name)}: {chart.caption}"
+    shared.panels += (replace(panel, machine=run.name) for panel in chart.panels)
+
+
+def _labelled(block: Block, run: Run) -> Block:
+    if isinstance(block, Table | Bullets):
+        return replace(block, title=f"{block.title}, on {code(run.name)}")
+    return f"{code(run.name)}: {block}"

@@ -1,0 +1,174 @@
+"""Finds results folders, and takes those of one machine and build together as one run."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from .errors import InputError
+from .rows import Case, Kind, Row, read_summary
+from .spreadsheet import printable, read_records
+from .words import code, listed, plural
+
+HARDWARE = ("machine", "gpu", "cpu")
+BUILD = ("commit", "build")
+FAILURES = ("wrong", "crash")
+
+
+class Winner(NamedTuple):
+    """A row of the winners.csv that `radixlab tune` writes."""
+
+    impl: str
+    kind: Kind
+    n: int
+    block: int
+    ties: str
+    occupancy: str
+
+
+@dataclass
+class Folder:
+    path: Path
+    facts: dict[str, str]
+    copy_bytes_per_s: float | None
+    rows: list[Row]
+    winners: list[Winner]
+
+
+@dataclass
+class Run:
+    """Everything measured by one build on one kind of machine."""
+
+    name: str
+    folders: list[Folder]
+    rows: dict[Case, Row] = field(default_factory=dict)
+    cautions: list[str] = field(default_factory=list)
+
+    def facts(self, key: str) -> list[str]:
+        """The different values that its folders give for a key of machine.csv."""
+        return list(dict.fromkeys(f.facts[key] for f in self.folders if f.facts.get(key)))
+
+    def fact(self, key: str) -> str:
+        return "; ".join(self.facts(key))
+
+    @property
+    def description(self) -> str:
+        parts = [self.fact(key) for key in ("gpu", "cpu") if self.fact(key)]
+        return code(self.name) + (f" ({', '.join(parts)})" if parts else "")
+
+    @property
+    def fact_keys(self) -> list[str]:
+        return list(dict.fromkeys(key for folder in self.folders for key in folder.facts))
+
+    @property
+    def copy_bytes_per_s(self) -> float | None:
+        rates = [folder.copy_bytes_per_s for folder in self.folders if folder.copy_bytes_per_s]
+        return statistics.median(rates) if rates else None
+
+    @property
+    def winners(self) -> list[Winner]:
+        return [winner for folder in self.folders for winner in folder.winners]
+
+
+def read_runs(paths: Sequence[Path]) -> list[Run]:
+    """Each path is a results folder, a folder of such folders, or a summary file."""
+    summaries = {summary.resolve(): summary for path in paths for summary in _summaries(path)}
+    groups: dict[tuple[str, ...], list[Folder]] = {}
+    for summary in summaries.values():
+        folder = _read_folder(summary)
+        groups.setdefault(tuple(folder.facts.get(key, "") for key in HARDWARE + BUILD), []).append(folder)
+    runs = [_merge(folders) for folders in groups.values()]
+    if not any(run.rows for run in runs):
+        raise InputError(f"{', '.join(map(str, summaries.values()))}: no rows under the header")
+    runs = [run for run in runs if run.rows]
+    _tell_apart(runs)
+    return runs
+
+
+def _summaries(path: Path) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder")
+    if not path.is_dir():
+        return [path]
+    for pattern in ("summary.csv", "*/summary.csv"):
+        if found := sorted(path.glob(pattern)):
+            return found
+    raise InputError(f"{path}: no summary.csv in this folder or in the folders directly under it")
+
+
+def _read_folder(summary: Path) -> Folder:
+    rows = read_summary(summary)
+    machine, winners = summary.with_name("machine.csv"), summary.with_name("winners.csv")
+    records = read_records(machine, ("key", "value")) if machine.exists() else []
+    rates = [record.number("value") for record in records if record.text("key") == "copy_bytes_per_s"]
+    facts: dict[str, str] = {}
+    for record in records:
+        key, value = record.text("key"), record.text("value")
+        facts[key] = f"{facts[key]}; {value}" if key in facts else value
+    return Folder(
+        path=summary.parent,
+        facts=facts,
+        copy_bytes_per_s=rates[0] if rates else None,
+        rows=rows,
+        winners=_read_winners(winners) if winners.exists() else [],
+    )
+
+
+def _read_winners(path: Path) -> list[Winner]:
+    return [
+        Winner(
+            record.text("impl"),
+            Kind(record.text("key_type"), record.text("value_type")),
+            record.count("n") or 0,
+            record.count("block") or 0,
+            record.text("ties"),
+            record.text("occupancy"),
+        )
+        for record in read_records(path, ("impl", "key_type", "value_type", "n", "block"))
+    ]
+
+
+def _merge(folders: list[Folder]) -> Run:
+    folders = sorted(folders, key=lambda folder: folder.facts.get("date", ""))
+    first = folders[0]
+    run = Run(first.facts.get("machine") or printable(first.path.resolve().name) or "results", folders)
+    repeated = set()
+    for row in (row for folder in folders for row in folder.rows):
+        earlier = run.rows.get(row.case, row)
+        if earlier != row:
+            repeated.add(row.case)
+        run.rows[row.case] = max(row, earlier, key=_weight)
+    if repeated:
+        run.cautions.append(
+            f"{plural(len(repeated), 'case')} came more than once with different results. The latest time "
+            "stands, unless one of them was wrong or crashed."
+        )
+    run.cautions += _cautions(run)
+    return run
+
+
+def _weight(row: Row) -> tuple[bool, bool]:
+    """Measuring again never hides a failure, and a case left out never hides a time."""
+    return row.status in FAILURES, row.status == "ok"
+
+
+def _cautions(run: Run) -> Iterable[str]:
+    if not run.fact_keys:
+        yield "There is no machine.csv, so the machine and the build are unknown."
+    if len(run.facts("seed")) > 1:
+        yield f"The folders used different seeds: {listed(map(code, run.facts('seed')))}."
+    totals = Counter(shard.partition("/")[2] for shard in run.facts("shard"))
+    for total, present in totals.items():
+        if total.isdecimal() and present < int(total):
+            yield f"Only {present} of {total} shards are here."
+
+
+def _tell_apart(runs: list[Run]) -> None:
+    """Runs that share a machine's name also get their folder's, and failing that a number."""
+    for numbered in (False, True):
+        uses = Counter(run.name for run in runs)
+        for number, run in enumerate(runs, 1):
+            if uses[run.name] > 1:
+                run.name += f" ({number if numbered else printable(run.folders[0].path.resolve().name)})"

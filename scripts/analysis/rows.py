@@ -1,0 +1,186 @@
+"""The rows of summary.csv."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from .errors import InputError
+from .spreadsheet import Record, read_records
+
+SCHEMA = 1
+KEY_TYPES = ("u32", "i32", "f32", "u64", "i64", "f64")
+RECORD_TYPES = ("rec8", "rec16", "rec32")
+VALUE_TYPES = ("none", "u32", "u64")
+ORDERS = ("asc", "desc")
+SCOPES = ("device", "call", "transfer")
+STATUSES = ("ok", "wrong", "crash", "timeout", "oom", "unsupported", "skipped")
+COLUMNS = (
+    *("schema", "op", "impl", "key_type", "value_type", "order", "dist", "n", "block", "threads", "scope"),
+    *("status", "samples", "median_ns", "ci_low_ns", "ci_high_ns"),
+)
+
+
+class Kind(NamedTuple):
+    """What is sorted, and which way."""
+
+    key: str
+    value: str = "none"
+    order: str = "asc"
+
+    @property
+    def item_bytes(self) -> int:
+        if self.key in RECORD_TYPES:
+            return int(self.key.removeprefix("rec"))
+        return sum(int(name[1:]) // 8 for name in (self.key, self.value) if name != "none")
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        """Puts the kinds that most readers look for first."""
+        keys = ("u32", "u64", "f32", "f64", "i32", "i64", *RECORD_TYPES)
+        return ORDERS.index(self.order), VALUE_TYPES.index(self.value), keys.index(self.key)
+
+    def __str__(self) -> str:
+        if self.key in RECORD_TYPES:
+            return f"{self.item_bytes}-byte records"
+        items = f"{self.key} keys" if self.value == "none" else f"{self.key}+{self.value} pairs"
+        return items if self.order == "asc" else f"{items}, descending"
+
+
+class Workload(NamedTuple):
+    """One input, timed in one scope. Rivals are compared within a workload."""
+
+    kind: Kind
+    dist: str
+    n: int
+    scope: str
+
+
+class Case(NamedTuple):
+    op: str
+    impl: str
+    workload: Workload
+    block: int  # 0 where it does not apply, as is threads
+    threads: int
+
+
+class Estimate(NamedTuple):
+    """A positive quantity and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def over(self, other: "Estimate") -> "Estimate":
+        """The quotient, with the widest interval that the two intervals allow."""
+        return Estimate(self.value / other.value, self.low / other.high, self.high / other.low)
+
+    def scaled(self, factor: float) -> "Estimate":
+        return Estimate(self.value * factor, self.low * factor, self.high * factor)
+
+    def into(self, amount: float) -> "Estimate":
+        """An exact amount divided by this."""
+        return Estimate(amount, amount, amount).over(self)
+
+
+@dataclass(frozen=True)
+class Row:
+    case: Case
+    status: str
+    reason: str
+    samples: int
+    time: Estimate | None  # in nanoseconds; only an ok row has one
+    scratch_bytes: float | None
+    sm_mhz: float | None
+    throttled: bool
+
+
+def read_summary(path: Path) -> list[Row]:
+    try:
+        return [_row(record) for record in read_records(path, COLUMNS)]
+    except InputError:
+        # A later schema may have other columns, and then its number is the cause to name.
+        _check_first_schema(path)
+        raise
+
+
+def _check_first_schema(path: Path) -> None:
+    try:
+        records = read_records(path, ("schema",))
+    except InputError:
+        return
+    for record in records[:1]:
+        _check_schema(record)
+
+
+def _check_schema(record: Record) -> None:
+    schema = _required_count(record, "schema")
+    if schema > SCHEMA:
+        raise record.fail(f"schema {schema} comes from a newer radixlab; this one reads schema {SCHEMA}")
+
+
+def _required_count(record: Record, column: str) -> int:
+    count = record.count(column)
+    if count is None:
+        raise record.fail(f"{column} is empty")
+    return count
+
+
+def _name(record: Record, column: str) -> str:
+    name = record.text(column)
+    if not name:
+        raise record.fail(f"{column} is empty")
+    if name in ("#NAME?", "#VALUE!", "#REF!"):
+        raise record.fail(f"{column} is {name}: a spreadsheet took the name for a formula")
+    return name
+
+
+def _word(record: Record, column: str, words: Sequence[str]) -> str:
+    word = _name(record, column).lower()
+    if word not in words:
+        raise record.fail(f"{column} is {record.text(column)!r}, not one of {', '.join(words)}")
+    return word
+
+
+def _case(record: Record) -> Case:
+    op = _word(record, "op", ("sort", "mirror"))
+    kind = Kind(
+        _word(record, "key_type", KEY_TYPES if op == "sort" else RECORD_TYPES),
+        _word(record, "value_type", VALUE_TYPES),
+        _word(record, "order", ORDERS),
+    )
+    workload = Workload(
+        kind, _name(record, "dist"), _required_count(record, "n"), _word(record, "scope", SCOPES)
+    )
+    return Case(op, _name(record, "impl"), workload, record.count("block") or 0, record.count("threads") or 0)
+
+
+def _time(record: Record) -> Estimate:
+    median, low, high = (record.number(column) for column in ("median_ns", "ci_low_ns", "ci_high_ns"))
+    if median is None or low is None or high is None:
+        raise record.fail("an ok row needs median_ns, ci_low_ns and ci_high_ns; is the file cut short?")
+    if not low <= median <= high:
+        raise record.fail(f"median_ns {median:.0f} is outside its interval, {low:.0f} to {high:.0f}")
+    # Sorting nothing can take less than a tick of the clock, and nothing may be divided by that.
+    return Estimate(max(median, 1), max(low, 1), max(high, 1))
+
+
+def _row(record: Record) -> Row:
+    _check_schema(record)
+    case = _case(record)
+    status = _word(record, "status", STATUSES)
+    return Row(
+        case=case,
+        status=status,
+        reason=record.text("reason"),
+        samples=record.count("samples") or 0,
+        time=_time(record) if status == "ok" else None,
+        scratch_bytes=record.number("scratch_bytes"),
+        sm_mhz=record.number("sm_mhz"),
+        throttled=_flag(record, "throttled"),
+    )
+
+
+def _flag(record: Record, column: str) -> bool:
+    word = record.text(column).lower()
+    return word == "true" if word in ("true", "false") else bool(record.count(column))

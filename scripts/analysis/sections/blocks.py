@@ -1,0 +1,110 @@
+"""How many threads a block: 32 or 256?"""
+
+import re
+
+from ..charts.model import Axis, Chart, Panel, Point, Series
+from ..pages.model import Section, Table
+from ..timings import LADDER, Timing, Timings, best_supported, by_kind, grouped, leading_scope
+from ..words import code, figure, interval, listed, size, times
+from .common import LOG_THROUGHPUT, SIZES, caption, input_of, panel, quantity, rates
+
+BLOCKS = Axis("block size (threads)", "counts")
+
+
+def section(timings: Timings) -> Section:
+    found = Section("Block size")
+    workloads = grouped(
+        (t for t in timings.every if t.case.block), lambda timing: (timing.impl, timing.workload)
+    )
+    swept = leading_scope(timing for sweep in workloads.values() if len(sweep) > 1 for timing in sweep)
+    impls = grouped(swept, lambda timing: timing.impl)
+    order = sorted(impls, key=lambda impl: LADDER.index(impl) if impl in LADDER else len(LADDER))
+    kinds = {impl: list(by_kind(impls[impl]).values()) for impl in order}
+    # Each sort at its own largest size, since the slow ones are not given the largest.
+    sweeps = [best_supported(of_kind, _block_of) for impl in order for of_kind in kinds[impl]]
+    if sweeps:
+        leading = [best_supported(kinds[impl][0], _block_of) for impl in order]
+        found.find("32 or 256 threads a block?", *map(_answer, leading))
+    panels = [
+        panel(f"{quantity(same[0])}, {code(same[0].dist)}", rates(same), _block_of)
+        for same in grouped((t for sweep in sweeps for t in sweep), lambda timing: timing.workload).values()
+    ]
+    text = caption("Each sort at the block sizes that it offers.", swept)
+    header = ["Sort", "Input", "Level with the best", "Best block", "Gkeys/s", "256 over 32", "Interval"]
+    found.add(
+        Chart("block-size", "lines", "Throughput against block size", text, LOG_THROUGHPUT, BLOCKS, panels),
+        Table("The best block size", header, [_row(sweep) for sweep in sweeps], names=3),
+        *(_heat_map(impl, kinds[impl], number) for number, impl in enumerate(order, 1)),
+        _winners(timings),
+    )
+    return found
+
+
+def _block_of(timing: Timing) -> int:
+    return timing.case.block
+
+
+def _best(sweep: list[Timing]) -> Timing:
+    return min(sweep, key=lambda timing: timing.time.value)
+
+
+def _ties(sweep: list[Timing]) -> list[int]:
+    best = _best(sweep)
+    return sorted(_block_of(t) for t in sweep if t is not best and t.time.low <= best.time.high)
+
+
+def _answer(sweep: list[Timing]) -> str:
+    blocks = {_block_of(timing): timing for timing in sweep}
+    best = _best(sweep)
+    if 32 in blocks and 256 in blocks:
+        contrast = f"256 is {times(blocks[32].time.value / blocks[256].time.value)} as fast as 32"
+    else:
+        contrast = f"only {listed(map(str, sorted(blocks)))} were measured"
+    return f"For {best.label} on {quantity(best)}, {contrast}, and the best is {_block_of(best)}."
+
+
+def _row(sweep: list[Timing]) -> list[str]:
+    blocks = {_block_of(timing): timing.time for timing in sweep}
+    best = _best(sweep)
+    gain = blocks[32].over(blocks[256]) if 32 in blocks and 256 in blocks else None
+    names = best.label, quantity(best), ", ".join(map(str, _ties(sweep)))
+    contrast = (times(gain.value), interval(gain)) if gain else ("", "")
+    return [*names, str(_block_of(best)), figure(best.rate.value), *contrast]
+
+
+def _heat_panel(timings: list[Timing]) -> Panel:
+    sizes = grouped(timings, lambda timing: timing.n)
+    rows = []
+    for block, cells in sorted(grouped(timings, _block_of).items()):
+        points = []
+        for timing in cells:
+            best = _best(sizes[timing.n])
+            mark = "*" if timing is best else "=" if block in _ties(sizes[timing.n]) else ""
+            points.append(Point(timing.n, timing.time.into(best.time.value), mark))
+        rows.append(Series(str(block), points))
+    return Panel(input_of(timings[0]), rows)
+
+
+def _heat_map(impl: str, kinds: list[list[Timing]], number: int) -> Chart:
+    what = (
+        f"The speed of {code(impl)} at each block size, as a percentage of the best at that array size; "
+        "darker is faster. A star marks the best median, and “=” a block size whose interval overlaps the "
+        "best's."
+    )
+    text = caption(
+        what, kinds[0], "Under each figure is the reach of its 95% interval, in percentage points."
+    )
+    name = impl if re.fullmatch(r"[a-zA-Z][\w-]{0,63}", impl, re.ASCII) else str(number)
+    title = f"Block size against array size: {code(impl)} (% of the best speed)"
+    return Chart(f"heat-{name}", "heat", title, text, BLOCKS, SIZES, list(map(_heat_panel, kinds)))
+
+
+def _winners(timings: Timings) -> Table:
+    rows = [
+        [code(won.impl), f"{size(won.n)} {won.kind}", str(won.block), won.ties, won.occupancy]
+        for won in timings.run.winners
+    ]
+    header = ["Sort", "Input", "Winner", "Ties", "Theoretical occupancy"]
+    return Table(
+        f"The winners of {code('radixlab tune')}, measured again on fresh samples", header, rows, names=2
+    )

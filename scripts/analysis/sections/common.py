@@ -1,0 +1,117 @@
+"""Axes, panels and phrases that several sections use."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from ..charts.model import Axis, Panel, Point, series_of
+from ..rows import SCOPES, Estimate
+from ..timings import Contest, Timing, best_supported, by_kind, dist_rank, grouped
+from ..words import code, duration, interval, listed, size, times
+
+SIZES = Axis("size (keys)", "sizes")
+THROUGHPUT = Axis("throughput (Gkeys/s)")
+LOG_THROUGHPUT = Axis("throughput (Gkeys/s, log scale)", "log")
+SCOPE_MEANINGS = {
+    "device": "GPU time alone, by CUDA events",
+    "call": "wall clock until the result is ready",
+    "transfer": "upload, sort and download",
+}
+MEDIAN_BARS = "Points are medians and bars their 95% intervals."
+RATIO_BARS = "Points are ratios of medians, and bars span the two 95% intervals."
+CONTEST_COLUMNS = ["Time", "Rival", "Rival's time", "Speed-up", "Interval"]
+
+
+def caption(what: str, timings: Iterable[Timing], bars: str = MEDIAN_BARS) -> str:
+    """The machine is added when the report is put together."""
+    used = {timing.scope for timing in timings}
+    scopes = [f"{code(scope)} ({SCOPE_MEANINGS[scope]})" for scope in SCOPES if scope in used]
+    return f"{what} Scope: {listed(scopes)}. {bars}" if scopes else what
+
+
+def input_of(timing: Timing) -> str:
+    return f"{timing.kind}, {code(timing.dist)}"
+
+
+def quantity(timing: Timing) -> str:
+    return f"{size(timing.n)} {timing.kind}"
+
+
+def scoped(timing: Timing) -> str:
+    return f"{code(timing.scope)} scope"
+
+
+def has_many(timings: Iterable[Timing], what: Callable[[Timing], object]) -> bool:
+    return len({what(timing) for timing in timings}) > 1
+
+
+def size_sweeps(timings: Iterable[Timing]) -> list[list[Timing]]:
+    """For each kind that some sort was given at several sizes, the timings of its leading distribution."""
+    return [
+        sweep
+        for sweep in by_kind(timings).values()
+        if any(len(one) > 1 for one in grouped(sweep, lambda timing: timing.impl).values())
+    ]
+
+
+def distribution_sweeps(timings: Iterable[Timing]) -> list[list[Timing]]:
+    """For each kind with several distributions, its timings at the size that has most of them."""
+    kinds = grouped(timings, lambda timing: timing.kind)
+    sweeps = (
+        best_supported(kinds[kind], lambda timing: timing.dist)
+        for kind in sorted(kinds, key=lambda k: k.rank)
+    )
+    return [
+        sorted(sweep, key=lambda timing: dist_rank(timing.dist))
+        for sweep in sweeps
+        if has_many(sweep, lambda timing: timing.dist)
+    ]
+
+
+def panel(
+    title: str, values: Iterable[tuple[Timing, Estimate]], at: Callable[[Timing], float | str], *lines: float
+) -> Panel:
+    """A series for each implementation."""
+    return Panel(title, series_of((timing.impl, Point(at(timing), value)) for timing, value in values), lines)
+
+
+def rates(timings: Iterable[Timing]) -> list[tuple[Timing, Estimate]]:
+    return [(timing, timing.rate) for timing in timings]
+
+
+def speedups(contests: Iterable[Contest]) -> list[tuple[Timing, Estimate]]:
+    return [(contest.ours, contest.speedup) for contest in contests]
+
+
+def size_of(timing: Timing) -> int:
+    return timing.n
+
+
+def dist_of(timing: Timing) -> str:
+    return code(timing.dist)
+
+
+def impl_of(timing: Timing) -> str:
+    return timing.label
+
+
+def contest_cells(contest: Contest) -> list[str]:
+    ours, rival, speedup = contest.ours, contest.rival, contest.speedup
+    return [
+        duration(ours.time.value),
+        rival.label,
+        duration(rival.time.value),
+        times(speedup.value),
+        interval(speedup),
+    ]
+
+
+def ahead_from(contests: Sequence[Contest]) -> str:
+    """From which size our side wins for good."""
+    ordered = sorted(contests, key=lambda contest: contest.ours.n)
+    losses = [index for index, contest in enumerate(ordered) if contest.speedup.value <= 1]
+    if not losses:
+        return f"ahead at every size measured (from {size(ordered[0].ours.n)})"
+    if len(losses) == len(ordered):
+        return "behind at every size measured"
+    if losses[-1] == len(ordered) - 1:
+        return "ahead only at some smaller sizes"
+    return f"ahead from {size(ordered[losses[-1] + 1].ours.n)} keys"

@@ -1,0 +1,103 @@
+"""What the distribution, the key's width and values cost."""
+
+from ..charts.model import Chart
+from ..pages.model import Section, Table
+from ..rows import Kind
+from ..timings import Timing, Timings, best_supported, by_kind, grouped, leading_scope
+from ..words import code, duration, listed, size, times
+from . import common
+from .common import LOG_THROUGHPUT, caption, panel, quantity, rates, scoped
+
+BASE = Kind("u32")
+QUOTED = ("hybrid", "cub64", "cub", "parallel", "serial")
+COSTS = {
+    Kind("u64"): "64-bit keys",
+    Kind("f32"): "float keys",
+    Kind("u32", "u32"): "32-bit values",
+    Kind("u32", "u64"): "64-bit values",
+    Kind("u32", "none", "desc"): "descending order",
+}
+
+
+def section(timings: Timings) -> Section:
+    found = Section("Distributions, key width and values")
+    for where, sorts in (("GPU", timings.gpu), ("CPU", timings.cpu)):
+        generated = leading_scope(timing for timing in sorts if not timings.is_file(timing.dist))
+        _add_distributions(found, where, generated)
+        _add_kinds(found, where, generated)
+    return found
+
+
+def _quoted(timings: list[Timing]) -> list[list[Timing]]:
+    """The timings of the sorts that a finding names: ours, and CUB or the plain loop beside it."""
+    impls = {
+        impl: same for impl, same in grouped(timings, lambda timing: timing.impl).items() if len(same) > 1
+    }
+    return ([impls[impl] for impl in QUOTED if impl in impls] or list(impls.values()))[:2]
+
+
+def _add_distributions(found: Section, where: str, timings: list[Timing]) -> None:
+    sweeps = common.distribution_sweeps(timings)
+    if not sweeps:
+        return
+    panels = [panel(quantity(sweep[0]), rates(sweep), common.dist_of) for sweep in sweeps]
+    text = caption(f"Each {where} sort on each distribution.", timings)
+    title = f"{where} sorts by distribution"
+    found.add(Chart(f"distributions-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels))
+    if spreads := [_spread(same) for same in _quoted(sweeps[0])]:
+        first = sweeps[0][0]
+        found.find(f"By distribution, on {quantity(first)} ({scoped(first)}), {'; '.join(spreads)}.")
+
+
+def _spread(timings: list[Timing]) -> str:
+    best, *_, worst = sorted(timings, key=lambda timing: timing.time.value)
+    return (
+        f"{code(best.impl)} takes from {duration(best.time.value)} ({code(best.dist)}) to "
+        f"{duration(worst.time.value)} ({code(worst.dist)})"
+    )
+
+
+def _add_kinds(found: Section, where: str, timings: list[Timing]) -> None:
+    leading = [timing for of_kind in by_kind(timings).values() for timing in of_kind]
+    chosen = best_supported((t for t in leading if t.dist == leading[0].dist), lambda timing: timing.kind)
+    if not common.has_many(chosen, lambda timing: timing.kind):
+        return
+    first = chosen[0]
+    title = f"{where} sorts by key and value type"
+    text = caption("A pair counts as one key.", chosen)
+    panels = [
+        panel(f"{size(first.n)} keys, {code(first.dist)}", rates(chosen), lambda timing: str(timing.kind))
+    ]
+    found.add(
+        Chart(f"types-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels),
+        _cost_table(chosen),
+    )
+    if costs := [cost for same in _quoted(chosen) if (cost := _costs(same))]:
+        found.find(f"Against the time for {size(first.n)} u32 keys, {'; '.join(costs)}.")
+
+
+def _costs(timings: list[Timing]) -> str:
+    taken = {timing.kind: timing.time.value for timing in timings}
+    if BASE not in taken:
+        return ""
+    costs = [
+        f"{times(taken[kind] / taken[BASE])} with {what}" for kind, what in COSTS.items() if kind in taken
+    ]
+    return f"{code(timings[0].impl)} takes {listed(costs)}" if costs else ""
+
+
+def _cost_table(timings: list[Timing]) -> Table:
+    base = timings[0]
+    taken = {(timing.impl, timing.kind): timing.time.value for timing in timings}
+    impls = [
+        impl
+        for impl, same in grouped(timings, lambda timing: timing.impl).items()
+        if len(same) > 1 and (impl, base.kind) in taken
+    ]
+    rows = [
+        [str(kind)]
+        + [times(taken[i, kind] / taken[i, base.kind]) if (i, kind) in taken else "" for i in impls]
+        for kind in dict.fromkeys(timing.kind for timing in timings)
+        if impls and kind != base.kind
+    ]
+    return Table(f"Each sort's time over its own for {quantity(base)}", ["Input", *map(code, impls)], rows)

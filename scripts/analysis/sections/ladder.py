@@ -1,0 +1,94 @@
+"""What each rung of the GPU ladder buys, against the measured copy bandwidth."""
+
+from itertools import pairwise
+
+from ..charts.model import Chart
+from ..pages.model import Section, Table
+from ..timings import CUB, LADDER, Timing, Timings, best_supported, by_kind, leading_scope
+from ..words import bandwidth, code, duration, figure, listed, percent, times
+from . import common
+from .common import LOG_THROUGHPUT, caption, panel, quantity, rates, scoped
+
+CHANGES = {
+    "naive": "count, scan and scatter for each decimal digit, in global memory",
+    "bitwise": "splits tiles in shared memory, and writes them out in runs",
+    "onesweep": "8 bits a pass, one histogram, and look-back in place of a scan",
+    "hybrid": "partitions from the top, and finishes each bucket in one block",
+}
+
+
+def section(timings: Timings) -> Section:
+    found = Section("The ladder")
+    rungs = leading_scope(timing for timing in timings.gpu if timing.impl in LADDER)
+    ladders = [best_supported(of_kind, common.impl_of) for of_kind in by_kind(rungs).values()]
+    ladders = [sorted(ladder, key=lambda timing: LADDER.index(timing.impl)) for ladder in ladders]
+    tallest = max(map(len, ladders), default=0)
+    ladders = [ladder for ladder in ladders if len(ladder) > 1 and len(ladder) >= tallest - 1][:2]
+    if not ladders:
+        return found
+    copy = timings.run.copy_bytes_per_s
+    copy_rate = copy / 1e9 if copy else None
+    found.find(_steps(ladders[0]), _against_copy(ladders[0], copy_rate))
+    panels, tables = [], []
+    for ladder in ladders:
+        cub = timings.best(CUB, ladder[0].workload)
+        shown = ladder + ([cub] if cub else [])
+        limit = [copy_rate / (2 * ladder[0].kind.item_bytes)] if copy_rate else []
+        panels.append(
+            panel(f"{quantity(ladder[0])}, {code(ladder[0].dist)}", rates(shown), common.impl_of, *limit)
+        )
+        tables.append(_table(ladder, cub, copy_rate))
+    line = (
+        " The dashed line is a device copy of the same keys, which reads and writes each once."
+        if copy
+        else ""
+    )
+    text = caption(f"Each rung removes one cost of the one before.{line}", rungs)
+    found.add(
+        Chart("ladder", "dots", "The ladder of GPU sorts", text, LOG_THROUGHPUT, panels=panels), *tables
+    )
+    return found
+
+
+def _copies(timing: Timing, copy_rate: float) -> float:
+    """How many times a device copy could have read and written the data meanwhile."""
+    return timing.time.value * copy_rate / (2 * timing.n * timing.kind.item_bytes)
+
+
+def _steps(ladder: list[Timing]) -> str:
+    steps = (
+        f"{upper.label} is {times(lower.time.value / upper.time.value)} as fast as {lower.label}"
+        for lower, upper in pairwise(ladder)
+    )
+    return f"On {quantity(ladder[0])} ({scoped(ladder[0])}), {listed(steps)}."
+
+
+def _against_copy(ladder: list[Timing], copy_rate: float | None) -> str:
+    if not copy_rate:
+        return ""
+    first, last = ladder[0], ladder[-1]
+    return (
+        f"At the measured copy bandwidth of {bandwidth(copy_rate)}, {first.label} takes as long as "
+        f"{figure(_copies(first, copy_rate))} copies of its input and {last.label} as long as "
+        f"{figure(_copies(last, copy_rate))}."
+    )
+
+
+def _table(ladder: list[Timing], cub: Timing | None, copy_rate: float | None) -> Table:
+    gains = {upper: times(lower.time.value / upper.time.value) for lower, upper in pairwise(ladder)}
+    header = ["Sort", "What it does", "Time", "Gkeys/s", "Gain over the rung before"]
+    rows = []
+    for timing in ladder + ([cub] if cub else []):
+        about = CHANGES.get(timing.impl, "the faster CUB, for comparison")
+        row = [
+            timing.label,
+            about,
+            duration(timing.time.value),
+            figure(timing.rate.value),
+            gains.get(timing, ""),
+        ]
+        if copy_rate:
+            row += [figure(_copies(timing, copy_rate)), percent(1 / _copies(timing, copy_rate))]
+        rows.append(row)
+    header += ["Time, in copies", "Share of a copy's speed"] if copy_rate else []
+    return Table(f"The rungs on {quantity(ladder[0])}", header, rows, names=2)

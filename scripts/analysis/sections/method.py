@@ -1,0 +1,136 @@
+"""How the times were taken, on what, and which cases have none."""
+
+import re
+import statistics
+from collections import Counter
+
+from ..pages.model import Bullets, Section, Table
+from ..results import Run
+from ..rows import STATUSES, Row
+from ..timings import Timings, grouped
+from ..words import code, described, listed, percent, plural, setting, size_span
+from .common import SCOPE_MEANINGS
+
+FAILED = ("wrong", "crash", "timeout")
+MOST_NAMED = 4
+METHOD = [
+    "Buffers are allocated and each sort is warmed up first. Before every sample the input is restored and "
+    "the GPU's L2 cache flushed, both untimed.",
+    "Rivals run in shuffled turns on the same input, until the 95% interval of the median is within 1% or a "
+    "time cap is reached. A slow sort is skipped at sizes where it would pass the cap.",
+    "Every case's output is verified by code that shares nothing with the sort. A wrong result gets no time.",
+    f"The scopes are {listed(f'{code(name)} ({meaning})' for name, meaning in SCOPE_MEANINGS.items())}. A "
+    f"ratio is taken within one scope, except that a CPU's {code('call')} time, which needs no transfer, "
+    f"also stands against a GPU's {code('transfer')} time.",
+    "A ratio's interval runs from one time's low end over the other's high end to the reverse, which errs "
+    "on the wide side. A sort is ahead or behind only where that interval excludes 1.",
+    "Where a case was measured at several block sizes, the one used throughout the run stands for it (the "
+    "fastest, if all were). Where it was measured at several thread counts, the fastest does.",
+]
+
+
+def section(timings: Timings) -> Section:
+    found = Section("Method")
+    run = timings.run
+    facts = [[code(key), code(value)] for key in run.fact_keys for value in run.facts(key)]
+    found.add(
+        Bullets("", METHOD),
+        _precision(run),
+        Table("The machine and the build", ["Key", "Value"], facts, names=2, folded=True),
+    )
+    return found
+
+
+def _precision(run: Run) -> str:
+    timed = [(row, row.time) for row in run.rows.values() if row.time]
+    if not timed:
+        return ""
+    reaches = [max(time.value - time.low, time.high - time.value) / time.value for _, time in timed]
+    samples = statistics.median_low(row.samples for row, _ in timed)
+    return (
+        f"Of {plural(len(run.rows), 'case')}, {len(timed):,} have a time, typically from "
+        f"{plural(samples, 'sample')}. The typical interval reaches {percent(statistics.median(reaches))} "
+        f"from its median; {sum(reach > 0.01 for reach in reaches):,} reach further than 1%, and the widest "
+        f"{percent(max(reaches))}."
+    )
+
+
+def left_out(timings: Timings) -> Section:
+    found = Section("Cases left out")
+    run = timings.run
+    untimed = [row for row in run.rows.values() if not row.time]
+    found.find(_failures(untimed))
+    found.find(*run.cautions)
+    counts = Counter(row.status for row in untimed)
+    tally = [f"{counts[status]:,} {code(status)}" for status in STATUSES if counts[status]]
+    groups = grouped(untimed, lambda row: (STATUSES.index(row.status), row.case.impl, _gist(row.reason)))
+    rows = [_left_out_row(groups[key]) for key in sorted(groups)]
+    header = ["Status", "Sort", "Inputs", "Sizes", "Reason (of the first)", "Cases"]
+    found.add(
+        f"Without a time: {listed(tally)}." if tally else "Every case that was asked for has a time.",
+        Table("Cases without a time", header, rows, names=5, folded=len(rows) > 25),
+        _unfair(timings),
+    )
+    _add_throttled(found, run)
+    return found
+
+
+def _failures(untimed: list[Row]) -> str:
+    failed = Counter((row.case.impl, row.status) for row in untimed if row.status in FAILED)
+    named = [f"{code(impl)} has {plural(n, code(status) + ' row')}" for (impl, status), n in failed.items()]
+    return f"Some sorts failed, and those cases have no time: {listed(named)}." if named else ""
+
+
+def _gist(reason: str) -> str:
+    """Reasons that differ only in their figures and types are one reason."""
+    return re.sub(r"\w*\d[\w.,]*( [nµum]?s\b)?", "", reason)
+
+
+def _some(names: list[str], noun: str) -> str:
+    distinct = list(dict.fromkeys(names))
+    return "; ".join(distinct) if len(distinct) <= MOST_NAMED else plural(len(distinct), noun)
+
+
+def _left_out_row(rows: list[Row]) -> list[str]:
+    first = rows[0]
+    workloads = [row.case.workload for row in rows]
+    kinds = _some([str(workload.kind) for workload in workloads], "type")
+    dists = _some([code(workload.dist) for workload in workloads], "distribution")
+    sizes = size_span(workload.n for workload in workloads)
+    return [
+        code(first.status),
+        code(first.case.impl),
+        f"{kinds} ({dists})",
+        sizes,
+        first.reason,
+        str(len(rows)),
+    ]
+
+
+def _unfair(timings: Timings) -> str:
+    if timings.cpu and timings.gpu and all(timing.scope == "device" for timing in timings.gpu):
+        return (
+            f"The GPU sorts were timed only in the {code('device')} scope, so they are not held against the "
+            f"CPU. For that, run with {code('--scope device,call,transfer')}."
+        )
+    return ""
+
+
+def _add_throttled(found: Section, run: Run) -> None:
+    throttled = [row for row in run.rows.values() if row.throttled and row.time]
+    if throttled:
+        found.find(
+            f"The GPU throttled in {plural(len(throttled), 'case')}, listed at the end; their times stand."
+        )
+    rows = [
+        [
+            code(r.case.impl),
+            described(r.case),
+            code(r.case.workload.scope),
+            setting(r.case),
+            f"{r.sm_mhz or 0:.0f}",
+        ]
+        for r in throttled
+    ]
+    header = ["Sort", "Input", "Scope", "Setting", "Clock (MHz)"]
+    found.add(Table("Cases in which the GPU throttled", header, rows, names=4, folded=True))

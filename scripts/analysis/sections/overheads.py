@@ -1,0 +1,85 @@
+"""What transfers and Thrust's allocations cost."""
+
+from ..charts.model import Axis, Chart
+from ..pages.model import Section, Table
+from ..rows import SCOPES
+from ..timings import Contest, Timing, Timings, best_supported, grouped, leading_input
+from ..words import bandwidth, code, duration, times
+from . import common
+from .common import RATIO_BARS, SIZES, caption, input_of, panel, quantity, scoped
+
+
+def section(timings: Timings) -> Section:
+    found = Section("Transfers and allocations")
+    _add_transfers(found, timings)
+    _add_allocations(found, timings)
+    return found
+
+
+def _add_transfers(found: Section, timings: Timings) -> None:
+    moved = leading_input(timing for timing in timings.gpu if timing.scope == "transfer")
+    rows = [_in_each_scope(timings, timing) for timing in best_supported(moved, common.impl_of)]
+    rows = sorted((row for row in rows if len(row) > 1), key=lambda row: row[0].time.value)
+    if not rows:
+        return
+    first, (resident, transfer) = rows[0][0], rows[0][-2:]
+    extra = transfer.time.value - resident.time.value
+    speed = f", {bandwidth(2 * first.n * first.kind.item_bytes / extra)} each way" if extra > 0 else ""
+    found.find(
+        f"{first.label} sorts {quantity(first)} in {duration(resident.time.value)} ({scoped(resident)}), "
+        f"and in {duration(transfer.time.value)} with upload and download: the transfers cost "
+        f"{duration(extra)}{speed}."
+    )
+    flat = [timing for row in rows for timing in row]
+    in_ms = [(timing, timing.time.scaled(1e-6)) for timing in flat]
+    panels = [panel(f"{quantity(first)}, {code(first.dist)}", in_ms, lambda timing: timing.scope)]
+    text = caption("The same sorts, timed in each scope.", flat)
+    axis = Axis("time (ms, log scale)", "log")
+    header = ["Sort", *map(code, SCOPES), "Transfers add"]
+    found.add(
+        Chart("transfers", "dots", "What transfers cost", text, axis, panels=panels),
+        Table(f"Times for {quantity(first)} in each scope", header, list(map(_scope_row, rows))),
+    )
+
+
+def _in_each_scope(timings: Timings, timing: Timing) -> list[Timing]:
+    scopes = (timings.best([timing.impl], timing.workload._replace(scope=scope)) for scope in SCOPES)
+    return [one for one in scopes if one]
+
+
+def _scope_row(row: list[Timing]) -> list[str]:
+    taken = {timing.scope: duration(timing.time.value) for timing in row}
+    extra = duration(row[-1].time.value - row[-2].time.value)
+    return [row[0].label, *(taken.get(scope, "") for scope in SCOPES), extra]
+
+
+def _add_allocations(found: Section, timings: Timings) -> None:
+    cached = [
+        timing for timing in timings.gpu if timing.impl == "thrust-cached" and timing.scope != "transfer"
+    ]
+    paired = leading_input(contest.ours for contest in timings.against(["thrust"], cached))
+    scopes = grouped(timings.against(["thrust"], paired), lambda contest: contest.ours.scope)
+    if not scopes:
+        return
+    # Allocation is work for the host, which the wall clock sees best.
+    quoted = sorted(scopes.get("call") or scopes["device"], key=lambda contest: contest.ours.n)
+    costs = " and ".join(dict.fromkeys(map(_allocation_cost, (quoted[0], quoted[-1]))))
+    found.find(f"Thrust's allocations cost {costs}, in the {scoped(quoted[0].ours)}.")
+    panels = [
+        panel(f"{input_of(same[0].ours)}, {scope}", [(c.rival, c.speedup) for c in same], common.size_of, 1)
+        for scope, same in scopes.items()
+    ]
+    what = (
+        f"The time of {code('thrust')}, which allocates in every call, over that of {code('thrust-cached')}, "
+        "which is the same sort with its memory at hand."
+    )
+    axis = Axis("time over thrust-cached's (×)")
+    text = caption(what, paired, RATIO_BARS)
+    found.add(
+        Chart("thrust-allocations", "lines", "What Thrust's allocations cost", text, axis, SIZES, panels)
+    )
+
+
+def _allocation_cost(contest: Contest) -> str:
+    extra = duration(contest.rival.time.value - contest.ours.time.value)
+    return f"{extra} on {quantity(contest.ours)} ({times(contest.speedup.value)} the time without them)"

@@ -1,0 +1,156 @@
+"""Decides, case by case, whether one run is slower than another.
+
+A case's own intervals cover only the scatter of its samples. Two runs of one build also differ by drift
+(clocks, where the buffers landed, the neighbours), and among hundreds of cases some stray far by chance. So
+the drift is estimated from the two runs themselves, and a change must stand out from all the cases."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+from statistics import NormalDist
+
+from .results import Run
+from .rows import Case, Estimate, Row
+from .timings import grouped
+from .words import code
+
+VERDICTS = ("slower", "faster", "inconclusive", "missing", "same")
+FALSE_ALARM_RATE = 0.01  # for a whole comparison, however many cases it has
+Z95 = NormalDist().inv_cdf(0.975)
+LEAST_SAMPLES = 3  # fewer give no interval worth the name
+LEAST_DRIFT = 0.005
+# Launch latency and the timers move by about this much from one process to the next, whatever the case.
+GPU_JITTER_NS, CPU_JITTER_NS = 300, 50
+SHORT_CASE_NS = 100_000
+LEAST_PAIRS, MOST_CASES_A_SORT = 10, 200
+# Two normal draws of deviation 1 are closer than this a quarter of the time.
+QUARTILE_OF_GAPS = math.sqrt(2) * NormalDist().inv_cdf(0.625)
+
+
+@dataclass
+class Outcome:
+    case: Case
+    old: Row | None
+    new: Row | None
+    verdict: str = "missing"
+    ratio: Estimate | None = None  # the new time over the old
+    failed: bool = False  # the new run gave a wrong result, or broke a case that worked
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def alarming(self) -> bool:
+        return self.failed or self.verdict == "slower"
+
+    @property
+    def throttled(self) -> bool:
+        return any(row and row.throttled for row in (self.old, self.new))
+
+
+@dataclass
+class Pair:
+    """A case that has a time in both runs."""
+
+    outcome: Outcome
+    old: Estimate
+    new: Estimate
+
+    @property
+    def change(self) -> float:
+        return math.log(self.new.value / self.old.value)
+
+    @property
+    def family(self) -> tuple[bool, str, bool]:
+        """Cases that drift alike: on the CPU or not, in one scope, and short or long."""
+        case = self.outcome.case
+        return bool(case.threads), case.workload.scope, self.old.value < SHORT_CASE_NS
+
+
+def judge(old: Run, new: Run, threshold: float) -> list[Outcome]:
+    outcomes = list(_match(old, new))
+    pairs = []
+    for outcome in outcomes:
+        _note_failures(outcome)
+        if outcome.old and outcome.old.time and outcome.new and outcome.new.time:
+            pairs.append(Pair(outcome, outcome.old.time, outcome.new.time))
+    # Bonferroni's correction.
+    strict = NormalDist().inv_cdf(1 - FALSE_ALARM_RATE / 2 / max(len(pairs), 1))
+    for family in grouped(pairs, lambda pair: pair.family).values():
+        drift = _drift(family)
+        for pair in family:
+            _decide(pair, drift, strict, math.log1p(threshold))
+    return outcomes
+
+
+def _match(old: Run, new: Run) -> Iterator[Outcome]:
+    """Equal cases meet. So do two that differ only because a sort's default block size has changed."""
+    left = grouped((case for case in old.rows if case not in new.rows), lambda case: case._replace(block=0))
+    right = grouped((case for case in new.rows if case not in old.rows), lambda case: case._replace(block=0))
+    moved = {
+        right[key][0]: same[0] for key, same in left.items() if len(same) == len(right.get(key, [])) == 1
+    }
+    for case, row in new.rows.items():
+        notes = [f"block {moved[case].block} before"] if case in moved else []
+        yield Outcome(case, old.rows.get(moved.get(case, case)), row, notes=notes)
+    met = {*new.rows, *moved.values()}
+    yield from (Outcome(case, row, None) for case, row in old.rows.items() if case not in met)
+
+
+def _note_failures(outcome: Outcome) -> None:
+    old, new = outcome.old, outcome.new
+    for side, row in (("OLD", old), ("NEW", new)):
+        if not row:
+            outcome.notes.append(f"not in {side}")
+        elif row.status != "ok":
+            outcome.notes.append(f"{code(row.status)} in {side}")
+        elif row.throttled:
+            outcome.notes.append(f"throttled in {side}" + (f" ({row.sm_mhz:.0f} MHz)" if row.sm_mhz else ""))
+    broke = bool(old and old.status == "ok" and new and new.status in ("crash", "timeout"))
+    outcome.failed = broke or bool(new and new.status == "wrong")
+
+
+def _drift(family: list[Pair]) -> float:
+    """The deviation of a log ratio when nothing changed, after Rousseeuw and Croux's Qn.
+
+    It looks at the gaps between cases of one sort, so a slowdown that they share is not taken for noise,
+    and at the lower quartile of those, so neither is one that hits only some of them."""
+    gaps: list[float] = []
+    for pairs in grouped(family, lambda pair: pair.outcome.case.impl).values():
+        changes = [pair.change for pair in pairs[:: math.ceil(len(pairs) / MOST_CASES_A_SORT)]]
+        gaps += (abs(one - other) for one, other in combinations(changes, 2))
+    if len(gaps) < LEAST_PAIRS:
+        return LEAST_DRIFT
+    return max(LEAST_DRIFT, sorted(gaps)[len(gaps) // 4] / QUARTILE_OF_GAPS)
+
+
+def _clock_change(outcome: Outcome) -> float:
+    """How much of a log ratio a throttled clock could explain; positive if the new run's was lower."""
+    old, new = outcome.old, outcome.new
+    if outcome.throttled and old and old.sm_mhz and new and new.sm_mhz:
+        return math.log(old.sm_mhz / new.sm_mhz)
+    return 0
+
+
+def _decide(pair: Pair, drift: float, strict: float, limit: float) -> None:
+    outcome, old, new = pair.outcome, pair.old, pair.new
+    jitter = (CPU_JITTER_NS if outcome.case.threads else GPU_JITTER_NS) / min(old.value, new.value)
+    below = math.hypot(
+        math.log(new.value / new.low) / Z95, math.log(old.high / old.value) / Z95, drift, jitter
+    )
+    above = math.hypot(
+        math.log(new.high / new.value) / Z95, math.log(old.value / old.low) / Z95, drift, jitter
+    )
+    low, high = pair.change - Z95 * below, pair.change + Z95 * above
+    outcome.ratio = Estimate(new.value / old.value, math.exp(max(low, -50)), math.exp(min(high, 50)))
+    clock = _clock_change(outcome)
+    outcome.verdict = "inconclusive"
+    if any(row and row.samples < LEAST_SAMPLES for row in (outcome.old, outcome.new)):
+        outcome.notes.append("too few samples")
+    elif pair.change - strict * below - max(clock, 0) > limit:
+        outcome.verdict = "slower"
+    elif pair.change + strict * above - min(clock, 0) < -limit:
+        outcome.verdict = "faster"
+    elif -limit <= low and high <= limit:
+        outcome.verdict = "same"
+    elif low > limit or high < -limit:
+        outcome.notes.append("the clock could explain it" if clock * pair.change > 0 else "could be chance")

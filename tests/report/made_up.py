@@ -1,0 +1,100 @@
+"""Results folders with invented times, and a way to run the commands on them."""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
+sys.path.insert(0, str(SCRIPTS))
+
+COLUMNS = (
+    "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,status,reason,"
+    "samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled"
+)
+CPU_SORTS = ("serial", "parallel", "vqsort", "ips4o", "serial-reverse")
+
+
+def row(impl, ns, n=1 << 20, reach=0.002, **cells):
+    on_cpu = impl in CPU_SORTS
+    base = {"schema": 1, "op": "sort", "impl": impl, "key_type": "u32", "value_type": "none", "order": "asc"}
+    base |= {
+        "dist": "uniform",
+        "n": n,
+        "scope": "call" if on_cpu else "device",
+        "threads": 1 if on_cpu else "",
+    }
+    if ns is not None:
+        base |= {"status": "ok", "samples": 21, "median_ns": round(ns), "scratch_bytes": 4096}
+        base |= {"ci_low_ns": round(ns * (1 - reach)), "ci_high_ns": round(ns * (1 + reach))}
+    return base | cells
+
+
+def write_results(folder, rows, **facts):
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "summary.csv").open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, COLUMNS.split(","), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+    facts = {"machine": "card-a", "gpu": "Card A", "cpu": "Chip A", "copy_bytes_per_s": 2 * 10**12} | facts
+    with (folder / "machine.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("key", "value"), *facts.items()])
+    return folder
+
+
+def whole_run():
+    """Some of everything, with round times: hybrid takes 2 ms on 2^26 keys, and the faster CUB 4 ms."""
+    gpu = {"naive": 80, "bitwise": 20, "onesweep": 5, "hybrid": 2, "cub": 5, "cub64": 4}
+    gpu |= {"thrust": 9, "thrust-cached": 6}
+    rows = []
+    for n, scale in ((1 << 10, 2e4), (1 << 18, 5e4), (1 << 26, 1e6)):
+        for impl, ms in gpu.items():
+            block = 256 if impl in ("naive", "hybrid") else ""
+            for scope, extra in (("device", 0), ("call", 0.5), ("transfer", 18)):
+                rows.append(row(impl, (ms + extra) * scale, n, scope=scope, block=block))
+        rows += [row("serial", n * 1e9 / (1 << 26), n), row("vqsort", n * 5e8 / (1 << 26), n)]
+        rows.append(row("naive", 240 * scale, n, block=32))
+    n = 1 << 26
+    rows += [row("parallel", 4e8 / threads, n, threads=threads) for threads in (1, 2, 8)]
+    rows += [row("ips4o", 16e8 / threads, n, threads=threads) for threads in (1, 8)]
+    inputs = [
+        ({"dist": "zipf"}, 8, 4),
+        ({"dist": "equal"}, 0.5, 4),
+        ({"dist": "nasty"}, 4, 5),
+        ({"dist": "nastier"}, 1, 5),
+        ({"key_type": "u64"}, 4, 12),
+        ({"value_type": "u32"}, 6, 9),
+        ({"n": 1000003}, 0.1, 0.16),
+        ({"n": 4000000, "dist": "genome.npy"}, 0.2, 0.35),
+    ]
+    for cells, ours, cub in inputs:
+        cells = {"n": n} | cells
+        rows += [row("hybrid", ours * 1e6, block=256, **cells), row("cub", cub * 1e6, **cells)]
+    ways = {"copy": 0.95, "reverse": 1, "thrust-reverse": 1.5, "sort-by-id": 30, "serial-reverse": 200}
+    rows += [row(way, ms * 1e6, 1 << 27, op="mirror", key_type="rec8") for way, ms in ways.items()]
+    rows.append(row("serial", None, 1 << 30, status="skipped", reason="would take 16 s"))
+    return rows
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def results(self, name, rows, **facts):
+        return write_results(self.folder / name, rows, **facts)
+
+    def command(self, name, *arguments, status=0, **options):
+        """Through the program where the build names it, and otherwise straight to its script."""
+        program = os.environ.get("RADIXLAB")
+        start = [Path(program).resolve(), name] if program else [sys.executable, "-B", SCRIPTS / f"{name}.py"]
+        done = subprocess.run(
+            [*start, *arguments], cwd=self.folder, capture_output=True, text=True, **options
+        )
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        self.assertNotIn("Traceback", done.stderr)
+        return done
