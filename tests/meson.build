@@ -1,1 +1,2 @@
 subdir('shim')
+subdir('cpu')

@@ -1,0 +1,86 @@
+/* Kernels that read keys as ranks. Like all kernels_*.h, this follows one of the vector_*.h. */
+#ifndef RADIXLAB_PARALLEL_KERNELS_RANKS_H
+#define RADIXLAB_PARALLEL_KERNELS_RANKS_H
+
+#include "kernels.h"
+
+VECTOR vec vec_encode(vec keys, key_order order, size_t width) {
+  return keys ^ (vec_sign(keys, width) & vec_fill(order.negative, width)) ^ vec_fill(order.flip, width);
+}
+
+VECTOR vec vec_decode(vec codes, key_order order, size_t width) {
+  codes ^= vec_fill(order.flip, width);
+  return codes ^ (vec_sign(codes, width) & vec_fill(order.negative, width));
+}
+
+/* rank_at() for a vector of keys. */
+VECTOR vec vec_ranks(const void *keys, size_t index, ranking how, size_t width, bool plain) {
+  const vec loaded = vec_load(keys, index, width);
+  if (plain) return loaded;
+  const uint64_t negative_zero = how.order.negative ? how.order.negative + 1 : 0;
+  const vec whole =
+      vec_encode(vec_clear_equal(loaded, vec_fill(negative_zero, width), width), how.order, width);
+  return vec_shift_down(whole, how.begin_bit, width) & vec_fill(how.mask, width);
+}
+
+VECTOR survey survey_as(const void *keys, size_t count, ranking how, size_t width, bool plain) {
+  const size_t last = count - 1 - lanes(width); /* the last step overlaps the one before, which is harmless */
+  vec low = vec_ranks(keys, last + 1, how, width, plain), high = low;
+  vec rises = vec_fill(0, width), falls = rises;
+  for (size_t step = 0; step < count - 1; step += lanes(width)) {
+    const size_t i = least_of(step, last);
+    const vec these = vec_ranks(keys, i, how, width, plain), next = vec_ranks(keys, i + 1, how, width, plain);
+    const vec larger = vec_max(these, next, width);
+    rises |= larger ^ these;
+    falls |= larger ^ next;
+    low = vec_min(low, these, width);
+    high = vec_max(high, these, width);
+  }
+#pragma GCC unroll 4
+  for (int bit = 0; bit < __builtin_ctzll(lanes(width)); bit++) {
+    low = vec_min(low, vec_swap(low, (size_t)1 << bit, width), width);
+    high = vec_max(high, vec_swap(high, (size_t)1 << bit, width), width);
+  }
+  return (survey){vec_first(low, width), vec_first(high, width), vec_any(rises), vec_any(falls)};
+}
+
+static TARGET survey survey_keys(const void *keys, size_t count, const ranking *how) {
+  if (count <= lanes(4)) return survey_strided(keys, count, 1, *how);
+  if (how->width == 4)
+    return how->plain ? survey_as(keys, count, *how, 4, true) : survey_as(keys, count, *how, 4, false);
+  return how->plain ? survey_as(keys, count, *how, 8, true) : survey_as(keys, count, *how, 8, false);
+}
+
+VECTOR void recode_as(const void *from, void *to, size_t count, key_order order, recoding way, size_t width) {
+  size_t i = 0;
+  for (; i + lanes(width) <= count; i += lanes(width)) {
+    const vec keys = vec_load(from, i, width);
+    vec_store(to, i, width, way == ENCODE ? vec_encode(keys, order, width) : vec_decode(keys, order, width));
+  }
+  for (; i < count; i++)
+    element_set(to, i, width, recode_key(element_get(from, i, width), order, way, width));
+}
+
+static TARGET void recode(const void *from, void *to, size_t count, const ranking *how, recoding way) {
+  if (how->width == 4)
+    recode_as(from, to, count, how->order, way, 4);
+  else
+    recode_as(from, to, count, how->order, way, 8);
+}
+
+/* The compiler vectorises this one well by itself. */
+VECTOR void tag_as(const void *keys, size_t count, ranking how, digit_rule rule, int index_bits,
+                   uint64_t *restrict tags, size_t width) {
+  for (size_t i = 0; i < count; i++)
+    tags[i] = (rank_at(keys, i, how, width) - rule.low) >> rule.shift << index_bits | i;
+}
+
+static TARGET void tag(const void *keys, size_t count, const ranking *how, digit_rule rule, int index_bits,
+                       uint64_t *tags) {
+  if (how->width == 4)
+    tag_as(keys, count, *how, rule, index_bits, tags, 4);
+  else
+    tag_as(keys, count, *how, rule, index_bits, tags, 8);
+}
+
+#endif

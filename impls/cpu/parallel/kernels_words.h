@@ -1,0 +1,107 @@
+/* The two steps that sort words in the cache: one counting sort into groups of a few words, then a sorting
+ * network on each window of neighbouring groups. */
+#ifndef RADIXLAB_PARALLEL_KERNELS_WORDS_H
+#define RADIXLAB_PARALLEL_KERNELS_WORDS_H
+
+#include "kernels_network.h"
+
+VECTOR void group_as(words all, digit_rule rule, word_space *space, size_t width) {
+  uint32_t *next = space->ends;
+  char *spare = space->spare;
+  memset(next, 0, rule.digits * sizeof *next);
+#pragma GCC unroll 8
+  for (size_t i = 0; i < all.count; i++) next[(element_get(all.at, i, width) - rule.low) >> rule.shift]++;
+
+  uint32_t total = 0;
+#pragma GCC unroll 4
+  for (size_t digit = 0; digit < rule.digits; digit++) {
+    const uint32_t size = next[digit];
+    next[digit] = total;
+    total += size;
+  }
+
+  size_t i = 0;
+  if (GROUP_AHEAD > 1)
+#pragma GCC unroll 4
+    for (; i + GROUP_AHEAD < all.count; i++) {
+      __builtin_prefetch(
+          spare + width * next[(element_get(all.at, i + GROUP_AHEAD, width) - rule.low) >> rule.shift], 1, 3);
+      const uint64_t word = element_get(all.at, i, width);
+      element_set(spare, next[(word - rule.low) >> rule.shift]++, width, word);
+    }
+#pragma GCC unroll 8
+  for (; i < all.count; i++) {
+    const uint64_t word = element_get(all.at, i, width);
+    const size_t slot = next[(word - rule.low) >> rule.shift]++;
+    if (GROUP_AHEAD == 1) __builtin_prefetch(spare + width * slot, 1, 3);
+    element_set(spare, slot, width, word);
+  }
+}
+
+static TARGET void group(words all, digit_rule rule, word_space *space) {
+  if (all.width == 4)
+    group_as(all, rule, space, 4);
+  else
+    group_as(all, rule, space, 8);
+}
+
+/* Turns the ends of groups into the ends of windows, and returns how many there are. A window is as many
+ * whole groups as fit in WINDOW_KEYS, or a single larger group. There is no branch, as none could be
+ * predicted. */
+VECTOR size_t pack_windows(uint32_t *ends, size_t groups) {
+  size_t windows = 0;
+  uint32_t limit = WINDOW_KEYS, previous = ends[0];
+#pragma GCC unroll 4
+  for (size_t i = 1; i < groups; i++) {
+    const uint32_t end = ends[i], next_limit = previous + WINDOW_KEYS;
+    const bool full = end > limit;
+    ends[windows] = previous;
+    windows += full;
+    limit = full ? next_limit : limit;
+    previous = end;
+  }
+  ends[windows] = previous;
+  return windows + 1;
+}
+
+/* A window that is larger than usual, or too near the end to be overrun. */
+static TARGET __attribute__((noinline)) void finish_odd(words all, run window, uint32_t offset,
+                                                        word_space *space) {
+  const char *from = space->spare + window.begin * all.width;
+  char *to = all.at + window.begin * all.width;
+  if (window.count > largest_network(all.width)) {
+    memcpy(to, from, window.count * all.width);
+    space->pending[space->pending_count++] = (run){offset + window.begin, window.count};
+  } else if (all.width == 4) {
+    fitting_network(from, to, window.count, all.count - window.begin, 4);
+  } else {
+    fitting_network(from, to, window.count, all.count - window.begin, 8);
+  }
+}
+
+/* A network always takes WINDOW_KEYS words. Those past its window belong to later groups, so they sort to the
+ * end, where the next window overwrites them. */
+VECTOR void finish_as(words all, unsigned groups, uint32_t offset, word_space *space, size_t width) {
+  const uint32_t *ends = space->ends;
+  const char *spare = space->spare, *upcoming = space->upcoming ? space->upcoming : spare;
+  memset(space->spare + all.count * width, UINT8_MAX, largest_network(width) * width);
+  const size_t windows = pack_windows(space->ends, groups);
+  size_t begin = 0;
+  for (size_t i = 0; i < windows; begin = ends[i++]) {
+    for (size_t line = 0; line < WINDOW_KEYS * width; line += CACHE_LINE)
+      __builtin_prefetch(upcoming + begin * width + line, 0, 2);
+    if (ends[i] - begin <= WINDOW_KEYS && begin + WINDOW_KEYS <= all.count)
+      network(spare + begin * width, all.at + begin * width, WINDOW_KEYS, width);
+    else
+      finish_odd(all, (run){(uint32_t)begin, (uint32_t)(ends[i] - begin)}, offset, space);
+  }
+}
+
+static TARGET void finish(words all, unsigned groups, uint32_t offset, word_space *space) {
+  if (all.width == 4)
+    finish_as(all, groups, offset, space, 4);
+  else
+    finish_as(all, groups, offset, space, 8);
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* Write combining. Storing each key straight to its bucket would touch a different page every time, and read
+ * every line before overwriting it. So each bucket has a small buffer in the cache, its outlet, which is
+ * written out whole. An outlet mirrors an aligned block of the destination; only its first and last are
+ * partial. */
+#ifndef RADIXLAB_PARALLEL_OUTLETS_H
+#define RADIXLAB_PARALLEL_OUTLETS_H
+
+#include "tuning.h"
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct outlets {
+  char *buffers;  /* OUTLET_BYTES for each bucket */
+  uint32_t *fill; /* for each bucket, the offset in buffers of its next element */
+  char **next;    /* for each bucket, the first byte of the destination that is not yet written */
+  size_t width;   /* bytes of an element */
+  bool streaming; /* the destination is too large to keep in the cache */
+} outlets;
+
+static inline uint32_t outlet_phase(const char *destination) { return (uintptr_t)destination % OUTLET_BYTES; }
+
+static inline void outlet_open(const outlets *to, size_t bucket, char *destination) {
+  to->next[bucket] = destination;
+  to->fill[bucket] = (uint32_t)bucket * OUTLET_BYTES + outlet_phase(destination);
+}
+
+/* Writes out what an outlet holds below the offset `end` in buffers. */
+static inline void outlet_drain(const outlets *to, size_t bucket, size_t end) {
+  const size_t begin = bucket * OUTLET_BYTES + outlet_phase(to->next[bucket]);
+  memcpy(to->next[bucket], to->buffers + begin, end - begin);
+  to->next[bucket] += end - begin;
+}
+
+static inline void outlet_close(const outlets *to, size_t bucket) {
+  outlet_drain(to, bucket, to->fill[bucket]);
+}
+
+#endif

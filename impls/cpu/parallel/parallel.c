@@ -1,0 +1,121 @@
+/* The tuned CPU sort's entry: chooses the threads and the instruction set, and lays out the scratch. */
+#include "parallel.h"
+#include "../threads.h"
+#include "internal.h"
+
+/* Hands out aligned parts of the scratch. With no base it only adds up their sizes. */
+typedef struct arena {
+  char *base;
+  size_t used;
+} arena;
+
+static void *take(arena *from, size_t count, size_t each) {
+  void *part = from->base ? from->base + from->used : NULL;
+  from->used += (count * each + SCRATCH_ALIGNMENT - 1) / SCRATCH_ALIGNMENT * SCRATCH_ALIGNMENT;
+  return part;
+}
+
+static int team_size(const radixlab_job *job) {
+  if (job->count < TEAM_KEYS) return 1;
+  return (int)least_of(least_of(threads_allowed(job), MOST_THREADS), job->count / THREAD_KEYS);
+}
+
+static sorter sorter_for(const radixlab_job *job, int threads) {
+  const key_order order = key_order_of(job->key_type, job->order);
+  const bool one_leaf = threads == 1 && job->count <= LEAF_KEYS;
+  return (sorter){
+      .ranking = {.width = radixlab_key_bytes(job->key_type),
+                  .plain = !order.flip && !order.negative && !job_is_partial(job),
+                  .order = order,
+                  .begin_bit = job->begin_bit,
+                  .mask = low_bits(job->end_bit - job->begin_bit)},
+      .stable = job->value_type != RADIXLAB_NO_VALUES || job_is_partial(job),
+      .count = job->count,
+      .value_width = radixlab_value_bytes(job->value_type),
+      .most_buckets = one_leaf ? 0 : (size_t)1 << bucket_bits(job->count, threads),
+      .keys = {job->keys, job->keys_alt},
+      .values = {job->values, job->values_alt},
+  };
+}
+
+static outlets take_outlets(arena *from, size_t buckets, size_t width) {
+  outlets out = {.width = width};
+  out.buffers = take(from, buckets, OUTLET_BYTES);
+  out.fill = take(from, buckets, sizeof *out.fill);
+  out.next = take(from, buckets, sizeof *out.next);
+  return out;
+}
+
+static worker take_worker(arena *from, const sorter *sort) {
+  const size_t leaf = least_of(sort->count, LEAF_KEYS), buckets = sort->most_buckets;
+  worker one = {0};
+  one.space.spare = take(from, leaf + NETWORK_KEYS, sort->stable ? sizeof *one.tags : sort->ranking.width);
+  one.space.ends = take(from, least_of(leaf, 1 << MOST_GROUP_BITS), sizeof *one.space.ends);
+  one.space.pending = take(from, leaf / WINDOW_KEYS, sizeof *one.space.pending);
+  if (sort->stable) one.tags = take(from, leaf, sizeof *one.tags);
+  if (!buckets) return one;
+  one.outlets[0] = take_outlets(from, buckets, sort->ranking.width);
+  if (sort->value_width) one.outlets[1] = take_outlets(from, buckets, sort->value_width);
+  one.counts = take(from, buckets, sizeof *one.counts);
+  one.starts = take(from, MOST_DEPTH * (buckets + 1), sizeof *one.starts);
+  return one;
+}
+
+static team take_team(arena *from, const sorter *sort, int size) {
+  const team crew = {take(from, size, sizeof(worker)), size};
+  for (int member = 0; member < size; member++) {
+    const worker one = take_worker(from, sort);
+    if (crew.workers) crew.workers[member] = one;
+  }
+  return crew;
+}
+
+static radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
+  const int threads = team_size(job);
+  const sorter sort = sorter_for(job, threads);
+  arena sizes = {0};
+  take_team(&sizes, &sort, threads);
+  *bytes = sizes.used;
+  return RADIXLAB_OK;
+}
+
+void radixlab_cpu_sort(radixlab_job *job, const kernels *with) {
+  const int threads = team_size(job);
+  sorter sort = sorter_for(job, threads);
+  sort.kernels = with;
+  radixlab_cpu_sort_all(&sort, take_team(&(arena){.base = job->scratch}, &sort, threads));
+  if (sort.home) job_swap_result(job);
+}
+
+static const kernels *best_kernels(void) {
+#ifdef __x86_64__
+  if (radixlab_cpu_avx512.usable()) return &radixlab_cpu_avx512;
+  if (radixlab_cpu_avx2.usable()) return &radixlab_cpu_avx2;
+#endif
+  return &radixlab_cpu_portable;
+}
+
+static radixlab_status sort(radixlab_job *job) {
+  radixlab_cpu_sort(job, best_kernels());
+  return RADIXLAB_OK;
+}
+
+static radixlab_status shape(const radixlab_job *job, radixlab_shape *found) {
+  found->tiles[0] = WINDOW_KEYS;
+  found->tiles[1] = NETWORK_KEYS;
+  found->tiles[2] = LEAF_KEYS;
+  found->tiles[3] = threads_allowed(job) > 1 ? TEAM_KEYS : 0;
+  return RADIXLAB_OK;
+}
+
+const radixlab_impl radixlab_impl_parallel = {
+    .size = sizeof(radixlab_impl),
+    .name = "parallel",
+    .summary = "the tuned CPU sort: a top-down partition, then buckets finished in the cache",
+    .device = RADIXLAB_CPU,
+    .key_types = RADIXLAB_ALL_KEY_TYPES,
+    .features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_THREADS,
+    .scratch_bytes = scratch_bytes,
+    .sort = sort,
+    .shape = shape,
+};

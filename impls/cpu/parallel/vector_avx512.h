@@ -1,0 +1,102 @@
+/* The operations of vector_portable.h on 64 bytes at a time. */
+#ifndef RADIXLAB_PARALLEL_VECTOR_AVX512_H
+#define RADIXLAB_PARALLEL_VECTOR_AVX512_H
+
+#include "../elements.h"
+#include <immintrin.h>
+#include <stdbool.h>
+
+#define TARGET __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,bmi2,prfchw")))
+#define VECTOR SPECIALISED TARGET
+
+typedef __m512i vec;
+
+static bool usable(void) {
+  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("bmi2");
+}
+
+VECTOR size_t lanes(size_t width) { return sizeof(vec) / width; }
+
+VECTOR vec vec_load(const void *array, size_t index, size_t width) {
+  return _mm512_loadu_si512((const char *)array + index * width);
+}
+
+VECTOR void vec_store(void *array, size_t index, size_t width, vec v) {
+  _mm512_storeu_si512((char *)array + index * width, v);
+}
+
+VECTOR void vec_store_digits(uint16_t *digits, vec v, size_t width) {
+  if (width == 4)
+    _mm256_storeu_si256((__m256i *)digits, _mm512_cvtepi32_epi16(v));
+  else
+    _mm_storeu_si128((__m128i *)digits, _mm512_cvtepi64_epi16(v));
+}
+
+VECTOR vec vec_fill(uint64_t number, size_t width) {
+  return width == 4 ? _mm512_set1_epi32((int)number) : _mm512_set1_epi64((long long)number);
+}
+
+VECTOR uint64_t vec_first(vec v, size_t width) { return width == 4 ? (uint32_t)v[0] : (uint64_t)v[0]; }
+
+VECTOR bool vec_any(vec v) { return _mm512_test_epi32_mask(v, v) != 0; }
+
+VECTOR vec vec_min(vec a, vec b, size_t width) {
+  return width == 4 ? _mm512_min_epu32(a, b) : _mm512_min_epu64(a, b);
+}
+
+VECTOR vec vec_max(vec a, vec b, size_t width) {
+  return width == 4 ? _mm512_max_epu32(a, b) : _mm512_max_epu64(a, b);
+}
+
+VECTOR vec vec_subtract(vec a, vec b, size_t width) {
+  return width == 4 ? _mm512_sub_epi32(a, b) : _mm512_sub_epi64(a, b);
+}
+
+VECTOR vec vec_shift_down(vec v, int bits, size_t width) {
+  const vec by = vec_fill((uint64_t)bits, width);
+  return width == 4 ? _mm512_srlv_epi32(v, by) : _mm512_srlv_epi64(v, by);
+}
+
+VECTOR vec vec_sign(vec v, size_t width) {
+  return width == 4 ? _mm512_srai_epi32(v, 31) : _mm512_srai_epi64(v, 63);
+}
+
+VECTOR vec vec_clear_equal(vec v, vec unwanted, size_t width) {
+  return width == 4 ? _mm512_maskz_mov_epi32(_mm512_cmpneq_epi32_mask(v, unwanted), v)
+                    : _mm512_maskz_mov_epi64(_mm512_cmpneq_epi64_mask(v, unwanted), v);
+}
+
+VECTOR vec vec_swap(vec v, size_t pattern, size_t width) {
+  const size_t quads = pattern * width / 4; /* the same exchange, of 4-byte lanes */
+  if (quads == 0) return v;
+  if (quads == 1) return _mm512_rol_epi64(v, 32);
+  if (quads == 2) return _mm512_shuffle_epi32(v, _MM_PERM_BADC);
+  if (quads == 3) return _mm512_shuffle_epi32(v, _MM_PERM_ABCD);
+  const vec numbers = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+  return _mm512_permutexvar_epi32(numbers ^ vec_fill(quads, 4), v);
+}
+
+/* Intel runs 512-bit minima and maxima on one port and logic on two, so the maximum is a ^ b ^ minimum. */
+enum { XOR_OF_THREE = 0x96 };
+
+VECTOR void vec_order(vec *low, vec *high, size_t width) {
+  const vec least = vec_min(*low, *high, width);
+  *high = _mm512_ternarylogic_epi32(*high, *low, least, XOR_OF_THREE);
+  *low = least;
+}
+
+VECTOR vec vec_min_or_max(vec a, vec b, size_t bit, size_t width) {
+  const size_t quads = bit * width / 4;
+  const __mmask16 upper = quads == 1 ? 0xAAAA : quads == 2 ? 0xCCCC : quads == 4 ? 0xF0F0 : 0xFF00;
+  return _mm512_mask_ternarylogic_epi32(vec_min(a, b, width), upper, a, b, XOR_OF_THREE);
+}
+
+VECTOR void stream_line(char *to, const char *from) {
+  _mm512_stream_si512((void *)to, _mm512_load_si512(from));
+}
+
+VECTOR void stream_fence(void) { _mm_sfence(); }
+
+#endif

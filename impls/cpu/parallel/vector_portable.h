@@ -1,0 +1,66 @@
+/* The vector operations that the kernels use, in plain C: a vector of one lane. A lane is an unsigned number
+ * of `width` bytes, which is always a constant. The operators & | ^ work on the vectors of every instruction
+ * set. */
+#ifndef RADIXLAB_PARALLEL_VECTOR_PORTABLE_H
+#define RADIXLAB_PARALLEL_VECTOR_PORTABLE_H
+
+#include "../elements.h"
+#include "tuning.h"
+#include <stdbool.h>
+
+#define TARGET
+#define VECTOR SPECIALISED
+
+typedef uint64_t vec;
+
+static bool usable(void) { return true; }
+
+VECTOR size_t lanes(size_t width) { return (void)width, 1; }
+
+VECTOR vec vec_load(const void *array, size_t index, size_t width) {
+  return element_get(array, index, width);
+}
+
+VECTOR void vec_store(void *array, size_t index, size_t width, vec v) { element_set(array, index, width, v); }
+
+/* Stores each lane, which must be below 2^16, in 16 bits. */
+VECTOR void vec_store_digits(uint16_t *digits, vec v, size_t width) { (void)width, *digits = (uint16_t)v; }
+
+VECTOR vec vec_fill(uint64_t number, size_t width) { return width == 4 ? (uint32_t)number : number; }
+
+VECTOR uint64_t vec_first(vec v, size_t width) { return (void)width, v; }
+
+VECTOR bool vec_any(vec v) { return v != 0; }
+
+VECTOR vec vec_min(vec a, vec b, size_t width) { return (void)width, a < b ? a : b; }
+
+VECTOR vec vec_max(vec a, vec b, size_t width) { return (void)width, a < b ? b : a; }
+
+VECTOR vec vec_subtract(vec a, vec b, size_t width) { return vec_fill(a - b, width); }
+
+VECTOR vec vec_shift_down(vec v, int bits, size_t width) { return (void)width, v >> bits; }
+
+/* Copies each lane's top bit to all of its bits. */
+VECTOR vec vec_sign(vec v, size_t width) { return vec_fill(-(v >> (8 * width - 1)), width); }
+
+VECTOR vec vec_clear_equal(vec v, vec unwanted, size_t width) { return (void)width, v == unwanted ? 0 : v; }
+
+/* Lane i changes places with lane i ^ pattern. */
+VECTOR vec vec_swap(vec v, size_t pattern, size_t width) { return (void)pattern, (void)width, v; }
+
+/* Leaves each lane's minimum in low and its maximum in high. */
+VECTOR void vec_order(vec *low, vec *high, size_t width) {
+  const vec least = vec_min(*low, *high, width);
+  *high ^= *low ^ least;
+  *low = least;
+}
+
+/* The maximum in the lanes whose number has `bit` set, and the minimum in the others. */
+VECTOR vec vec_min_or_max(vec a, vec b, size_t bit, size_t width) { return (void)bit, vec_min(a, b, width); }
+
+/* Copies an aligned cache line, past the cache if possible. Other threads see it after stream_fence(). */
+VECTOR void stream_line(char *to, const char *from) { memcpy(to, from, CACHE_LINE); }
+
+VECTOR void stream_fence(void) {}
+
+#endif

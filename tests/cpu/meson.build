@@ -1,0 +1,23 @@
+parallel_test_sources = files('test_parallel.c', 'trial.c')
+
+test('parallel', executable('test_parallel', parallel_test_sources, include_directories: impls_include,
+                            dependencies: [radixlab_dep, datasets_dep, cmocka]),
+     suite: 'cpu', env: ['OMP_WAIT_POLICY=passive'], timeout: 300)
+test('parallel-asan', executable('test_parallel_asan', parallel_test_sources, override_options: emulated_options,
+                                 dependencies: [emulated_dep, datasets_dep, cmocka]),
+     suite: 'cpu', env: ['OMP_WAIT_POLICY=passive'], timeout: 300)
+
+# Only `parallel` is instrumented. Its objects come before the library, so the linker leaves the library's out.
+if get_option('b_sanitize') == 'none' and cc.links('int main(void) {}', args: '-fsanitize=thread', name: 'TSan')
+  raced = static_library('raced', parallel_sources, 'pthread_team.c', include_directories: impls_include,
+                         c_args: ['-fsanitize=thread', '-g1'], dependencies: openmp, override_options: 'optimization=1')
+  raced_dep = declare_dependency(link_whole: raced, link_with: [with_peers, sorts], link_args: '-fsanitize=thread',
+                                 include_directories: impls_include,
+                                 dependencies: [library_deps, cpu_peer_deps, dependency('threads')])
+  planted_race = executable('planted_race', 'planted_race.c', c_args: '-fsanitize=thread', dependencies: raced_dep)
+  test_races = executable('test_races', 'test_races.c', 'trial.c', dependencies: [raced_dep, datasets_dep, cmocka])
+  test('parallel-races', find_program('races.sh'), args: [planted_race, test_races], suite: 'cpu', timeout: 300)
+else
+  test('parallel-races', find_program('sh'), args: ['-c', 'echo this build cannot use ThreadSanitizer; exit 77'],
+       suite: 'cpu')
+endif

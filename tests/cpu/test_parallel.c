@@ -1,0 +1,176 @@
+/* What the conformance cases cannot reach: every instruction set, and inputs aimed at the paths of large
+ * arrays. */
+#include "generate.h"
+#include "trial.h"
+#include <omp.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+enum { LARGE = 3 * TEAM_KEYS + 77, LARGEST = STREAMING_BYTES / 4 + 77 };
+
+static uint64_t keys[LARGEST];
+
+static uint64_t next_random(void) {
+  static uint64_t state = 1;
+  state = state * 6364136223846793005U + 1442695040888963407U;
+  return (state ^ state >> 32) * 0xD6E8FEB86659FD93U ^ state >> 29;
+}
+
+static void check(const char *label, radixlab_job job) {
+  assert_true(sorts_rightly(label, job, keys, next_random() % 4, usable_kernels()));
+}
+
+static void check_distribution(const distribution *which, radixlab_job job) {
+  generate_keys(which, (key_kind)job.key_type, next_random(), keys, job.count);
+  check(which->name, job);
+}
+
+static radixlab_job random_job(size_t count) {
+  static const int threads[] = {1, 2, 3, 16};
+  const radixlab_key_type type = next_random() % RADIXLAB_KEY_TYPES;
+  const radixlab_value_type values = next_random() % 2 ? RADIXLAB_NO_VALUES : 1 + next_random() % 2;
+  radixlab_job job = trial_job(type, values, count, threads[next_random() % 4]);
+  job.order = next_random() % 2;
+  if (next_random() % 4 == 0) {
+    job.begin_bit = (int)(next_random() % job.end_bit);
+    job.end_bit -= (int)(next_random() % (job.end_bit - job.begin_bit));
+  }
+  return job;
+}
+
+/* Writes key(i), as wide as the job's keys, for keys alone and for pairs, on one thread and on three. */
+static void check_pattern(const char *label, radixlab_key_type type, size_t count, uint64_t (*key)(size_t)) {
+  for (size_t i = 0; i < count; i++) element_set(keys, i, radixlab_key_bytes(type), key(i));
+  for (int threads = 1; threads <= 3; threads += 2) {
+    check(label, trial_job(type, RADIXLAB_NO_VALUES, count, threads));
+    check(label, trial_job(type, RADIXLAB_VALUES_U32, count, threads));
+  }
+}
+
+static void every_small_count(void **state) {
+  (void)state;
+  for (size_t count = 2; count <= (size_t)3 * NETWORK_KEYS; count++)
+    for (int turn = 0; turn < 8; turn++)
+      check_distribution(distribution_at(next_random() % distribution_count()), random_job(count));
+}
+
+static void every_distribution_in_one_leaf(void **state) {
+  (void)state;
+  for (size_t i = 0; i < distribution_count(); i++)
+    for (int turn = 0; turn < 8; turn++)
+      check_distribution(distribution_at(i), random_job(500 + next_random() % 20000));
+}
+
+static void every_distribution_through_partitions(void **state) {
+  (void)state;
+  for (size_t i = 0; i < distribution_count(); i++) {
+    check_distribution(distribution_at(i),
+                       trial_job(i % 2 ? RADIXLAB_U32 : RADIXLAB_U64, RADIXLAB_NO_VALUES, LARGE, 3));
+    check_distribution(distribution_at(i), random_job(LARGE));
+  }
+}
+
+static void streaming_stores(void **state) {
+  (void)state;
+  check_distribution(distribution_find("uniform"), trial_job(RADIXLAB_F32, RADIXLAB_NO_VALUES, LARGEST, 1));
+  check_distribution(distribution_find("and3"),
+                     trial_job(RADIXLAB_I64, RADIXLAB_VALUES_U32, LARGEST / 2, 16));
+}
+
+static uint64_t low_but_for_rare_keys(size_t i) {
+  /* Each rare key is found only once the larger ones are out of the way, which makes the deepest recursion.
+   */
+  return i % 1000 == 7 && i < 64000 ? UINT64_C(1) << i / 1000 : next_random() % 2;
+}
+
+static uint64_t narrow_where_sampled(size_t i) {
+  return i % ((LARGE / SAMPLE_KEYS - 1) | 1) ? next_random() : (UINT64_C(1) << 31) + next_random() % 100;
+}
+
+static void keys_that_a_sample_misses(void **state) {
+  (void)state;
+  check_pattern("rare keys", RADIXLAB_U64, LARGE, low_but_for_rare_keys);
+  check_pattern("a misleading sample", RADIXLAB_U32, LARGE, narrow_where_sampled);
+}
+
+static uint64_t falls_between_shares(size_t i) { return i < LARGE / 3 ? i + 1000 : i; }
+
+static uint64_t falls_at_the_end(size_t i) { return i + 1 < LARGE ? i + 1 : 0; }
+
+static uint64_t falling_with_ties(size_t i) { return (LARGE - i) / 3; }
+
+static void keys_almost_in_order(void **state) {
+  (void)state;
+  check_pattern("a fall between shares", RADIXLAB_U32, LARGE, falls_between_shares);
+  check_pattern("a fall at the end", RADIXLAB_U64, LARGE, falls_at_the_end);
+  check_pattern("falling with ties", RADIXLAB_I32, LARGE, falling_with_ties);
+}
+
+static uint64_t differs_at_both_ends(size_t i) {
+  return (i % 3 ? next_random() << 58 : next_random() << 50) | next_random() % 512;
+}
+
+static uint64_t zeros_and_extremes(size_t i) {
+  const uint64_t sign = UINT64_C(1) << 63, special[] = {0, sign, 1, sign + 1, sign - 1, UINT64_MAX};
+  return i % 16 ? special[next_random() % 6] : next_random();
+}
+
+static uint64_t largest_or_nearly(size_t i) { return UINT64_MAX - (i % 2 ? 0 : next_random() % 5000); }
+
+static void keys_that_tie(void **state) {
+  (void)state;
+  check_pattern("ties in tags", RADIXLAB_U64, LEAF_KEYS, differs_at_both_ends);
+  check_pattern("signed zeros and NaNs", RADIXLAB_F64, LARGE, zeros_and_extremes);
+  check_pattern("keys equal to the padding", RADIXLAB_U32, 3000, largest_or_nearly);
+}
+
+static void fewer_threads_than_asked(void **state) {
+  (void)state;
+  const radixlab_job job = trial_job(RADIXLAB_U32, RADIXLAB_VALUES_U32, LARGE, 5);
+  const kernels *const *sets = usable_kernels();
+  generate_keys(distribution_find("exponential"), KEY_U32, 1, keys, job.count);
+  omp_set_max_active_levels(1);
+  int right = 0;
+#pragma omp parallel for num_threads(2) reduction(+ : right)
+  for (int caller = 0; caller < 2; caller++)
+    right += sorts_rightly("a call from a parallel region", job, keys, 0, sets);
+  assert_int_equal(right, 2);
+
+  omp_set_dynamic(1);
+  check("a team of OpenMP's choosing", trial_job(RADIXLAB_U32, RADIXLAB_NO_VALUES, LARGE, 1000));
+  omp_set_dynamic(0);
+}
+
+static size_t scratch_for(size_t count, int threads) {
+  const radixlab_job job = trial_job(RADIXLAB_F64, RADIXLAB_VALUES_U64, count, threads);
+  size_t bytes = 0;
+  assert_int_equal(radixlab_scratch_bytes(radixlab_default(RADIXLAB_CPU), &job, &bytes), RADIXLAB_OK);
+  return bytes;
+}
+
+static void scratch_is_a_few_mib_a_thread(void **state) {
+  (void)state;
+  assert_in_range(scratch_for((size_t)1 << 36, 1), 1, 5 << 20);
+  assert_in_range(scratch_for((size_t)1 << 36, 16), 1, 16 * 5 << 20);
+  assert_int_equal(scratch_for(1000, 16), scratch_for(1000, 1));
+  assert_in_range(scratch_for(1000, 1), 1, 32 << 10);
+}
+
+int main(void) {
+  for (const kernels *const *set = usable_kernels(); *set; set++) print_message("testing %s\n", (*set)->name);
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_small_count),
+      cmocka_unit_test(every_distribution_in_one_leaf),
+      cmocka_unit_test(every_distribution_through_partitions),
+      cmocka_unit_test(streaming_stores),
+      cmocka_unit_test(keys_that_a_sample_misses),
+      cmocka_unit_test(keys_almost_in_order),
+      cmocka_unit_test(keys_that_tie),
+      cmocka_unit_test(fewer_threads_than_asked),
+      cmocka_unit_test(scratch_is_a_few_mib_a_thread),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,94 @@
+#include "trial.h"
+#include "internal.h"
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const kernels *const *usable_kernels(void) {
+  static const kernels *usable[4] = {&radixlab_cpu_portable};
+#ifdef __x86_64__
+  size_t count = 1;
+  if (radixlab_cpu_avx2.usable()) usable[count++] = &radixlab_cpu_avx2;
+  if (radixlab_cpu_avx512.usable()) usable[count] = &radixlab_cpu_avx512;
+#endif
+  return usable;
+}
+
+radixlab_job trial_job(radixlab_key_type key_type, radixlab_value_type value_type, size_t count,
+                       int threads) {
+  radixlab_job job = radixlab_job_init(key_type, count);
+  job.value_type = value_type;
+  job.end_bit = 8 * (int)radixlab_key_bytes(key_type);
+  job.threads = threads;
+  return job;
+}
+
+static char *allocate(size_t bytes) {
+  void *memory = memalign(SCRATCH_ALIGNMENT, bytes);
+  if (!memory) abort();
+  return memset(memory, 0xA5, bytes);
+}
+
+/* Gives the job buffers that hold the keys, with their positions as values. */
+static radixlab_job loaded(radixlab_job job, const void *keys, size_t offset) {
+  const size_t key = radixlab_key_bytes(job.key_type), value = radixlab_value_bytes(job.value_type);
+  job.sorted_keys = job.keys = allocate((offset + job.count) * key) + offset * key;
+  job.keys_alt = allocate((offset + job.count) * key) + offset * key;
+  job.sorted_values = job.values = allocate((offset + job.count) * value) + offset * value;
+  job.values_alt = allocate((offset + job.count) * value) + offset * value;
+  memcpy(job.keys, keys, job.count * key);
+  for (size_t i = 0; value && i < job.count; i++) element_set(job.values, i, value, i << 32 | i);
+  radixlab_impl_parallel.scratch_bytes(&job, &job.scratch_bytes);
+  job.scratch = allocate(job.scratch_bytes);
+  return job;
+}
+
+static void release(const radixlab_job *job, size_t offset) {
+  const size_t key = radixlab_key_bytes(job->key_type), value = radixlab_value_bytes(job->value_type);
+  free((char *)job->keys - offset * key);
+  free((char *)job->keys_alt - offset * key);
+  free((char *)job->values - offset * value);
+  free((char *)job->values_alt - offset * value);
+  free(job->scratch);
+}
+
+/* A sort of whole floats alone may put -0.0 and +0.0 in any order. Makes them all +0.0 and counts the
+ * changes. */
+static size_t unsign_zeros(const radixlab_job *job) {
+  const size_t width = radixlab_key_bytes(job->key_type);
+  const bool floats = job->key_type == RADIXLAB_F32 || job->key_type == RADIXLAB_F64;
+  if (!floats || job->value_type != RADIXLAB_NO_VALUES || job_is_partial(job)) return 0;
+  size_t changed = 0;
+  for (size_t i = 0; i < job->count; i++)
+    if (element_get(job->sorted_keys, i, width) == UINT64_C(1) << (8 * width - 1)) {
+      element_set(job->sorted_keys, i, width, 0);
+      changed++;
+    }
+  return changed;
+}
+
+static bool same_result(const radixlab_job *a, const radixlab_job *b) {
+  return memcmp(a->sorted_keys, b->sorted_keys, a->count * radixlab_key_bytes(a->key_type)) == 0 &&
+         memcmp(a->sorted_values, b->sorted_values, a->count * radixlab_value_bytes(a->value_type)) == 0;
+}
+
+bool sorts_rightly(const char *label, radixlab_job job, const void *keys, size_t offset,
+                   const kernels *const *sets) {
+  radixlab_job expected = loaded(job, keys, 0);
+  radixlab_impl_serial.sort(&expected);
+  const size_t negative_zeros = unsign_zeros(&expected);
+  bool right = true;
+  for (; *sets; sets++) {
+    radixlab_job got = loaded(job, keys, offset);
+    radixlab_cpu_sort(&got, *sets);
+    if (unsign_zeros(&got) != negative_zeros || !same_result(&got, &expected)) {
+      fprintf(stderr, "%s is wrong on %s: %zu %s keys, values %s, order %d, bits %d:%d, %d threads\n",
+              (*sets)->name, label, job.count, radixlab_key_name(job.key_type),
+              radixlab_value_name(job.value_type), (int)job.order, job.begin_bit, job.end_bit, job.threads);
+      right = false;
+    }
+    release(&got, offset);
+  }
+  release(&expected, 0);
+  return right;
+}
