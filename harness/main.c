@@ -13,12 +13,24 @@ typedef struct command {
   const char *summary;
 } command;
 
+#ifdef RADIXLAB_EMULATED
+static int refuse_to_time(const char *title) {
+  return fail(EXIT_MACHINE, "the emulator runs kernels on the CPU, so '%s' would time nothing real", title);
+}
+
+int command_run(int argc, char **argv) { return refuse_to_time(argc ? argv[0] : ""); }
+int command_tune(int argc, char **argv) { return refuse_to_time(argc ? argv[0] : ""); }
+#endif
+
 static const command commands[] = {
     /* What there is. */
+    {"list", command_list, "the implementations, the distributions and this machine"},
 
     /* Whether it is right. */
 
     /* How fast it is. */
+    {"run", command_run, "time sorts over sizes, types and distributions, and write CSV"},
+    {"tune", command_tune, "find a sort's best block size on this card"},
 
     /* What the results say. */
     {"report", command_report, "draw charts and write a report from results"},

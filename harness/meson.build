@@ -3,6 +3,7 @@ harness_sources = files(
   'device.c',
   'gen.c',
   'input.c',
+  'list.c',
   'main.c',
   'messages.c',
   'options.c',
@@ -15,12 +16,13 @@ harness_sources = files(
 harness_device_sources = files('device_cuda.cu')
 configure_file(output: 'script_folders.h', configuration: script_folders)
 harness_include = include_directories('.', '../datasets')
-harness_deps = [openmp, libm, cc.find_library('dl', required: false), get_variable('datasets_dep', [])]
+harness_deps = [openmp, libm, cc.find_library('dl', required: false), datasets_dep]
 # Plugins call the library that is linked into the program.
-harness_link_args = ['-Wl,--export-dynamic-symbol=radixlab_*', '-Wl,--gc-sections']
+harness_link_args = ['-Wl,--export-dynamic-symbol=radixlab_*']
+
+harness_device = have_gpu ? cuda_objects.process(harness_device_sources) : files('device_none.c')
+subdir('bench')
 
 radixlab_program = executable(
-  'radixlab', harness_sources,
-  have_gpu ? cuda_objects.process(harness_device_sources) : files('device_none.c'),
-  include_directories: harness_include, dependencies: [radixlab_dep, harness_deps],
-  c_args: '-ffunction-sections', link_args: harness_link_args, install: true)
+  'radixlab', harness_sources, 'run.c', 'tune.c', harness_device, include_directories: harness_include,
+  dependencies: [bench_dep, radixlab_dep, harness_deps], link_args: harness_link_args, install: true)

@@ -1,0 +1,95 @@
+#include "host.h"
+#include "messages.h"
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { CHUNK = 1 << 20, LINE = 512 };
+
+double now_ns(void) {
+  static time_t origin; /* keeps the nanoseconds within a double's precision */
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  if (!origin) origin = now.tv_sec - 1;
+  return 1e9 * (double)(now.tv_sec - origin) + (double)now.tv_nsec;
+}
+
+/* Finds the first line of a file that starts with `label`, and keeps what follows the label and its colon. */
+static bool read_entry(const char *path, const char *label, char value[LINE]) {
+  FILE *file = fopen(path, "re");
+  if (!file) return false;
+  char line[LINE];
+  bool found = false;
+  while (!found && fgets(line, sizeof line, file)) found = strncmp(line, label, strlen(label)) == 0;
+  fclose(file);
+  if (!found) return false;
+  const char *rest = line + strlen(label);
+  rest += strspn(rest, " \t:");
+  snprintf(value, LINE, "%.*s", (int)strcspn(rest, "\n"), rest);
+  return true;
+}
+
+/* The tightest memory limit of this process's control group and those above it, as Slurm and Docker set. */
+static size_t group_limit(void) {
+  size_t limit = SIZE_MAX;
+  char group[LINE], value[LINE];
+  if (!read_entry("/proc/self/cgroup", "0::", group)) return limit;
+  for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+    *end = '\0';
+    char *path = format_text("/sys/fs/cgroup%s/memory.max", group);
+    const size_t bytes = read_entry(path, "", value) ? strtoull(value, NULL, 10) : 0;
+    if (bytes && bytes < limit) limit = bytes;
+    free(path);
+  }
+  return limit;
+}
+
+size_t host_free_bytes(void) {
+  char value[LINE];
+  const size_t limit = group_limit();
+  if (!read_entry("/proc/meminfo", "MemAvailable", value)) return limit;
+  const size_t available = strtoull(value, NULL, 10) * 1024;
+  return available < limit ? available : limit;
+}
+
+void host_cpu_name(char *name, size_t size) {
+  char value[LINE];
+  struct utsname system = {0};
+  uname(&system);
+  snprintf(name, size, "%s", read_entry("/proc/cpuinfo", "model name", value) ? value : system.machine);
+}
+
+void *host_allocate(size_t bytes) {
+  void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return NULL;
+  madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
+
+void host_free(void *memory, size_t bytes) { munmap(memory, bytes); }
+
+static size_t chunk_at(size_t offset, size_t bytes) {
+  return bytes - offset < CHUNK ? bytes - offset : CHUNK;
+}
+
+void host_copy(void *to, const void *from, size_t bytes) {
+#pragma omp parallel for if (bytes > CHUNK)
+  for (size_t at = 0; at < bytes; at += CHUNK)
+    memcpy((char *)to + at, (const char *)from + at, chunk_at(at, bytes));
+}
+
+void host_fill(void *memory, int byte, size_t bytes) {
+#pragma omp parallel for if (bytes > CHUNK)
+  for (size_t at = 0; at < bytes; at += CHUNK) memset((char *)memory + at, byte, chunk_at(at, bytes));
+}
+
+size_t host_l2_bytes(void) {
+  const long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+  return bytes > 0 ? (size_t)bytes : (size_t)CHUNK;
+}

@@ -1,0 +1,24 @@
+/* The host's clock, memory and processor. */
+#ifndef RADIXLAB_BENCH_HOST_H
+#define RADIXLAB_BENCH_HOST_H
+
+#include <stddef.h>
+
+double now_ns(void);
+
+/* Bytes that this process can take without swapping or passing its control group's limit. */
+size_t host_free_bytes(void);
+
+void host_cpu_name(char *name, size_t size);
+
+/* Whole pages, huge where the system allows; null if there are none. */
+void *host_allocate(size_t bytes);
+void host_free(void *memory, size_t bytes);
+
+/* memcpy() and memset() on all threads when the size is worth it. */
+void host_copy(void *to, const void *from, size_t bytes);
+void host_fill(void *memory, int byte, size_t bytes);
+
+size_t host_l2_bytes(void);
+
+#endif

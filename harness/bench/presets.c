@@ -1,0 +1,98 @@
+#include "presets.h"
+#include <string.h>
+
+enum {
+  LARGE_HOST_THREADS = 8,  /* with fewer, the CPU sorts get the smaller sizes */
+  PRESET_MOST_SAMPLES = 30 /* keeps the full preset's samples.csv to a few MiB */
+};
+
+#define LEADERS "hybrid,cub,cub64"
+#define OUR_KERNELS "naive,bitwise,onesweep,hybrid"
+#define THREADED "parallel,ips4o"
+
+/* clang-format off */
+
+/* Enough for the first charts, in seconds. */
+static const preset_sweep quick[] = {
+  {FOR_GPU, {[AXIS_N] = "2^10..2^24:4", [AXIS_SCOPE] = "all"}, NULL, 0.03, 0.2},
+  {FOR_GPU, {OUR_KERNELS, [AXIS_N] = "2^22", [AXIS_BLOCK] = "all"}, NULL, 0.03, 0.2},
+  {FOR_GPU, {"onesweep," LEADERS, [AXIS_DIST] = "all", [AXIS_N] = "2^22"}, NULL, 0.03, 0.2},
+  {FOR_CPU, {[AXIS_N] = "2^10..2^22:4"}, NULL, 0.03, 0.1},
+  {FOR_CPU, {THREADED, [AXIS_N] = "2^20", [AXIS_THREADS] = "all"}, NULL, 0.03, 0.2},
+  {FOR_CPU, {"serial,vqsort," THREADED, [AXIS_DIST] = "all", [AXIS_N] = "2^18"}, NULL, 0.02, 0.2},
+  {FOR_INPUTS, {[AXIS_SCOPE] = "all"}, NULL, 0.1, 1},
+  {.target = END_OF_PRESET}};
+
+/* Everything that the report discusses, in a few minutes. */
+static const preset_sweep full[] = {
+  /* Sizes, the sizes between them, and what the call and the transfers add. */
+  {FOR_GPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^30:4"}, NULL, 0.2, 0.15},
+  {FOR_GPU, {LEADERS, "u32,u64", [AXIS_N] = "2^10..2^30:4"}, NULL, 0.5, 2},
+  {FOR_GPU, {LEADERS, "u32,u64", "u32", [AXIS_N] = "2^10..2^28:4"}, NULL, 0.3, 2},
+  {FOR_GPU, {LEADERS, "u32,u64", [AXIS_N] = "2^11..2^27:4,3*2^10..2^28:4,2^16+1,2^20+1,2^24+1,1000003,1e7,1e8"},
+   NULL, 0.2, 2},
+  {FOR_GPU, {NULL, "u32", [AXIS_N] = "2^10..2^26:4", [AXIS_SCOPE] = "call,transfer"}, NULL, 0.1, 0.3},
+  {FOR_GPU, {LEADERS ",thrust,thrust-cached", "u64", [AXIS_N] = "2^10..2^26:4", [AXIS_SCOPE] = "call,transfer"},
+   NULL, 0.1, 0.3},
+
+  /* Block sizes. */
+  {FOR_GPU, {OUR_KERNELS, [AXIS_N] = "2^14..2^26:16", [AXIS_BLOCK] = "all"}, NULL, 0.1, 0.5},
+
+  /* Key types, values and order. */
+  {FOR_GPU, {"onesweep," LEADERS, "all", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
+  {FOR_GPU, {"onesweep," LEADERS, "u32,u64", "u32,u64", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
+  {FOR_GPU, {"onesweep," LEADERS, [AXIS_ORDER] = "desc", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
+
+  /* Distributions. */
+  {FOR_GPU, {"onesweep," LEADERS, "u32,u64", "none,u32", [AXIS_DIST] = "all,adversarial", [AXIS_N] = "2^26"},
+   NULL, 0.08, 2},
+
+  /* The CPU: sizes, the best sorts at a large size, threads, types and distributions. */
+  {FOR_CPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^26:4"}, "2^10..2^24:4", 0.1, 0.3},
+  {FOR_CPU, {"vqsort," THREADED, "u32,u64", [AXIS_N] = "2^26"}, "2^24", 0.8, 10},
+  {FOR_CPU, {"parallel", "u32,u64", [AXIS_N] = "2^26", [AXIS_THREADS] = "1"}, "2^24", 0.8, 10},
+  {FOR_CPU, {"serial,vqsort," THREADED, "u32,u64", [AXIS_N] = "2^24", [AXIS_THREADS] = "all"}, "2^22", 0.2, 3},
+  {FOR_CPU, {THREADED, "u32,u64", [AXIS_N] = "2^10..2^20:4", [AXIS_THREADS] = "all"}, NULL, 0.03, 1},
+  {FOR_CPU, {"parallel", "all", "none,u32", [AXIS_N] = "2^24"}, "2^22", 0.1, 1},
+  {FOR_CPU, {THREADED, "u32,u64", [AXIS_DIST] = "all", [AXIS_N] = "2^24"}, "2^21", 0.15, 1},
+
+  {FOR_INPUTS, {[AXIS_SCOPE] = "all"}, NULL, 0.1, 1},
+  {FOR_MIRROR, {NULL}, NULL, 0.15, 1},
+  {.target = END_OF_PRESET}};
+
+/* clang-format on */
+
+const char *const preset_names[] = {"quick", "full", NULL};
+const preset_sweep *const presets[] = {quick, full};
+
+static bool is_listed(const char *list, const char *name) {
+  const size_t length = strlen(name);
+  for (const char *at = list; (at = strstr(at, name)); at += length)
+    if ((at == list || at[-1] == ',') && (!at[length] || at[length] == ',')) return true;
+  return false;
+}
+
+static bool takes_part(const preset_sweep *preset, size_t index, size_t built_in) {
+  if (preset->target == FOR_MIRROR || preset->target == FOR_INPUTS) return true;
+  const radixlab_impl *impl = radixlab_impl_at(index);
+  const char *names = preset->axes[AXIS_IMPL];
+  return (impl->device == RADIXLAB_GPU) == (preset->target == FOR_GPU) &&
+         (!names || index >= built_in || is_listed(names, impl->name));
+}
+
+void preset_apply(const preset_sweep *preset, const machine *m, size_t built_in, sweep *s) {
+  if (!s->axes[AXIS_N] && m->cpu_threads < LARGE_HOST_THREADS) s->axes[AXIS_N] = preset->small_host_sizes;
+  for (axis a = 0; a < AXES; a++)
+    if (!s->axes[a]) s->axes[a] = preset->axes[a];
+  size_t kept = 0;
+  for (size_t i = 0; i < s->impls.count; i++)
+    if (takes_part(preset, s->impls.items[i], built_in)) s->impls.items[kept++] = s->impls.items[i];
+  s->impls.count = kept;
+}
+
+sampling preset_sampling(const preset_sweep *preset, sampling usual) {
+  usual.most = PRESET_MOST_SAMPLES;
+  usual.time_cap = preset->time_cap;
+  usual.sort_cap = preset->sort_cap;
+  return usual;
+}

@@ -1,0 +1,152 @@
+#include "results.h"
+#include "messages.h"
+#include "rows.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define CASE_HEADER "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,"
+
+char *case_columns(const bench_case *c) {
+  char *text = NULL;
+  size_t size = 0;
+  FILE *to = or_die(open_memstream(&text, &size));
+  fprintf(to, "%d,%s,", SCHEMA, c->mirror ? "mirror" : "sort");
+  put_text(to, c->name, ',');
+  fprintf(to, "%s,%s,%s,", case_key_name(c), radixlab_value_name(c->value_type), order_names[c->order]);
+  put_text(to, case_source_name(c), ',');
+  put_number(to, true, c->n, ',');
+  put_number(to, c->block, (uint64_t)c->block, ',');
+  put_number(to, c->threads, (uint64_t)c->threads, ',');
+  put_text(to, scope_names[c->scope], ',');
+  fclose(to);
+  return or_die(text);
+}
+
+static void put_samples(FILE *to, const bench_case *c) {
+  char *columns = case_columns(c);
+  for (unsigned i = 0; i < c->outcome->samples; i++)
+    fprintf(to, "%s%u,%.0f\n", columns, i + 1, c->outcome->sample_ns[i]);
+  free(columns);
+}
+
+static void put_summary(FILE *to, const bench_case *c) {
+  const outcome *out = c->outcome;
+  const bool ok = out->status == CASE_OK, clocked = ok && out->sm_mhz;
+  char *columns = case_columns(c);
+  fprintf(to, "%s%s,", columns, status_names[out->status]);
+  free(columns);
+  put_text(to, out->reason, ',');
+  put_number(to, true, out->samples, ',');
+  if (ok)
+    fprintf(to, "%.0f,%.0f,%.0f,%.0f,", out->ns.median, fmax(1, floor(out->ns.low)), ceil(out->ns.high),
+            1e9 * (double)c->n / out->ns.median);
+  else
+    fputs(",,,,", to);
+  put_number(to, ok, out->scratch_bytes, ',');
+  put_number(to, clocked, out->sm_mhz, ',');
+  put_number(to, clocked, out->throttled, '\n');
+}
+
+void results_sync(const results *r, FILE *file) {
+  if (fflush(file) || ferror(file) || (fdatasync(fileno(file)) && errno != EINVAL))
+    die(EXIT_MACHINE, "cannot write the results in %s: %s", r->folder, strerror(errno));
+}
+
+void results_save(results *r, plan *p) {
+  /* The worker goes on meanwhile, so the rows are chosen once. */
+  size_t *fresh = or_die(calloc(p->count + 1, sizeof *fresh)), count = 0;
+  for (size_t i = 0; i < p->count; i++)
+    if (!p->cases[i].written && p->cases[i].outcome->finished) fresh[count++] = i;
+  for (size_t i = 0; i < count; i++) put_samples(r->samples, &p->cases[fresh[i]]);
+  if (count) results_sync(r, r->samples);
+  for (size_t i = 0; i < count; i++) {
+    put_summary(r->summary, &p->cases[fresh[i]]);
+    p->cases[fresh[i]].written = true;
+  }
+  if (count) results_sync(r, r->summary);
+  free(fresh);
+}
+
+FILE *results_file(const results *r, const char *name, const char *mode) {
+  char *path = format_text("%s/%s", r->folder, name);
+  FILE *file = fopen(path, mode);
+  if (!file) die(errno == ENOSPC ? EXIT_MACHINE : EXIT_USAGE, "cannot open %s: %s", path, strerror(errno));
+  free(path);
+  return file;
+}
+
+static void make_folders(const char *folder) {
+  char *path = format_text("%s/", folder);
+  for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    *slash = '\0';
+    if (mkdir(path, 0777) && errno != EEXIST) die(EXIT_USAGE, "cannot create %s: %s", path, strerror(errno));
+    *slash = '/';
+  }
+  free(path);
+}
+
+/* A record lock holds across a cluster's NFS, is not passed on to the worker, and ends with the process. */
+static void lock(const results *r) {
+  struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+  if (fcntl(fileno(r->summary), F_SETLK, &whole) == 0) return;
+  if (errno == EACCES || errno == EAGAIN) die(EXIT_USAGE, "another run is writing to %s", r->folder);
+  note("cannot lock %s (%s): take care that no other run writes to it", r->folder, strerror(errno));
+}
+
+static bool is_empty(FILE *file) { return fgetc(file) == EOF; }
+
+static void empty(const results *r, FILE *file) {
+  rewind(file);
+  if (ftruncate(fileno(file), 0))
+    die(EXIT_MACHINE, "cannot replace the results in %s: %s", r->folder, strerror(errno));
+}
+
+/* The summary's header comes last: a folder that has it has the rest. */
+static void begin(const results *r, const provenance *run) {
+  empty(r, r->summary);
+  empty(r, r->samples);
+  char *winners = format_text("%s/winners.csv", r->folder);
+  unlink(winners);
+  free(winners);
+  FILE *description = results_file(r, "machine.csv", "we");
+  provenance_write(run, description);
+  results_sync(r, description);
+  fclose(description);
+  fputs(CASE_HEADER "sample,ns\n", r->samples);
+  results_sync(r, r->samples);
+  fputs(CASE_HEADER
+        "status,reason,samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled\n",
+        r->summary);
+  results_sync(r, r->summary);
+}
+
+results results_open(const char *folder, if_present policy, const provenance *run, plan *p) {
+  results r = {.folder = folder};
+  make_folders(folder);
+  r.summary = results_file(&r, "summary.csv", "a+e");
+  lock(&r);
+  r.samples = results_file(&r, "samples.csv", "a+e");
+  const bool begun = !is_empty(r.summary);
+  if (policy == REFUSE && (begun || !is_empty(r.samples)))
+    die(EXIT_USAGE, "%s already holds results: name another folder, or replace them with --overwrite",
+        folder);
+  if (policy == RESUME && begun) {
+    FILE *description = results_file(&r, "machine.csv", "re");
+    provenance_require_same(run, description, folder);
+    fclose(description);
+    results_resume(&r, p);
+  } else {
+    begin(&r, run);
+  }
+  return r;
+}
+
+void results_close(results *r) {
+  fclose(r->samples);
+  fclose(r->summary);
+}

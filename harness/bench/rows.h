@@ -1,0 +1,28 @@
+/* Rows of the CSV files that a run writes, and reads again to resume. */
+#ifndef RADIXLAB_BENCH_ROWS_H
+#define RADIXLAB_BENCH_ROWS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { MOST_FIELDS = 64 };
+
+/* Writes a field and then `end`, a comma or a newline. Text that a spreadsheet would run as a formula goes
+ * behind an apostrophe. */
+void put_text(FILE *file, const char *text, char end);
+
+/* An empty field unless the number is `known`. */
+void put_number(FILE *file, bool known, uint64_t number, char end);
+
+typedef struct row {
+  size_t index; /* 0 for the header */
+  size_t count;
+  char *fields[MOST_FIELDS]; /* without the apostrophe; null past the last */
+} row;
+
+/* Calls take() for each row that has its newline, until it returns false. Returns the offset just past the
+ * last row taken. */
+long read_rows(FILE *file, bool (*take)(const row *r, void *context), void *context);
+
+#endif

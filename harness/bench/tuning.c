@@ -1,0 +1,152 @@
+#include "tuning.h"
+#include "text.h"
+#include "winners.h"
+#include <string.h>
+
+/* A block size this near the leader is in the final, and so is the runner-up. */
+static const double FINAL_MARGIN = 1.05;
+
+typedef struct span {
+  const bench_case *first, *end;
+} span;
+
+static double median_of(const bench_case *c) { return c->outcome->ns.median; }
+
+/* The fastest timed case that is in the final, or that is not; null if there is none. */
+static const bench_case *fastest(const plan *p, span heat, const bool *finalist, bool in_final) {
+  const bench_case *best = NULL;
+  for (const bench_case *c = heat.first; c < heat.end; c++)
+    if (case_has_time(c) && finalist[c - p->cases] == in_final && (!best || median_of(c) < median_of(best)))
+      best = c;
+  return best;
+}
+
+static span heat_at(const plan *p, const bench_case *first) {
+  return (span){first, p->cases + plan_group_end(p, (size_t)(first - p->cases), SAME_HEAT)};
+}
+
+static bool ties_with(const bench_case *c, const bench_case *best) {
+  return c != best && case_has_time(c) && c->outcome->ns.low <= best->outcome->ns.high;
+}
+
+static void choose_finalists(const plan *p, span heat, bool *finalist) {
+  const bench_case *leader = fastest(p, heat, finalist, false);
+  if (!leader) return;
+  finalist[leader - p->cases] = true;
+  const bench_case *second = fastest(p, heat, finalist, false);
+  for (const bench_case *c = heat.first; c < heat.end; c++)
+    if (c == second || ties_with(c, leader) ||
+        (case_has_time(c) && median_of(c) <= FINAL_MARGIN * median_of(leader)))
+      finalist[c - p->cases] = true;
+}
+
+void reopen_finalists(plan *p, sampling again, bool *finalist) {
+  for (const bench_case *c = p->cases; c < p->cases + p->count; c = heat_at(p, c).end)
+    choose_finalists(p, heat_at(p, c), finalist);
+  for (size_t i = 0; i < p->count; i++) {
+    if (!finalist[i]) continue;
+    p->cases[i].sampling = again;
+    p->cases[i].outcome->finished = false;
+  }
+}
+
+static phrase list_ties(span heat, const bench_case *best) {
+  phrase ties = {""};
+  for (const bench_case *c = heat.first; c < heat.end; c++) {
+    const size_t used = strlen(ties.text);
+    if (ties_with(c, best))
+      snprintf(ties.text + used, sizeof ties.text - used, "%s%d", used ? " " : "", c->block);
+  }
+  return ties;
+}
+
+static word percent_text(double share) {
+  word w = {"-"};
+  if (share > 0) snprintf(w.text, sizeof w.text, "%.0f%%", 100 * share);
+  return w;
+}
+
+/* Which of a multiprocessor's resources is nearest to running out. */
+static const char *limit_of(const gpu_facts *gpu, const bench_case *c) {
+  enum { RESERVED_SHARED = 1024 }; /* the system's part of each block */
+  const radixlab_shape *shape = &c->outcome->shape;
+  if (!shape->resident_blocks) return "-";
+  if ((shape->resident_blocks + 1) * c->block > gpu->sm_threads) return "threads";
+  if (shape->resident_blocks >= gpu->sm_blocks) return "block count";
+  if ((size_t)(shape->resident_blocks + 1) * (shape->shared_bytes + RESERVED_SHARED) > gpu->sm_shared_bytes)
+    return "shared memory";
+  return "registers";
+}
+
+static const bench_case *with_block(span heat, int block) {
+  for (const bench_case *c = heat.first; c < heat.end; c++)
+    if (c->block == block && case_has_time(c)) return c;
+  return NULL;
+}
+
+/* Holds the narrowest block against 256, the usual choice. */
+static void explain(const plan *p, span heat, const bench_case *best) {
+  const bench_case *narrow = heat.first, *usual = with_block(heat, 256);
+  if (!usual || usual == narrow) usual = best;
+  if (usual == narrow || !case_has_time(narrow)) return;
+  const bench_case *fast = median_of(usual) <= median_of(narrow) ? usual : narrow,
+                   *slow = fast == usual ? narrow : usual;
+  printf("%d or %d? ", narrow->block, usual->block);
+  if (ties_with(slow, fast)) {
+    puts("They tie.");
+    return;
+  }
+  printf("%d: it is %.2fx as fast.\n", fast->block, median_of(slow) / median_of(fast));
+  const double more = fast->outcome->shape.occupancy, less = slow->outcome->shape.occupancy;
+  if (more > less)
+    printf(
+        "With %d threads a block, the limit on %s leaves a multiprocessor %s full, against %s: fewer warps\n"
+        "are there to run while others wait for memory.\n",
+        slow->block, limit_of(&p->machine->gpu, slow), percent_text(less).text, percent_text(more).text);
+  else if (more > 0)
+    printf("Occupancy is not the cause: %s against %s.\n", percent_text(more).text, percent_text(less).text);
+  puts(fast == usual ? "A narrow block also takes fewer keys at once, so its fixed work, such as scanning "
+                       "its counters, is done\n"
+                       "more often, and its writes come in shorter runs."
+                     : "A wide block holds more warps at each barrier, and gives the multiprocessors fewer "
+                       "blocks to share.");
+}
+
+static void print_details(const plan *p, span heat, const bench_case *best) {
+  printf("\n%s keys, %s:\n", types_text(best).text, count_text(best->n).text);
+  puts("  block     median  over best  occupancy  blocks/SM  registers     shared  limited by");
+  for (const bench_case *c = heat.first; c < heat.end; c++) {
+    const outcome *out = c->outcome;
+    printf("  %5d  ", c->block);
+    if (case_has_time(c))
+      printf("%9s  %8.2fx  %9s  %9d  %9d  %9s  %s\n", time_text(median_of(c)).text,
+             median_of(c) / median_of(best), percent_text(out->shape.occupancy).text,
+             out->shape.resident_blocks, out->shape.registers, bytes_text(out->shape.shared_bytes).text,
+             limit_of(&p->machine->gpu, c));
+    else
+      printf("%s: %s\n", status_names[out->status], out->reason);
+  }
+  explain(p, heat, best);
+}
+
+void announce_winners(const plan *p, const bool *finalist, FILE *winners) {
+  if (winners) winners_put_header(winners);
+  puts("types             n  winner     median  occupancy  ties");
+  for (const bench_case *c = p->cases; c < p->cases + p->count; c = heat_at(p, c).end) {
+    const bench_case *best = fastest(p, heat_at(p, c), finalist, true);
+    printf("%-7s  %10s  ", types_text(c).text, count_text(c->n).text);
+    if (!best) {
+      printf("%s: %s\n", status_names[c->outcome->status], c->outcome->reason);
+      continue;
+    }
+    const phrase ties = list_ties(heat_at(p, c), best);
+    printf("%6d  %9s  %9s  %s\n", best->block, time_text(median_of(best)).text,
+           percent_text(best->outcome->shape.occupancy).text, *ties.text ? ties.text : "-");
+    if (winners) winners_put(winners, best, ties.text);
+  }
+  /* The largest size of each type shows the causes best. */
+  for (const bench_case *c = p->cases; c < p->cases + p->count; c = heat_at(p, c).end) {
+    const bench_case *best = fastest(p, heat_at(p, c), finalist, true);
+    if (best && c->n == p->cases[p->count - 1].n) print_details(p, heat_at(p, c), best);
+  }
+}

@@ -1,0 +1,35 @@
+#include "verify.h"
+#include "gpu.h"
+
+enum { WORTH_THREADS = 1 << 18 };
+
+radixlab_status examine(radixlab_device where, const specimen *s, void *stream, finding *found) {
+  if (where == RADIXLAB_GPU) return gpu_examine(s, stream, found);
+  uint64_t misplaced = NOWHERE, fingerprint = 0;
+  const specimen own = *s;
+#pragma omp parallel for if (own.count >= WORTH_THREADS) firstprivate(own) reduction(min : misplaced) reduction(+ : fingerprint)
+  for (size_t i = 0; i < own.count; i++) {
+    if (!in_place(&own, i) && i < misplaced) misplaced = i;
+    fingerprint += hash_at(&own, i);
+  }
+  *found = (finding){misplaced, fingerprint};
+  return RADIXLAB_OK;
+}
+
+/* Values spread over their whole width, so that a sort cannot drop any of their bytes unseen. Past 2^32
+ * elements, neighbours have to share a u32 value. */
+static numbering numbering_for(size_t count, size_t bytes) {
+  const uint64_t top = bytes == 4 ? UINT32_MAX : UINT64_MAX, last = count > 1 ? count - 1 : 1;
+  unsigned shift = 0;
+  while (last >> shift > top) shift++;
+  return (numbering){top / (last >> shift), shift};
+}
+
+radixlab_status number_values(radixlab_device where, void *values, size_t count, size_t bytes, void *stream) {
+  if (!count || !bytes) return RADIXLAB_OK;
+  const numbering rule = numbering_for(count, bytes);
+  if (where == RADIXLAB_GPU) return gpu_number_values(rule, values, count, bytes, stream);
+#pragma omp parallel for if (count >= WORTH_THREADS)
+  for (size_t i = 0; i < count; i++) number_value(rule, values, bytes, i);
+  return RADIXLAB_OK;
+}

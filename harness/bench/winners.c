@@ -1,0 +1,73 @@
+#include "winners.h"
+#include "messages.h"
+#include "rows.h"
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { IMPL, KEY_TYPE, VALUE_TYPE, N, BLOCK, NEEDED_COLUMNS };
+static const char *const columns[] = {"impl",  "key_type", "value_type", "n",
+                                      "block", "ties",     "occupancy",  NULL};
+
+void winners_put_header(FILE *to) {
+  for (size_t i = 0; columns[i]; i++) put_text(to, columns[i], columns[i + 1] ? ',' : '\n');
+}
+
+void winners_put(FILE *to, const bench_case *best, const char *ties) {
+  put_text(to, best->name, ',');
+  fprintf(to, "%s,%s,%zu,%d,", case_key_name(best), radixlab_value_name(best->value_type), best->n,
+          best->block);
+  put_text(to, ties, ',');
+  if (best->outcome->shape.occupancy > 0) fprintf(to, "%.4f", best->outcome->shape.occupancy);
+  fputc('\n', to);
+}
+
+typedef struct loading {
+  plan *plan;
+  const char *path;
+  size_t rows;
+} loading;
+
+static void check_header(const row *r, const char *where) {
+  for (size_t i = 0; i < NEEDED_COLUMNS; i++)
+    if (i >= r->count || strcasecmp(r->fields[i], columns[i]) != 0)
+      die(EXIT_USAGE, "%s: expected the header that 'radixlab tune' writes, impl,key_type,value_type,n,block",
+          where);
+}
+
+static winner read_winner(const row *r, const char *where) {
+  if (r->count < NEEDED_COLUMNS) die(EXIT_USAGE, "%s: too few columns", where);
+  return (winner){option_impl(where, r->fields[IMPL]), option_key_type(where, r->fields[KEY_TYPE]),
+                  option_value_type(where, r->fields[VALUE_TYPE]),
+                  option_count(where, r->fields[N], 0, SIZE_MAX),
+                  (int)option_count(where, r->fields[BLOCK], 1, 1024)};
+}
+
+static bool take(const row *r, void *context) {
+  loading *job = context;
+  plan *p = job->plan;
+  char *where = format_text("%s, row %zu", job->path, r->index + 1);
+  if (r->index == 0) {
+    check_header(r, where);
+  } else {
+    p->winners = or_die(realloc(p->winners, (p->winner_count + 1) * sizeof *p->winners));
+    p->winners[p->winner_count++] = read_winner(r, where);
+    job->rows++;
+  }
+  free(where);
+  return true;
+}
+
+void winners_load(plan *p, const char *path) {
+  struct stat about;
+  const bool is_folder = !stat(path, &about) && S_ISDIR(about.st_mode);
+  char *name = format_text("%s%s", path, is_folder ? "/winners.csv" : "");
+  FILE *file = fopen(name, "re");
+  if (!file) die(EXIT_USAGE, "--tuned: cannot open %s: %s", name, strerror(errno));
+  loading job = {p, name, 0};
+  if (read_rows(file, take, &job) != ftell(file)) die(EXIT_USAGE, "%s: the last row has no line end", name);
+  if (!job.rows) die(EXIT_USAGE, "%s holds no winners", name);
+  fclose(file);
+  free(name);
+}
