@@ -90,6 +90,7 @@ static int check_request(sort_request *request, const key_file *file) {
   if (request->job.end_bit > 8 * (int)kind_bytes(file->kind))
     return fail(EXIT_USAGE, "--bits %d:%d passes the end of these %s keys; --type chooses a wider one",
                 request->job.begin_bit, request->job.end_bit, kind_name(file->kind));
+  if (!file->count) note("note: the input holds no keys");
   if (request->output.format == FORMAT_RAW && !request->input.has_kind && !request->argsort)
     note("note: the raw output holds %s keys", kind_name(written));
   return check_output_kind(&request->output, written);
@@ -145,7 +146,8 @@ int command_sort(int argc, char **argv) {
   argp_parse(&parser, argc, argv, 0, NULL, &request);
 
   const radixlab_impl *impl = request.impl_name ? option_impl("--impl", request.impl_name) : NULL;
-  if (impl && radixlab_available(impl) != RADIXLAB_OK) return fail_library(RADIXLAB_UNAVAILABLE);
+  if (impl && radixlab_available(impl) != RADIXLAB_OK)
+    return fail(EXIT_MACHINE, "--impl %s is unavailable: %s", impl->name, radixlab_last_error());
   key_file file = {0};
   int status = open_key_output(&request.output);
   if (!status) status = load_keys(request.path, &request.input, &file);

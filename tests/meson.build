@@ -1,2 +1,3 @@
 subdir('shim')
 subdir('cpu')
+subdir('files')

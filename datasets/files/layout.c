@@ -18,12 +18,6 @@ const char *comma_advice(char separator, const row *r) {
          "--decimal point if they group thousands";
 }
 
-static const char *first_filled(const row *r) {
-  const char *cell = r->text;
-  while (!*cell) cell++;
-  return cell;
-}
-
 /* Counts the cells with this name, and sets *column to the last. An exact match beats another letter case. */
 static size_t find_name(const row *r, const char *name, size_t *column) {
   size_t matches = 0;
@@ -39,12 +33,17 @@ static size_t find_name(const row *r, const char *name, size_t *column) {
   return matches;
 }
 
-/* A mistyped or missing number, which must be reported rather than passed over as a heading. */
-static bool is_spoiled_number(const char *cell) {
-  static const char *const missing[] = {"NA", "N/A", "#N/A", "null", "none", "-", "?"};
+/* A mistyped or missing number, which must be reported rather than passed over as a header. "about 30" counts
+ * only below another line, which can be the header in its place. */
+static bool is_spoiled_number(const char *cell, bool below_another) {
+  static const char *const missing[] = {"NA", "N/A", "null", "none", "-", "?"};
   for (size_t i = 0; i < sizeof missing / sizeof *missing; i++)
     if (strcasecmp(cell, missing[i]) == 0) return true;
-  return isdigit((unsigned char)cell[strspn(cell, "+-.($[ ")]);
+  const char *start = cell + strspn(cell, "+-.($[<>~ "), *last_word = strrchr(cell, ' ');
+  const bool spreadsheet_error = cell[0] == '#' && isupper((unsigned char)cell[1]);
+  const bool wide_digit = strncmp(start, "\uff10", 3) >= 0 && strncmp(start, "\uff19", 3) <= 0;
+  return isdigit((unsigned char)*start) || wide_digit || spreadsheet_error ||
+         (below_another && last_word && is_number(last_word + 1));
 }
 
 /* The usual number of filled cells in a row that has numbers. */
@@ -57,22 +56,27 @@ static size_t usual_filled(const sample *first) {
 
 static bool is_data(const row *r, size_t usual) {
   if (is_comment(r)) return false;
-  const char *cell = first_filled(r);
-  if (usual <= 1) return is_number(cell) || is_spoiled_number(cell);
+  if (usual <= 1) return is_number(first_filled(r));
   const size_t numbers = numbers_in(r);
   return numbers == r->filled || (numbers && r->cells >= usual);
 }
 
-/* The header is the row above the first numbers. But where full rows follow each other there, it is the first
- * of them, and the others are rows whose keys are missing. */
+/* Whether a row with no number, just above the numbers, is rather a row of keys gone wrong. In a table it is
+ * if a full row stands directly above it to be the header. */
+static bool is_spoiled_row(const row *rows, size_t index, size_t usual) {
+  const row *r = &rows[index];
+  const bool adjoins = index && r[-1].last_line + 1 == r->line && !is_comment(r - 1);
+  if (is_comment(r)) return false;
+  return usual > 1 ? adjoins && r[-1].filled >= usual : is_spoiled_number(first_filled(r), adjoins);
+}
+
+/* The header is the row above the keys, unless that is a comment which does not name the columns. */
 static void find_header_by_content(survey *s) {
   const row *rows = s->first.rows;
   const size_t usual = usual_filled(&s->first);
   while (s->data < s->first.count && !is_data(&rows[s->data], usual)) s->data++;
+  while (s->data && is_spoiled_row(rows, s->data - 1, usual)) s->data--;
   if (s->data == 0 || s->data == s->first.count) return;
-  while (usual > 1 && s->data > 1 && rows[s->data - 2].filled >= usual && !is_comment(&rows[s->data - 2]) &&
-         rows[s->data - 2].last_line + 1 == rows[s->data - 1].line)
-    s->data--;
   const row *above = &rows[s->data - 1];
   if (!is_comment(above) || above->extent == rows[s->data].extent) s->header = above;
 }
@@ -169,8 +173,10 @@ static bool confirm_heading(const survey *s, const table_layout *layout) {
 static void measure_table(const survey *s, table_layout *layout) {
   const row *top = top_row(s), *keys = s->data < s->first.count ? &s->first.rows[s->data] : top;
   layout->heading_end = s->data ? s->first.rows[s->data - 1].last_line : 0;
-  layout->width = top->cells;
-  layout->single = !s->in->options->column || (top->filled == 1 && keys->filled == 1);
+  layout->header_cells = s->header ? top->cells : 0;
+  layout->header_names = s->header ? top->extent : 0;
+  layout->single =
+      !s->in->options->column || (top->filled == 1 && keys->filled == 1 && top->extent == layout->column + 1);
 }
 
 static bool survey_rows(survey *s, table_layout *layout) {
@@ -183,7 +189,7 @@ static bool survey_rows(survey *s, table_layout *layout) {
   if (!certain) find_header_by_content(s);
   if (!certain && s->data == s->first.count)
     return refuse_line(s->in, s->first.rows[0].line,
-                       "%s is not a number, and none follows in the first %d rows",
+                       "%s: no number here, or in the rows below (%d are searched)",
                        list_cells(&s->first.rows[0]).text, SAMPLE_ROWS);
   if (!choose_column(s, layout)) return false;
   measure_table(s, layout);
@@ -193,7 +199,7 @@ static bool survey_rows(survey *s, table_layout *layout) {
 bool find_layout(source *in, table_layout *layout) {
   survey s = {.in = in};
   bool found = sample_take(in, &s.first);
-  *layout = (table_layout){.separator = s.first.separator, .width = 1, .single = true};
+  *layout = (table_layout){.separator = s.first.separator, .single = true};
   if (found && s.first.count) found = survey_rows(&s, layout);
   sample_free(&s.first);
   return found;

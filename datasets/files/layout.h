@@ -8,7 +8,8 @@ typedef struct table_layout {
   char separator;
   uint64_t heading_end; /* the last line of the title and header; 0 if there is neither */
   size_t column;        /* from 0 */
-  size_t width;         /* cells that the header, or else the first row, accounts for */
+  size_t header_cells;  /* 0 if there is no header */
+  size_t header_names;  /* its cells up to the last that is filled */
   bool single;          /* there is no other column */
 } table_layout;
 

@@ -32,6 +32,10 @@ static void add_cell(void *bytes, size_t length, void *context) {
   const char *text = bytes;
   trim(&text, &length);
   if (!length && reader->separator == ' ') return;
+  if (reader->separator == ' ' && r->cells == 1 && strcmp(r->text, "#") == 0) {
+    r->text[1] = ' '; /* "# a b" names two columns, not three */
+    r->cells = r->filled = 0;
+  }
   if (length) memcpy(r->text + r->length, text, length);
   r->length += length;
   r->text[r->length++] = '\0';

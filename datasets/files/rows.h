@@ -19,6 +19,12 @@ const char *cell_at(const row *r, size_t index);
 
 static inline const char *next_cell(const char *cell) { return cell + strlen(cell) + 1; }
 
+static inline const char *first_filled(const row *r) {
+  const char *cell = r->text;
+  while (!*cell) cell++;
+  return cell;
+}
+
 typedef struct row_reader {
   source *in;
   struct csv_parser parser;

@@ -18,6 +18,8 @@ typedef struct text_reader {
   uint64_t first_line; /* of the first row of keys */
   size_t first_cells;
   uint64_t empty_cells;
+  uint64_t total_line;   /* the latest row, if it is labelled as a total */
+  bool has_integers;     /* numbers with no mark */
   sighting point, comma; /* numbers that imply each decimal mark */
   bool point_is_sure;    /* by a number unlike 1.234 */
 } text_reader;
@@ -33,6 +35,7 @@ static bool refuse_ambiguous(source *in, uint64_t line, const char *text) {
 
 /* Without --decimal, every number must be plain on its own, and all must agree. */
 static bool check_decimal_mark(text_reader *t, const number *parsed, const char *text, uint64_t line) {
+  t->has_integers |= parsed->form == FORM_DIGITS;
   if (!parsed->decimal) return true;
   const bool comma = parsed->decimal == ',';
   const bool integers = t->in->options->has_kind && !kind_is_float(t->keys.kind);
@@ -81,11 +84,12 @@ static bool check_cells(text_reader *t, const row *r) {
     return refuse_line(t->in, r->line, "%zu cells in a file of one column%s", r->extent,
                        comma_advice(layout->separator, r));
   }
-  if (r->extent > layout->width && layout->heading_end)
+  if (layout->header_cells && (r->extent > layout->header_cells || r->cells < layout->header_names))
     return refuse_line(t->in, r->line,
                        "%zu cells, but the header on line %" PRIu64
-                       " has %zu (--skip N passes over a title)%s",
-                       r->extent, layout->heading_end, layout->width, comma_advice(layout->separator, r));
+                       " has %zu: a row is truncated or lacks quotes, or that line is a title to --skip%s",
+                       r->cells, layout->heading_end, layout->header_names,
+                       comma_advice(layout->separator, r));
   if (r->cells == t->first_cells) return true;
   return refuse_line(t->in, r->line,
                      "%zu cell%s, but line %" PRIu64
@@ -94,11 +98,19 @@ static bool check_cells(text_reader *t, const row *r) {
                      r->cells, r->cells == 1 ? "" : "s", t->first_line, t->first_cells);
 }
 
+static bool has_total_label(const row *r) {
+  const char *label = first_filled(r);
+  return strncasecmp(label, "total", 5) == 0 || strcasecmp(label, "sum") == 0 ||
+         strcasecmp(label, "grand total") == 0;
+}
+
 static bool add_row(text_reader *t, const row *r) {
   const read_options *options = t->in->options;
-  if (r->line <= t->layout.heading_end || (is_comment(r) && (t->layout.single || r->cells == 1))) return true;
+  const bool could_be_keys = !t->layout.single && r->cells > 1 && t->layout.separator != ' ';
+  if (r->line <= t->layout.heading_end || (is_comment(r) && !could_be_keys)) return true;
   if (!check_cells(t, r)) return false;
   const char *cell = cell_at(r, t->layout.column);
+  t->total_line = *cell && !t->layout.single && has_total_label(r) ? r->line : 0;
   if (!*cell) {
     t->empty_cells++;
     return options->skip_empty ||
@@ -110,6 +122,24 @@ static bool add_row(text_reader *t, const row *r) {
       (parsed.spaced && t->layout.single && !options->decimal))
     return refuse_cell(t, cell, r->line);
   return check_decimal_mark(t, &parsed, cell, r->line) && key_list_add(&t->keys, &parsed, cell, r->line);
+}
+
+/* What only the whole column can show. */
+static bool review_column(const text_reader *t) {
+  if (t->point.line && !t->point_is_sure) {
+    /* Spreadsheets write semicolons where the comma is the decimal mark, and there 1.234 is over a thousand.
+     */
+    if (t->layout.separator == ';') return refuse_ambiguous(t->in, t->point.line, t->point.text.text);
+    if (t->has_integers)
+      remark(t->in,
+             "line %" PRIu64
+             ": '%s' is read with a decimal point; if that groups thousands, give --decimal comma",
+             t->point.line, t->point.text.text);
+  }
+  if (t->empty_cells) remark(t->in, "rows left out for an empty cell: %" PRIu64, t->empty_cells);
+  if (t->total_line)
+    remark(t->in, "line %" PRIu64 " looks like a total, and is read as a key", t->total_line);
+  return true;
 }
 
 static bool skip_preamble(source *in) {
@@ -132,14 +162,10 @@ bool read_text(source *in, key_file *file) {
   rows_open(&rows, in, t.layout.separator);
   for (const row *next = rows_next(&rows); next && add_row(&t, next);) next = rows_next(&rows);
   rows_close(&rows);
-  /* Spreadsheets write semicolons where the comma is the decimal mark, and there 1.234 is over a thousand. */
-  if (t.layout.separator == ';' && t.point.line && !t.point_is_sure)
-    refuse_ambiguous(in, t.point.line, t.point.text.text);
-  if (in->failed) {
+  if (in->failed || !review_column(&t)) {
     free(t.keys.keys);
     return false;
   }
-  if (t.empty_cells) remark(in, "rows left out for an empty cell: %" PRIu64, t.empty_cells);
   key_list_finish(&t.keys, file);
   file->other_columns = !t.layout.single;
   return true;

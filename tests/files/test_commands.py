@@ -1,0 +1,132 @@
+"""The options of sort and gen, and output that appears whole or not at all."""
+
+import os
+import resource
+import signal
+import stat
+import struct
+import subprocess
+import time
+import unittest
+
+from program import PROGRAM, ProgramTest
+
+NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+
+
+class SortTest(ProgramTest):
+    def test_orders_are_stable(self):
+        zeros = "0\n-0\n1\n-0\n0\n-1\n"
+        self.assertEqual(self.sort("--type=f32", "--argsort", stdin=zeros), "5 0 1 3 4 2")
+        self.assertEqual(self.sort("--type=f32", "--argsort", "--descending", stdin=zeros), "2 0 1 3 4 5")
+        self.assertEqual(self.sort("--descending", stdin="2\n-5\n7\n"), "7 2 -5")
+
+    def test_bit_ranges(self):
+        keys = "0x200000001\n0x100000009\n0x200000000\n0x100000003\n"
+        self.assertEqual(self.sort("--bits", "32:64", "--argsort", stdin=keys), "1 3 0 2")
+        self.refused("passes the end of these u32 keys", "sort", "--bits", "32:64", stdin="1\n")
+
+    def test_the_choice_of_sort(self):
+        self.assertEqual(self.sort(stdin="2\n1\n", env=NO_GPU), "1 2")
+        self.assertEqual(self.sort("--impl", "serial", stdin="2\n1\n"), "1 2")
+        self.refused("--impl: 'bogo' is not one of", "sort", "--impl", "bogo")
+        self.refused("serial-decimal", "sort", "--impl", "serial-decimal", stdin="1.5\n2\n")
+        self.refused("cub is unavailable: .", "sort", "--impl", "cub", env=NO_GPU, status=3)
+
+    def test_two_files_are_refused(self):
+        self.refused("-o names the output", "sort", "in.txt", "out.txt")
+
+
+class GenTest(ProgramTest):
+    def test_known_keys(self):
+        self.assertEqual(self.run_program("gen", "rootdup", "--n", "9").split(), [b"0", b"1", b"2"] * 3)
+        first = self.run_program("gen", "--type", "u64", "--seed", "0", "-n", "1")
+        self.assertEqual(int(first), 0x16554D9ECA36314C)  # Philox's published answer for a zero key
+        self.assertEqual(self.run_program("gen", "--n", "0"), b"")
+
+    def test_a_sosd_name_gives_the_type(self):
+        self.run_program("gen", "rootdup", "--n", "4", "-o", "a_uint64")
+        self.assertEqual(self.read("a_uint64"), struct.pack("5Q", 4, 0, 1, 0, 1))
+
+    def test_refused(self):
+        self.refused("--n", "gen")
+        self.refused("'bell' is not one of uniform", "gen", "bell", "--n", "1")
+        self.refused("does not fit", "gen", "--n", "2^62", "-o", "a.npy", status=3)
+        self.assertEqual(os.listdir(self.folder), [])
+
+
+class OutputTest(ProgramTest):
+    def assert_only(self, name, content):
+        self.assertEqual(os.listdir(self.folder), [name])
+        self.assertEqual(self.read(name), content)
+
+    def test_onto_the_input_in_its_own_format(self):
+        self.sort(self.write("keys", struct.pack("3I", 3, 1, 2)), "--type", "u32", "-o", "./keys")
+        self.assert_only("keys", struct.pack("3I", 1, 2, 3))
+
+    def test_a_table_is_not_replaced_by_one_column(self):
+        self.refused("other columns", "sort", self.write("a.csv", "a,b\n2,1\n"), "--column=a", "-o", "a.csv")
+        self.assert_only("a.csv", b"a,b\n2,1\n")
+
+    def test_bad_input_leaves_the_old_file(self):
+        self.refused("line 2", "sort", "-o", self.write("a.txt", "old"), stdin="1\nx\n")
+        self.assert_only("a.txt", b"old")
+
+    def test_a_failed_write_leaves_the_input(self):
+        def small_disk():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+        for lines in 600, 60000:  # failing at the last flush, and half way
+            name = self.write("a.txt", "2\n1\n" * lines)
+            self.refused("cannot write a.txt", "sort", name, "-o", name, status=3, preexec_fn=small_disk)
+            self.assert_only(name, b"2\n1\n" * lines)
+
+    def test_a_full_device_is_reported(self):
+        self.refused("No space left", "sort", "-o", "/dev/full", stdin="1\n", status=3)
+        with open("/dev/full", "wb") as full:
+            self.refused("No space left", "sort", stdin="1\n", stdout=full, status=3)
+
+    def test_a_signal_leaves_the_old_file(self):
+        command = [PROGRAM, "sort", "-o", self.write("a.txt", "old")]
+        with subprocess.Popen(command, cwd=self.folder, stdin=subprocess.PIPE) as process:
+            while len(os.listdir(self.folder)) == 1 and process.poll() is None:
+                time.sleep(0.01)
+            process.terminate()
+            self.assertEqual(process.wait(), -signal.SIGTERM)
+        self.assert_only("a.txt", b"old")
+
+    def test_links_and_permissions_are_kept(self):
+        (self.folder / "sub").mkdir()
+        (self.folder / "sub/link").symlink_to("../real")
+        self.sort("-o", "sub/link", stdin="1\n", umask=0o027)
+        self.assertEqual(stat.S_IMODE((self.folder / "real").stat().st_mode), 0o640)
+        (self.folder / "real").chmod(0o604)
+        self.sort("-o", "sub/link", stdin="2\n")
+        self.assertEqual(stat.S_IMODE((self.folder / "real").stat().st_mode), 0o604)
+        self.assertTrue((self.folder / "sub/link").is_symlink())
+        self.assertEqual(self.read("real"), b"2\n")
+
+    def test_pipes_and_open_descriptors_are_written_directly(self):
+        self.assertEqual(self.sort("-o", "/dev/stdout", stdin="2\n1\n"), "1 2")
+        with open(self.folder / self.write("log", "before\n"), "ab") as log:
+            self.run_program("sort", "-o", "/dev/stdout", stdin="1\n", stdout=log)
+        self.assert_only("log", b"before\n1\n")
+        os.mkfifo(self.folder / "pipe")
+        with open(os.open(self.folder / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+            self.sort("-o", "pipe", stdin="2\n1\n")
+            self.assertEqual(pipe.read(), b"1\n2\n")
+
+    def test_bad_paths(self):
+        (self.folder / "loop").symlink_to("loop")
+        for path, cause in [
+            ("no/such.txt", "No such file"),
+            ("", "No such file"),
+            (".", "Is a directory"),
+            ("loop", "symbolic links"),
+            ("a.npz", "--output-format"),
+        ]:
+            self.refused(cause, "sort", "-o", path, stdin="1\n")
+
+
+if __name__ == "__main__":
+    unittest.main()

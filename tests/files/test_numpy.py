@@ -1,0 +1,86 @@
+"""We read what NumPy writes, NumPy opens what we write, and both sort alike."""
+
+import importlib.util
+import sys
+import unittest
+
+from program import ProgramTest
+
+if not importlib.util.find_spec("numpy"):
+    print("skipped: NumPy is not installed")
+    sys.exit(77)
+
+import numpy
+
+WIDENED = {"b1": "u4", "u1": "u4", "u2": "u4", "i1": "i4", "i2": "i4", "f2": "f4"}
+KEY_TYPES = {"u32": "u4", "i32": "i4", "f32": "f4", "u64": "u8", "i64": "i8", "f64": "f8"}
+
+
+def sample(code, count=600):
+    draw = numpy.random.default_rng(1)
+    if code == "b1":
+        return draw.random(count) < 0.5
+    values = numpy.frombuffer(draw.bytes(count * int(code[1])), code)
+    return draw.choice(values[numpy.isfinite(values)], count)
+
+
+class NumpyTest(ProgramTest):
+    def through(self, array, *options, version=None):
+        with open(self.folder / "in.npy", "wb") as stream:
+            numpy.lib.format.write_array(stream, array, version=version)
+        self.sort("in.npy", "-o", "out.npy", *options)
+        return numpy.load(self.folder / "out.npy")
+
+    def test_every_dtype_byte_order_and_version(self):
+        for code in [*WIDENED, *KEY_TYPES.values()]:
+            for order, version in ("<", 1), (">", 2), ("<", 3):
+                with self.subTest(dtype=order + code, version=version):
+                    keys = sample(code).astype(order + code)
+                    result = self.through(keys, version=(version, 0))
+                    self.assertEqual(result.dtype, WIDENED.get(code, code))
+                    numpy.testing.assert_array_equal(result, numpy.sort(keys))
+
+    def test_every_float16(self):
+        halves = numpy.arange(65536, dtype="u2").view("f2")
+        with numpy.errstate(invalid="ignore"):
+            numpy.testing.assert_array_equal(self.through(halves, "--bits", "0:0"), halves.astype("f4"))
+
+    def test_columns_in_both_memory_orders(self):
+        table = sample("i8").reshape(-1, 3)
+        for array in table, numpy.asfortranarray(table):
+            numpy.testing.assert_array_equal(self.through(array, "--column", "3"), numpy.sort(table[:, 2]))
+        numpy.testing.assert_array_equal(self.through(table[:, :1]), numpy.sort(table[:, 0]))
+        self.assertEqual(self.through(table[:0], "--column", "3").shape, (0,))
+
+    def test_argsort_is_the_stable_one(self):
+        for code in KEY_TYPES.values():
+            keys = sample(code)
+            result = self.through(keys, "--argsort")
+            self.assertEqual(result.dtype, "i8")
+            numpy.testing.assert_array_equal(result, numpy.argsort(keys, kind="stable"))
+
+    def test_objects_and_archives_are_refused(self):
+        numpy.save(self.folder / "a.npy", numpy.array([1, "two"], dtype=object))
+        self.refused("object array", "sort", "a.npy")
+        numpy.savez(self.folder / "a.npz", keys=sample("u4"))
+        self.refused("unzip -p", "sort", "a.npz")
+
+    def test_savetxt(self):
+        table = numpy.array([[3, 0.1], [1, -2e-300]])
+        for delimiter in " ", ",", "\t":
+            numpy.savetxt(self.folder / "a.txt", table, delimiter=delimiter, header=f"a{delimiter}b")
+            self.assertEqual(self.sort("a.txt", "--column", "1", "--type", "u32"), "1 3")
+            self.assertEqual(self.sort("a.txt", "--column", "b"), "-2e-300 0.1")
+
+    def test_gen_writes_the_same_keys_in_every_format(self):
+        for kind, code in KEY_TYPES.items():
+            for name in "a.npy", "a.bin", "a.txt":
+                self.run_program("gen", "--dist", "zipf", "--type", kind, "--n", "1e3", "-o", name)
+            keys = numpy.load(self.folder / "a.npy", mmap_mode="r")
+            self.assertEqual((keys.dtype, keys.shape), (code, (1000,)))
+            numpy.testing.assert_array_equal(numpy.fromfile(self.folder / "a.bin", code), keys)
+            numpy.testing.assert_array_equal(numpy.loadtxt(self.folder / "a.txt", code), keys)
+
+
+if __name__ == "__main__":
+    unittest.main()
