@@ -1,6 +1,6 @@
 # The scripts find the templates by the same relative path in the source tree and in an installation.
 data_folder = get_option('datadir') / 'radixlab'
-install_data('report.py', 'compare.py', install_dir: data_folder / 'scripts')
+install_data('report.py', 'compare.py', 'sweep.sbatch', install_dir: data_folder / 'scripts')
 install_subdir('analysis', install_dir: data_folder / 'scripts',
                exclude_directories: ['__pycache__', 'charts/__pycache__', 'pages/__pycache__', 'sections/__pycache__'])
 install_subdir('../plots/templates', install_dir: data_folder / 'plots')
