@@ -1,3 +1,4 @@
 subdir('shim')
 subdir('cpu')
 subdir('files')
+subdir('report')

@@ -52,7 +52,9 @@ def interval(ratio: Estimate) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{share:.0%}" if abs(share) >= 0.1 else f"{share:.1%}"
+    if 0 < share < 0.0005:
+        return "under 0.1%"
+    return f"{share:.0%}" if share >= 0.1 else f"{share:.1%}"
 
 
 def _scaled(value: float, step: int, units: tuple[str, ...]) -> str:

@@ -9,7 +9,6 @@ import unittest
 from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
-sys.path.insert(0, str(SCRIPTS))
 
 COLUMNS = (
     "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,status,reason,"

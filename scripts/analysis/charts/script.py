@@ -23,7 +23,10 @@ def quoted(text: str) -> str:
     """A gnuplot string. Within quotes gnuplot still runs `commands`, so punctuation goes as octal escapes."""
     # Its SVG terminal passes "&#x" and "]]>" through, and it expands "\U+", so a word joiner parts them.
     text = re.sub(r"&(?=#)|\](?=>)|\\(?=U\+)", lambda found: found[0] + "\u2060", text)
-    escaped = re.sub(r"""[`"'\\@#$;<|!]""", lambda found: f"\\{ord(found[0]):03o}", text)
+    # gnuplot 5.4 would take a digit that follows an escape into it, so such digits are escaped too.
+    escaped = re.sub(
+        r"""[`"'\\@#$;<|!][0-7]*""", lambda found: "".join(f"\\{ord(one):03o}" for one in found[0]), text
+    )
     return f'"{escaped}"'
 
 

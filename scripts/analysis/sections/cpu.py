@@ -19,7 +19,8 @@ def section(timings: Timings) -> Section:
     sweeps = [sweep for sweep in largest + _smallest_sweeps(kinds, largest) if _scaling(sweep)]
     if sweeps:
         found.find(*map(_gain, _scaling(sweeps[0])))
-    found.find(*(_against_peers(same) for same in largest))
+    contested = [_largest_contest(of_kind) for of_kind in kinds]
+    found.find(*map(_against_peers, contested))
     panels = [
         panel(f"{quantity(sweep[0])}, {code(sweep[0].dist)}", rates(sweep), _threads) for sweep in sweeps
     ]
@@ -65,6 +66,13 @@ def _gain(sweep: list[Timing]) -> str:
         f"{plural(_threads(few), 'thread')} to {rate(many.rate.value)} on {_threads(many)}, a gain of "
         f"{times(few.time.value / many.time.value)}."
     )
+
+
+def _largest_contest(timings: list[Timing]) -> list[Timing]:
+    """The timings at the largest size where ours met the most peers."""
+    rivals = [timing for timing in timings if timing.impl in ("parallel", "vqsort", "ips4o")]
+    sizes = {timing.n for timing in best_supported(rivals, lambda timing: timing.impl)}
+    return [timing for timing in timings if timing.n in sizes]
 
 
 def _against_peers(timings: list[Timing]) -> str:

@@ -73,7 +73,7 @@ def _add_kinds(found: Section, where: str, timings: list[Timing]) -> None:
         _cost_table(chosen),
     )
     if costs := [cost for same in _quoted(chosen) if (cost := _costs(same))]:
-        found.find(f"Against the time for {size(first.n)} u32 keys, {'; '.join(costs)}.")
+        found.find(f"Compared with {size(first.n)} u32 keys ({scoped(first)}), {'; '.join(costs)}.")
 
 
 def _costs(timings: list[Timing]) -> str:
@@ -81,7 +81,9 @@ def _costs(timings: list[Timing]) -> str:
     if BASE not in taken:
         return ""
     costs = [
-        f"{times(taken[kind] / taken[BASE])} with {what}" for kind, what in COSTS.items() if kind in taken
+        f"{times(taken[kind] / taken[BASE])} as long with {what}"
+        for kind, what in COSTS.items()
+        if kind in taken
     ]
     return f"{code(timings[0].impl)} takes {listed(costs)}" if costs else ""
 

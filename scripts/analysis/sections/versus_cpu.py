@@ -17,8 +17,10 @@ FAIRNESS = (
 
 
 def section(timings: Timings) -> Section:
-    found = Section("Against the CPU")
-    serial = _sweeps(timings.against_cpu(["serial"], [t for t in timings.sorts if t.impl != "serial"]))
+    found = Section("Speed-up over the CPU baseline")
+    # With no GPU sort to hold against serial, the other CPU sorts take the chart.
+    others = [timing for timing in timings.cpu if timing.impl != "serial"]
+    serial = _sweeps(timings.against_cpu(["serial"], timings.gpu) or timings.against(["serial"], others))
     cpu_sorts = {timing.impl for timing in timings.cpu}
     best = _sweeps(timings.against_cpu(cpu_sorts, [t for t in timings.gpu if t.scope == "transfer"]))
     if any(contest.ours.on_gpu for sweep in serial + best for contest in sweep):

@@ -1,0 +1,140 @@
+"""Verdicts, and the exit status that a CI job relies on."""
+
+import math
+import random
+from collections import Counter
+
+from made_up import CommandTest, row
+
+from analysis.results import read_runs
+from analysis.verdicts import judge
+
+
+def noisy_run(chance, drift, slowdown=lambda impl, key: 1):
+    """360 cases from 5 µs up. Each strays further between runs than its own interval says."""
+    rows = []
+    for impl in ("hybrid", "onesweep", "cub", "cub64", "thrust", "naive"):
+        for key in ("u32", "u64", "f32"):
+            for n in (1 << exponent for exponent in range(10, 30)):
+                ns = (5000 + n / 50) * slowdown(impl, key) * math.exp(chance.gauss(0, drift))
+                rows.append(row(impl, ns + chance.gauss(0, 200), n, reach=0.005, key_type=key))
+    return rows
+
+
+class VerdictTest(CommandTest):
+    def judge(self, old, new, threshold=0.03):
+        return judge(
+            *read_runs([self.results("old", old)]), *read_runs([self.results("new", new)]), threshold
+        )
+
+    def verdict(self, old, new, **options):
+        (outcome,) = self.judge([old], [new], **options)
+        return outcome.verdict
+
+    def test_each_verdict(self):
+        old = row("hybrid", 1e6)
+        self.assertEqual(self.verdict(old, row("hybrid", 1.1e6)), "slower")
+        self.assertEqual(self.verdict(old, row("hybrid", 0.9e6)), "faster")
+        self.assertEqual(self.verdict(old, row("hybrid", 1.01e6)), "same")
+        self.assertEqual(self.verdict(old, row("hybrid", 1.1e6), threshold=0.2), "same")
+        self.assertEqual(self.verdict(old, row("hybrid", 1.03e6)), "inconclusive")
+        self.assertEqual(self.verdict(old, row("hybrid", 1.1e6, reach=0.1)), "inconclusive")
+        self.assertEqual(self.verdict(old, row("hybrid", 2e6, samples=1)), "inconclusive")
+        self.assertEqual(self.verdict(old, row("hybrid", None, status="oom")), "missing")
+
+    def test_a_tick_of_the_timer_is_no_regression(self):
+        self.assertEqual(
+            self.verdict(row("hybrid", 5000, reach=0), row("hybrid", 5500, reach=0)), "inconclusive"
+        )
+
+    def test_a_throttled_clock_excuses_only_its_own_share(self):
+        old, hot = row("hybrid", 1e6, sm_mhz=2000, throttled=0), {"sm_mhz": 1800, "throttled": 1}
+        self.assertEqual(self.verdict(old, row("hybrid", 1.1e6, **hot)), "inconclusive")
+        self.assertEqual(self.verdict(old, row("hybrid", 1.3e6, **hot)), "slower")
+
+    def test_a_new_default_block_is_still_compared(self):
+        self.assertEqual(self.verdict(row("hybrid", 1e6, block=256), row("hybrid", 2e6, block=512)), "slower")
+
+    def test_runs_of_one_build_raise_no_alarm(self):
+        for seed, drift in enumerate([0.003, 0.01, 0.02, 0.05] * 3):
+            chance = random.Random(seed)
+            verdicts = Counter(one.verdict for one in self.judge(*(noisy_run(chance, drift) for _ in "ab")))
+            self.assertEqual((verdicts["slower"], verdicts["faster"]), (0, 0), f"seed {seed}")
+
+    def test_a_tenth_slower_is_caught_however_far_it_spreads(self):
+        reaches = {
+            "everything": lambda impl, key: True,
+            "one sort": lambda impl, key: impl == "hybrid",
+            "one type of every sort": lambda impl, key: key == "u64",
+            "one type of one sort": lambda impl, key: (impl, key) == ("hybrid", "u64"),
+        }
+        for name, hit in reaches.items():
+            chance = random.Random(1)
+            slowed = noisy_run(chance, 0.003, lambda impl, key, hit=hit: 1.1 if hit(impl, key) else 1)
+            for outcome in self.judge(noisy_run(chance, 0.003), slowed):
+                if not hit(outcome.case.impl, outcome.case.workload.kind.key):
+                    self.assertNotEqual(outcome.verdict, "slower", name)
+                elif outcome.old.time.value > 100e3:
+                    self.assertEqual(outcome.verdict, "slower", name)
+
+
+class CommandLineTest(CommandTest):
+    def compare(self, old, new, *options, status=0, **facts):
+        folders = self.results("old", old), self.results("new", new, **facts)
+        return self.command("compare", *folders, *options, status=status)
+
+    def test_only_a_regression_or_a_wrong_result_exits_1(self):
+        steady, fine = row("cub", 1e6), row("hybrid", 1e6)
+        wrong, crash = (row("hybrid", None, status=status) for status in ("wrong", "crash"))
+        for old, new, status in (
+            ([fine], [row("hybrid", 1.1e6)], 1),
+            ([fine], [wrong], 1),
+            ([], [wrong], 1),
+            ([fine], [crash], 1),
+            ([crash], [crash], 0),
+            ([wrong], [fine], 0),
+            ([fine], [row("hybrid", 0.5e6)], 0),
+            ([fine], [], 0),
+        ):
+            said = self.compare([steady, *old], [steady, *new], status=status).stdout
+            self.assertTrue(said.startswith("Regression" if status else "No regression"), said)
+
+    def test_table_markdown_and_chart(self):
+        runs = [row("hybrid", 1e6)], [row("hybrid", 1.25e6, sm_mhz=1700, throttled=1)]
+        table = self.compare(*runs, "-o", "out", status=1).stdout
+        self.assertRegex(
+            table, r"1\.00 ms +1\.25 ms +1\.250 +1\.237 to 1\.263 +slower +throttled in NEW \(1700"
+        )
+        self.assertIn(
+            "| 1.250 | 1.237 to 1.263 | slower |", self.compare(*runs, "--markdown", status=1).stdout
+        )
+        self.assertIn("(compare.svg)", (self.folder / "out/README.md").read_text(encoding="utf-8"))
+        self.assertIn(b"hybrid", (self.folder / "out/compare.svg").read_bytes())
+
+    def test_a_long_table_keeps_to_what_moved(self):
+        old = [row("cub", 1e6, n) for n in range(1, 51)]
+        new = [row("cub", 0.5e6, 1), *old[1:]]
+        self.assertEqual(self.compare(old, new).stdout.count("u32 keys"), 1)
+        self.assertEqual(self.compare(old, new, "--all").stdout.count("u32 keys"), 50)
+
+    def test_different_machines_are_pointed_out(self):
+        rows = [row("hybrid", 1e6)]
+        self.assertNotIn("differ", self.compare(rows, rows, build="x2").stdout)
+        self.assertRegex(
+            self.compare(rows, rows, gpu="Card B").stdout, "machines differ.*Card A and is Card B"
+        )
+
+    def test_shards_are_taken_together(self):
+        rows = [row("hybrid", 1e6), row("cub", 1e6)]
+        self.results("parts/1", rows[:1], shard="1/2")
+        self.results("parts/2", rows[1:], shard="2/2")
+        self.assertIn("3%: 2 same.", self.command("compare", self.results("whole", rows), "parts").stdout)
+        self.results("parts/2", rows[1:], machine="card-b")
+        self.assertIn("different machines", self.command("compare", "whole", "parts", status=2).stderr)
+
+    def test_bad_usage(self):
+        rows = [row("hybrid", 1e6)]
+        self.assertIn("no case in common", self.compare(rows, [row("cub", 1e6)], status=2).stderr)
+        self.assertIn("0.03% or 3%", self.compare(rows, rows, "--threshold", "0.03", status=2).stderr)
+        self.assertIn("not a percentage", self.compare(rows, rows, "--threshold=-1%", status=2).stderr)
+        self.compare(rows, [row("hybrid", 1.1e6)], "--threshold", "15%")

@@ -1,0 +1,144 @@
+"""Results folders and summary files, as written and as spreadsheets save them."""
+
+import csv
+import io
+
+from made_up import CommandTest, row
+
+from analysis.errors import InputError
+from analysis.results import read_runs
+from analysis.rows import read_summary
+
+ROWS = [
+    row("hybrid", 3_200_416, 1 << 28, block=512),
+    row("serial", 12_345, 1024, dist="'=keys, 1.npy"),
+    row("cub", None, 1 << 30, status="oom", reason="needs 8 GiB; has 4"),
+]
+
+
+def saved(table, separator=",", **options):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, **options).writerows(table)
+    return text.getvalue()
+
+
+def with_numbers(table, form):
+    return [[form(int(cell)) if cell.isdigit() else cell for cell in cells] for cells in table]
+
+
+class SpreadsheetTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.path = self.results("r", ROWS) / "summary.csv"
+        self.text = self.path.read_text()
+        self.table = list(csv.reader(io.StringIO(self.text)))
+        self.clean = read_summary(self.path)
+
+    def read(self, text, encoding="utf-8"):
+        self.path.write_bytes(text.encode(encoding))
+        return read_summary(self.path)
+
+    def test_a_clean_file(self):
+        hybrid, serial, cub = self.clean
+        self.assertEqual(hybrid.time, (3_200_416, 3_194_015, 3_206_817))
+        self.assertEqual((hybrid.case.workload.n, hybrid.case.block, hybrid.case.threads), (1 << 28, 512, 0))
+        self.assertEqual(serial.case.workload.dist, "=keys, 1.npy")
+        self.assertEqual((cub.status, cub.time, cub.reason), ("oom", None, "needs 8 GiB; has 4"))
+
+    def test_forms_that_mean_the_same(self):
+        table, (header, *body) = self.table, self.table
+        forms = {
+            "semicolons": saved(table, ";"),
+            "tabs": saved(table, "\t"),
+            "all quoted": saved(table, quoting=csv.QUOTE_ALL),
+            "byte-order mark": "\ufeff" + self.text,
+            "old Mac line ends": saved(table, lineterminator="\r"),
+            "title and empty rows": saved([["Run of May"], [], header, [""] * 21, *body, []], ";"),
+            "separator hint": "sep=;\n" + saved(table, ";"),
+            "header in capitals": saved([[name.upper().replace("_", " ") for name in header], *body]),
+            "columns reversed": saved([cells[::-1] for cells in table]),
+            "a column more": saved([[*cells, "note"] for cells in table]),
+            "empty columns": saved([["", *cells, ""] for cells in table]),
+            "header again": saved([header, body[0], header, *body[1:]]),
+            "thousands": saved(with_numbers(table, "{:,}".format)),
+            "thousands by dots": saved(with_numbers(table, lambda n: f"{n:,}".replace(",", ".")), ";"),
+            "thousands by spaces": saved(with_numbers(table, lambda n: f"{n:,}".replace(",", "\u00a0"))),
+            "decimal comma": saved(with_numbers(table, "{},00".format), ";"),
+            "exponents with every digit": saved(with_numbers(table, "{:.12E}".format)),
+        }
+        for name, text in forms.items():
+            with self.subTest(name):
+                self.assertEqual(self.read(text), self.clean)
+
+    def test_damage_is_named(self):
+        damage = [
+            ("268435456", "2.68E+08", "line 2: n is '2.68E+08': a spreadsheet has rounded it"),
+            ("3200416", "3.2E+06", "line 2: median_ns is '3.2E+06': a spreadsheet has rounded it"),
+            (
+                ",12345,",
+                ',"12,345",',
+                "line 3: median_ns is '12,345', which could be a fraction or thousands",
+            ),
+            ("3200416", "nan", "line 2: median_ns is 'nan', which is not a number"),
+            ("3200416", "-5", "line 2: median_ns is '-5', which is not a number"),
+            ("3200416", "9200416", "line 2: median_ns 9200416 is outside its interval"),
+            ("3200416", "", "line 2: an ok row needs median_ns"),
+            (",1024,", ",1024.5,", "line 3: n is '1024.5', which is not a whole number"),
+            ("hybrid", "#NAME?", "line 2: impl is #NAME?"),
+            ("hybrid", "hy,br,i,d", "line 2: 24 cells under a header of 21"),
+            (",oom,", ",lost,", "line 4: status is 'lost', not one of ok, wrong"),
+            ("median_ns", "middle", "line 1: the header has no column median_ns"),
+            ("keys_per_s", "median_ns", "line 1: the header has the column median_ns twice"),
+            ("\n1,", "\n2,", "line 2: schema 2 comes from a newer radixlab"),
+            (self.text, "schema,other\n7,x\n", "line 2: schema 7 comes from a newer radixlab"),
+            (self.text, "", "the file is empty"),
+            (self.text, "a,b\n1,2\n", "no header row"),
+        ]
+        for good, bad, message in damage:
+            with self.subTest(message), self.assertRaises(InputError) as raised:
+                self.read(self.text.replace(good, bad, 1))
+            self.assertIn(message, str(raised.exception))
+
+    def test_another_encoding_is_named(self):
+        with self.assertRaisesRegex(InputError, "not UTF-8 text"):
+            self.read(self.text, "utf-16")
+
+
+class FoldersTest(CommandTest):
+    def test_shards_are_one_run(self):
+        self.results("all/1", ROWS[:1], shard="1/3")
+        self.results("all/2", ROWS[1:], shard="2/3")
+        for paths in (["all"], ["all/2", "all/1/summary.csv"], ["all", "all/1"]):
+            (run,) = read_runs([self.folder / path for path in paths])
+            self.assertEqual(len(run.rows), 3)
+            self.assertEqual(run.cautions, ["Only 2 of 3 shards are here."])
+
+    def test_the_latest_time_stands_but_never_hides_a_failure(self):
+        early = [row("a", 100), row("b", None, status="wrong"), row("c", 300)]
+        late = [row("a", 200), row("b", 200), row("c", None, status="skipped")]
+        (run,) = read_runs(
+            [self.results("y", late, date="2026-02"), self.results("x", early, date="2026-01")]
+        )
+        found = {case.impl: one.time.value if one.time else one.status for case, one in run.rows.items()}
+        self.assertEqual(found, {"a": 200, "b": "wrong", "c": 300})
+        self.assertIn("3 cases came more than once", run.cautions[0])
+
+    def test_machines_and_builds_stay_apart(self):
+        self.results("all/before", ROWS, build="x1")
+        self.results("all/after", ROWS, build="x2")
+        self.results("all/other", ROWS, machine="card-b")
+        names = [run.name for run in read_runs([self.folder / "all"])]
+        self.assertEqual(names, ["card-a (after)", "card-a (before)", "card-b"])
+
+    def test_a_summary_alone(self):
+        folder = self.results("lone", ROWS)
+        (folder / "machine.csv").unlink()
+        (run,) = read_runs([folder])
+        self.assertEqual((run.name, len(run.rows)), ("lone", 3))
+        self.assertIn("no machine.csv", run.cautions[0])
+
+    def test_what_is_not_results(self):
+        (self.folder / "bare").mkdir()
+        self.results("none", [])
+        for name, message in (("gone", "no such file"), ("bare", "no summary.csv"), ("none", "no rows")):
+            self.assertIn(message, self.command("report", name, status=2).stderr)
