@@ -87,7 +87,6 @@ static bool gpu_pays(const radixlab_job *job) {
 
 static radixlab_status sort_with_fastest(const radixlab_job *given) {
   const radixlab_impl *cpu = radixlab_default(RADIXLAB_CPU), *gpu = radixlab_default(RADIXLAB_GPU);
-  if (!cpu) cpu = radixlab_find("serial");
   radixlab_job job;
   radixlab_status status = job_adopt(given, &job);
   job.block = 0; /* it belongs to one implementation */
