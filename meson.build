@@ -17,6 +17,11 @@ if get_option('program').disable_auto_if(meson.is_subproject()).allowed()
   subdir('datasets')
   subdir('scripts')
   subdir('harness')
+  man_page = custom_target(
+    output: 'radixlab.1', capture: true, install: true, install_dir: get_option('mandir') / 'man1',
+    command: [python, files('scripts/manpage.py'), radixlab_program, files('docs/radixlab.1.in')],
+    depend_files: ['scripts/compare.py', 'scripts/report.py'])
+  install_data('datasets/kmers.py', install_dir: data_folder / 'scripts')
   run_target('bench', command: [files('scripts/bench-machine'), radixlab_program, meson.project_source_root(),
                                 meson.project_build_root()])
 
