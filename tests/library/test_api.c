@@ -1,0 +1,226 @@
+/* What the library refuses, how its structs grow, and its registry. Runs with any GPU hidden. */
+#include "support.h"
+#include <pthread.h>
+
+enum { SPY_SCRATCH = 100, COUNT = 4 };
+
+static radixlab_job seen;
+static int calls;
+
+static radixlab_status spy_scratch(const radixlab_job *job, size_t *bytes) {
+  (void)job;
+  *bytes = SPY_SCRATCH;
+  return RADIXLAB_OK;
+}
+
+static radixlab_status spy_sort(radixlab_job *job) {
+  seen = *job;
+  calls++;
+  job->sorted_keys = job->keys_alt;
+  return RADIXLAB_OK;
+}
+
+static radixlab_status spy_shape(const radixlab_job *job, radixlab_shape *shape) {
+  shape->tiles[0] = job->block;
+  shape->occupancy = 0.5;
+  return RADIXLAB_OK;
+}
+
+static const radixlab_impl spy = {.size = sizeof spy,
+                                  .name = "spy",
+                                  .summary = "records the job that it gets",
+                                  .key_types = 1 << RADIXLAB_U32,
+                                  .max_count = 1000,
+                                  .blocks = (const int[]){64, 128, 0},
+                                  .default_block = 128,
+                                  .scratch_bytes = spy_scratch,
+                                  .sort = spy_sort,
+                                  .shape = spy_shape};
+
+static uint32_t memory[2 * COUNT];
+static char scratch[1024];
+
+static radixlab_job good_job(void) {
+  radixlab_job job = radixlab_job_init(RADIXLAB_U32, COUNT);
+  job.keys = memory;
+  job.keys_alt = memory + COUNT;
+  job.scratch = scratch + 1;
+  expect_ok(radixlab_scratch_bytes(&spy, &job, &job.scratch_bytes));
+  calls = 0;
+  return job;
+}
+
+#define EXPECT_REFUSED(change, status, words)                                                                \
+  do {                                                                                                       \
+    radixlab_job job = good_job();                                                                           \
+    (change);                                                                                                \
+    expect_refusal(radixlab_sort(&spy, &job), status, words);                                                \
+    assert_int_equal(calls, 0);                                                                              \
+  } while (0)
+
+static void a_sort_gets_resolved_defaults_and_aligned_scratch(void **state) {
+  (void)state;
+  radixlab_job job = good_job();
+  expect_ok(radixlab_sort(&spy, &job));
+  assert_int_equal(seen.end_bit, 32);
+  assert_int_equal(seen.block, 128);
+  assert_int_equal((uintptr_t)seen.scratch % 256, 0);
+  assert_true(seen.scratch_bytes >= SPY_SCRATCH);
+  assert_ptr_equal((char *)seen.scratch + seen.scratch_bytes, (char *)job.scratch + job.scratch_bytes);
+  assert_ptr_equal(job.sorted_keys, job.keys_alt);
+  assert_int_equal(job.end_bit, RADIXLAB_ALL_BITS);
+}
+
+static void bad_fields_are_refused(void **state) {
+  (void)state;
+  EXPECT_REFUSED(job.key_type = 6, RADIXLAB_INVALID, "not a key type");
+  EXPECT_REFUSED(job.value_type = 3, RADIXLAB_INVALID, "not a value type");
+  EXPECT_REFUSED(job.order = 2, RADIXLAB_INVALID, "not an order");
+  EXPECT_REFUSED(job.end_bit = 33, RADIXLAB_INVALID, "0:33");
+  EXPECT_REFUSED(job.begin_bit = -1, RADIXLAB_INVALID, "-1:32");
+  EXPECT_REFUSED(job.begin_bit = 33, RADIXLAB_INVALID, "33:32");
+  EXPECT_REFUSED(job.threads = -1, RADIXLAB_INVALID, "negative");
+  EXPECT_REFUSED(job.count = SIZE_MAX / 4 + 2, RADIXLAB_INVALID, "cannot fit");
+  radixlab_job job = good_job();
+  expect_refusal(radixlab_sort(NULL, &job), RADIXLAB_INVALID, "implementation is null");
+  expect_refusal(radixlab_sort(&spy, NULL), RADIXLAB_INVALID, "radixlab_job_init");
+  expect_refusal(radixlab_scratch_bytes(&spy, &job, NULL), RADIXLAB_INVALID, "null");
+}
+
+static void bad_buffers_are_refused(void **state) {
+  (void)state;
+  EXPECT_REFUSED(job.keys = NULL, RADIXLAB_INVALID, "keys is null");
+  EXPECT_REFUSED(job.keys_alt = job.keys, RADIXLAB_INVALID, "keys_alt overlaps keys");
+  EXPECT_REFUSED(job.keys_alt = memory + COUNT - 1, RADIXLAB_INVALID, "keys_alt overlaps keys");
+  EXPECT_REFUSED(job.keys_alt = (char *)job.keys_alt + 2, RADIXLAB_INVALID, "not aligned to 4");
+  EXPECT_REFUSED(job.scratch = NULL, RADIXLAB_INVALID, "scratch is null");
+  EXPECT_REFUSED(job.scratch = job.keys_alt, RADIXLAB_INVALID, "scratch overlaps");
+  EXPECT_REFUSED(job.scratch_bytes--, RADIXLAB_INVALID, "scratch is 354 bytes, and the sort needs 355");
+}
+
+static void what_a_sort_does_not_declare_is_unsupported(void **state) {
+  (void)state;
+  EXPECT_REFUSED(job.key_type = RADIXLAB_F32, RADIXLAB_UNSUPPORTED, "f32");
+  EXPECT_REFUSED(job.value_type = RADIXLAB_VALUES_U32, RADIXLAB_UNSUPPORTED, "pairs");
+  EXPECT_REFUSED(job.order = RADIXLAB_DESCENDING, RADIXLAB_UNSUPPORTED, "descending");
+  EXPECT_REFUSED(job.end_bit = 31, RADIXLAB_UNSUPPORTED, "bit range");
+  EXPECT_REFUSED(job.count = 1001, RADIXLAB_UNSUPPORTED, "at most 1000");
+  EXPECT_REFUSED(job.block = 96, RADIXLAB_UNSUPPORTED, "96 threads");
+}
+
+static void nothing_to_sort_needs_no_buffers(void **state) {
+  (void)state;
+  calls = 0;
+  radixlab_job job = radixlab_job_init(RADIXLAB_U32, 0);
+  expect_ok(radixlab_sort(&spy, &job));
+  job.count = 1;
+  job.keys = memory;
+  expect_ok(radixlab_sort(&spy, &job));
+  assert_ptr_equal(job.sorted_keys, memory);
+  assert_int_equal(calls, 0);
+}
+
+static void a_job_from_a_newer_header_works_unless_it_uses_what_is_new(void **state) {
+  (void)state;
+  struct {
+    radixlab_job job;
+    uint64_t later;
+  } newer = {good_job(), 0};
+  newer.job.size = sizeof newer;
+  expect_ok(radixlab_sort(&spy, &newer.job));
+  assert_int_equal(seen.size, sizeof seen);
+  newer.later = 1;
+  expect_refusal(radixlab_sort(&spy, &newer.job), RADIXLAB_UNSUPPORTED, "newer than radixlab");
+  EXPECT_REFUSED(job.size = 0, RADIXLAB_INVALID, "radixlab_job_init");
+  EXPECT_REFUSED(job.size--, RADIXLAB_INVALID, "radixlab_job_init");
+  EXPECT_REFUSED(job.size = SIZE_MAX, RADIXLAB_INVALID, "radixlab_job_init");
+}
+
+static void a_shape_is_filled_as_far_as_its_size(void **state) {
+  (void)state;
+  const radixlab_job job = good_job();
+  radixlab_shape older = {.size = offsetof(radixlab_shape, occupancy), .occupancy = -1};
+  expect_ok(radixlab_shape_of(&spy, &job, &older));
+  assert_int_equal(older.tiles[0], 128);
+  assert_true(older.occupancy == -1);
+  struct {
+    radixlab_shape shape;
+    uint64_t later;
+  } newer = {{.size = sizeof newer}, 7};
+  expect_ok(radixlab_shape_of(&spy, &job, &newer.shape));
+  assert_true(newer.shape.occupancy == 0.5);
+  assert_int_equal(newer.later, 0);
+}
+
+/* Compiled callers, plugins and ctypes depend on these; a release may only add members after them. */
+static void released_layouts_stay_put(void **state) {
+  (void)state;
+  assert_int_equal(offsetof(radixlab_job, key_type), 16);
+  assert_int_equal(offsetof(radixlab_job, keys), 48);
+  assert_int_equal(offsetof(radixlab_job, sorted_values), 112);
+  assert_int_equal(offsetof(radixlab_impl, shape), 80);
+  assert_int_equal(offsetof(radixlab_shape, occupancy), 56);
+  assert_int_equal(offsetof(radixlab_records, scratch_bytes), 80);
+}
+
+static void registered_sorts_are_found_once(void **state) {
+  (void)state;
+  const size_t before = radixlab_impl_count();
+  assert_null(radixlab_find("spy"));
+  assert_non_null(strstr(radixlab_last_error(), "'spy'"));
+  expect_ok(radixlab_register(&spy));
+  assert_ptr_equal(radixlab_find("spy"), &spy);
+  assert_ptr_equal(radixlab_impl_at(before), &spy);
+  assert_null(radixlab_impl_at(before + 1));
+  assert_null(radixlab_impl_at(SIZE_MAX));
+  expect_refusal(radixlab_register(&spy), RADIXLAB_INVALID, "already");
+  expect_refusal(radixlab_register(&(radixlab_impl){.size = sizeof spy}), RADIXLAB_INVALID, "needs a name");
+  expect_refusal(radixlab_register(&(radixlab_impl){.size = 8}), RADIXLAB_INVALID, "size");
+  assert_int_equal(radixlab_impl_count(), before + 1);
+}
+
+static void gpu_sorts_are_listed_and_say_why_they_cannot_run(void **state) {
+  (void)state;
+  const char *const names[] = {"naive", "bitwise",   "onesweep", "hybrid",       "cub",
+                               "cub64", "cub-merge", "thrust",   "thrust-cached"};
+  for (size_t i = 0; i < LENGTH(names); i++) {
+    radixlab_job job = good_job();
+    assert_int_equal(radixlab_sort(radixlab_find(names[i]), &job), RADIXLAB_UNAVAILABLE);
+    const char *why = radixlab_last_error();
+    assert_true(strstr(why, "built with") || strstr(why, "driver") || strstr(why, "no usable GPU"));
+  }
+  assert_string_equal(radixlab_default(RADIXLAB_GPU)->name, "hybrid");
+  assert_string_equal(radixlab_default(RADIXLAB_CPU)->name, "parallel");
+}
+
+static void *fail_elsewhere(void *unused) {
+  radixlab_fail(RADIXLAB_INVALID, "there");
+  return unused;
+}
+
+static void each_thread_has_its_own_message(void **state) {
+  (void)state;
+  radixlab_fail(RADIXLAB_INVALID, "here");
+  pthread_t thread;
+  assert_int_equal(pthread_create(&thread, NULL, fail_elsewhere, NULL), 0);
+  pthread_join(thread, NULL);
+  radixlab_fail(RADIXLAB_INVALID, "still %s", radixlab_last_error());
+  assert_string_equal(radixlab_last_error(), "still here");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_sort_gets_resolved_defaults_and_aligned_scratch),
+      cmocka_unit_test(bad_fields_are_refused),
+      cmocka_unit_test(bad_buffers_are_refused),
+      cmocka_unit_test(what_a_sort_does_not_declare_is_unsupported),
+      cmocka_unit_test(nothing_to_sort_needs_no_buffers),
+      cmocka_unit_test(a_job_from_a_newer_header_works_unless_it_uses_what_is_new),
+      cmocka_unit_test(a_shape_is_filled_as_far_as_its_size),
+      cmocka_unit_test(released_layouts_stay_put),
+      cmocka_unit_test(registered_sorts_are_found_once),
+      cmocka_unit_test(gpu_sorts_are_listed_and_say_why_they_cannot_run),
+      cmocka_unit_test(each_thread_has_its_own_message),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

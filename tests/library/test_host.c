@@ -1,0 +1,65 @@
+/* radixlab_sort_host with every sort of the device that the argument names. */
+#include "support.h"
+
+static radixlab_device device;
+
+static void every_sort_leaves_its_result_in_the_callers_arrays(void **state) {
+  (void)state;
+  enum { COUNT = 1000, STRIDE = 7919 };
+  for (size_t i = 0; i < radixlab_impl_count(); i++) {
+    const radixlab_impl *impl = radixlab_impl_at(i);
+    if (impl->device != device || !impl->sort) continue;
+    uint32_t keys[COUNT];
+    uint64_t values[COUNT];
+    for (uint32_t k = 0; k < COUNT; k++) values[k] = ~(uint64_t)(keys[k] = k * STRIDE % COUNT);
+    radixlab_job job = radixlab_job_init(RADIXLAB_U32, COUNT);
+    job.value_type = impl->features & RADIXLAB_PAIRS ? RADIXLAB_VALUES_U64 : RADIXLAB_NO_VALUES;
+    job.keys = job.keys_alt = job.scratch = job.stream = keys; /* all but keys are ignored */
+    job.values = values;
+    expect_ok(radixlab_sort_host(impl, &job));
+    for (uint64_t k = 0; k < COUNT; k++) {
+      assert_int_equal(keys[k], k);
+      if (job.value_type) assert_int_equal(values[k], ~k);
+    }
+  }
+}
+
+static void order_and_bit_range_are_passed_on(void **state) {
+  (void)state;
+  const radixlab_impl *const impls[] = {radixlab_default(device), NULL};
+  for (size_t i = 0; i < LENGTH(impls); i++) {
+    uint64_t keys[] = {0x100000009, 0x200000000, 0x100000003, 0x200000001};
+    const uint64_t expected[] = {0x200000000, 0x200000001, 0x100000009, 0x100000003};
+    radixlab_job job = radixlab_job_init(RADIXLAB_U64, LENGTH(keys));
+    job.keys = keys;
+    job.order = RADIXLAB_DESCENDING;
+    job.begin_bit = 32;
+    expect_ok(radixlab_sort_host(impls[i], &job));
+    assert_memory_equal(keys, expected, sizeof keys);
+  }
+}
+
+static void bad_arrays_are_refused(void **state) {
+  (void)state;
+  uint32_t keys[] = {2, 1};
+  const radixlab_impl *impl = radixlab_default(device);
+  radixlab_job job = radixlab_job_init(RADIXLAB_U32, 0);
+  expect_ok(radixlab_sort_host(impl, &job));
+  job.count = 2;
+  expect_refusal(radixlab_sort_host(impl, &job), RADIXLAB_INVALID, "keys is null");
+  job.keys = job.values = keys;
+  job.value_type = RADIXLAB_VALUES_U32;
+  expect_refusal(radixlab_sort_host(impl, &job), RADIXLAB_INVALID, "values overlaps keys");
+  expect_refusal(radixlab_sort_host(NULL, NULL), RADIXLAB_INVALID, "radixlab_job_init");
+  assert_int_equal(keys[0], 2);
+}
+
+int main(int argc, char **argv) {
+  device = device_under_test(argc, argv);
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_sort_leaves_its_result_in_the_callers_arrays),
+      cmocka_unit_test(order_and_bit_range_are_passed_on),
+      cmocka_unit_test(bad_arrays_are_refused),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
