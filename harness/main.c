@@ -27,6 +27,7 @@ static const command commands[] = {
     {"list", command_list, "the implementations, the distributions and this machine"},
 
     /* Whether it is right. */
+    {"check", command_check, "check sorts against an independent reference"},
 
     /* How fast it is. */
     {"run", command_run, "time sorts over sizes, types and distributions, and write CSV"},

@@ -1,5 +1,14 @@
 # The emulator in tests/ builds harness_sources and harness_device_sources again, on the CPU shim.
 harness_sources = files(
+  'check/arena.c',
+  'check/case.c',
+  'check/command.c',
+  'check/inputs.c',
+  'check/large.c',
+  'check/plan.c',
+  'check/reference.c',
+  'check/scenarios.c',
+  'check/walk.c',
   'device.c',
   'gen.c',
   'input.c',
@@ -13,14 +22,14 @@ harness_sources = files(
   'sort.c',
   'supervisor.c',
 )
-harness_device_sources = files('device_cuda.cu')
+harness_device_sources = files('check/gpu.cu', 'device_cuda.cu')
 configure_file(output: 'script_folders.h', configuration: script_folders)
 harness_include = include_directories('.', '../datasets')
 harness_deps = [openmp, libm, cc.find_library('dl', required: false), datasets_dep]
 # Plugins call the library that is linked into the program.
 harness_link_args = ['-Wl,--export-dynamic-symbol=radixlab_*']
 
-harness_device = have_gpu ? cuda_objects.process(harness_device_sources) : files('device_none.c')
+harness_device = have_gpu ? cuda_objects.process(harness_device_sources) : files('check/gpu_none.c', 'device_none.c')
 subdir('bench')
 
 radixlab_program = executable(

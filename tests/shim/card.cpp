@@ -11,12 +11,15 @@ constexpr int MULTIPROCESSORS = 3;
 constexpr int THREADS_PER_MULTIPROCESSOR = 2048;
 constexpr int BLOCKS_PER_MULTIPROCESSOR = 32;
 constexpr int SHARED_PER_MULTIPROCESSOR = 228 << 10;
-constexpr size_t SHARED_PER_BLOCK = 227 << 10;
 constexpr size_t SHARED_WITHOUT_OPT_IN = 48 << 10;
 constexpr size_t MEMORY_BYTES = size_t{2} << 30;
 
+// RADIXLAB_SHIM_SHARED_KIB makes it a smaller card.
+const size_t SHARED_PER_BLOCK = size_t{setting("RADIXLAB_SHIM_SHARED_KIB", 227)} << 10;
+
 thread_local cudaError_t last_error = cudaSuccess;
 std::map<const void *, size_t> dynamic_shared_allowed;
+std::map<uintptr_t, size_t> allocations;
 
 cudaError_t refuse(cudaError_t error, const char *what, size_t asked, size_t most) {
   std::fprintf(stderr, "shim: a kernel asks for %zu %s, and the limit is %zu\n", asked, what, most);
@@ -47,6 +50,17 @@ cudaError_t answer(int *result, int value) {
 } // namespace
 
 cudaError_t failed(cudaError_t error) { return last_error = error; }
+
+unsigned setting(const char *name, unsigned otherwise) {
+  const char *text = std::getenv(name);
+  return text ? std::strtoul(text, nullptr, 10) : otherwise;
+}
+
+bool is_on_card(const void *memory) {
+  const auto address = reinterpret_cast<uintptr_t>(memory);
+  const auto found = allocations.upper_bound(address);
+  return found != allocations.begin() && address - std::prev(found)->first < std::prev(found)->second;
+}
 
 cudaError_t launch(const cudaLaunchConfig_t &config, const void *kernel, const std::function<void()> &body) {
   if (const cudaError_t error = check_launch(config, kernel)) return error;
@@ -91,7 +105,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr which, int /*devic
       {cudaDevAttrComputeCapabilityMajor, 9},
       {cudaDevAttrComputeCapabilityMinor, 0},
       {cudaDevAttrMaxSharedMemoryPerMultiprocessor, SHARED_PER_MULTIPROCESSOR},
-      {cudaDevAttrMaxSharedMemoryPerBlockOptin, SHARED_PER_BLOCK}};
+      {cudaDevAttrMaxSharedMemoryPerBlockOptin, static_cast<int>(SHARED_PER_BLOCK)}};
   return answer(value, attributes.at(which));
 }
 
@@ -126,11 +140,13 @@ cudaError_t cudaMalloc(void **memory, size_t bytes) {
   if (const cudaError_t error = outside_capture()) return error;
   if (bytes > MEMORY_BYTES || posix_memalign(memory, 256, bytes)) return failed(cudaErrorMemoryAllocation);
   if (bytes) std::memset(*memory, POISON, bytes);
+  allocations[reinterpret_cast<uintptr_t>(*memory)] = bytes;
   return cudaSuccess;
 }
 
 cudaError_t cudaFree(void *memory) {
   if (const cudaError_t error = cudaDeviceSynchronize()) return error;
+  allocations.erase(reinterpret_cast<uintptr_t>(memory));
   std::free(memory);
   return cudaSuccess;
 }

@@ -23,8 +23,10 @@ void run_grid(unsigned blocks, unsigned threads, size_t shared, const std::funct
 size_t static_shared_bytes(const void *kernel);
 void poison_static_shared();
 
-// card.cpp: remembers an error for cudaGetLastError(), and returns it.
-cudaError_t failed(cudaError_t error);
+// card.cpp
+cudaError_t failed(cudaError_t error);                  // remembers it for cudaGetLastError(), and returns it
+unsigned setting(const char *name, unsigned otherwise); // from the environment
+bool is_on_card(const void *memory);
 
 // streams.cpp
 cudaError_t enqueue(cudaStream_t stream, const std::function<void()> &work);

@@ -26,3 +26,8 @@ libemulated = static_library('emulated', core_sources, cpu_sources, as_cpp.proce
                              c_args: '-DRADIXLAB_HAVE_KERNELS', dependencies: [shim_dep, openmp, libm],
                              override_options: emulated_options)
 emulated_dep = declare_dependency(link_with: libemulated, dependencies: [shim_dep, openmp, libm])
+
+radixlab_emulated = executable('radixlab-emulated', harness_sources, as_cpp.process(harness_device_sources),
+                               include_directories: harness_include,
+                               dependencies: [emulated_dep, harness_deps], link_args: harness_link_args,
+                               c_args: '-ffunction-sections', override_options: emulated_options)

@@ -156,12 +156,6 @@ void run_block(Order order) {
   run_next();
 }
 
-// RADIXLAB_SHIM_SEED picks other orders.
-unsigned seed() {
-  const char *text = std::getenv("RADIXLAB_SHIM_SEED");
-  return text ? std::strtoul(text, nullptr, 10) : 0;
-}
-
 } // namespace
 
 void run_grid(unsigned blocks, unsigned threads, size_t shared, const std::function<void()> &body) {
@@ -170,7 +164,7 @@ void run_grid(unsigned blocks, unsigned threads, size_t shared, const std::funct
   blockDim = dim3(threads);
   block.body = &body;
   if (posix_memalign(&block.shared, 16, shared)) fault("no memory for shared memory");
-  const unsigned turn = seed() + blocks;
+  const unsigned turn = setting("RADIXLAB_SHIM_SEED", 0) + blocks;
   chance.seed(turn);
   for (unsigned i = 0; i < blocks; i++) {
     blockIdx.x = turn % 2 ? blocks - 1 - i : i;

@@ -91,10 +91,10 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, void (*function)(void *), vo
 }
 
 // Host memory counts as pageable, so a copy to or from it is over when the call returns.
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind /*kind*/,
                             cudaStream_t stream) {
   if (bytes) enqueue(stream, [=] { std::memcpy(to, from, bytes); });
-  return kind == cudaMemcpyDeviceToDevice ? cudaSuccess : cudaStreamSynchronize(stream);
+  return is_on_card(to) && is_on_card(from) ? cudaSuccess : cudaStreamSynchronize(stream);
 }
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind) {

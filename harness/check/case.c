@@ -1,0 +1,57 @@
+#include "case.h"
+#include "inputs.h"
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+const char *const scenario_names[] = {"plain",    "exact",   "shift-1", "shift-2", "shift-3",
+                                      "refusals", "streams", "graph",   "large",   NULL};
+
+bool axis_applies(check_axis axis, const radixlab_impl *impl) {
+  if (axis == AXIS_BLOCK) return impl->blocks || impl->features & RADIXLAB_ANY_BLOCK;
+  return axis != AXIS_THREADS || impl->features & RADIXLAB_THREADS;
+}
+
+radixlab_job job_of_case(const check_request *request, const check_case *which) {
+  const uint64_t *on = which->on;
+  radixlab_job job = radixlab_job_init((radixlab_key_type)on[AXIS_TYPE], on[AXIS_COUNT]);
+  job.value_type = (radixlab_value_type)on[AXIS_VALUES];
+  job.order = (radixlab_order)on[AXIS_ORDER];
+  job.begin_bit = (int)(on[AXIS_BITS] >> 8);
+  job.end_bit = (int)(on[AXIS_BITS] & 0xff);
+  job.block = (int)on[AXIS_BLOCK];
+  job.threads = (int)on[AXIS_THREADS];
+  job.shared_limit = request->shared_kib << 10;
+  return job;
+}
+
+/* As one word for a POSIX shell. */
+static void print_word(const char *word) {
+  if (!word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./")]) {
+    fputs(word, stdout);
+    return;
+  }
+  putchar('\'');
+  for (; *word; word++) *word == '\'' ? fputs("'\\''", stdout) : putchar(*word);
+  putchar('\'');
+}
+
+void case_print_command(const check_request *request, const radixlab_impl *impl, const check_case *which) {
+  const radixlab_job job = job_of_case(request, which);
+  print_word(program_invocation_name);
+  fputs(" check", stdout);
+  for (size_t i = 0; plugin_path(i); i++) {
+    fputs(" --plugin ", stdout);
+    print_word(plugin_path(i));
+  }
+  fputs(" --impl ", stdout);
+  print_word(impl->name);
+  printf(" --scenario %s --type %s --values %s --order %s --bits %d:%d --dist %s --n %zu",
+         scenario_names[which->on[AXIS_SCENARIO]], radixlab_key_name(job.key_type),
+         radixlab_value_name(job.value_type), order_names[job.order], job.begin_bit, job.end_bit,
+         input_name(which->on[AXIS_INPUT]), job.count);
+  if (axis_applies(AXIS_BLOCK, impl)) printf(" --block %d", job.block);
+  if (axis_applies(AXIS_THREADS, impl)) printf(" --threads %d", job.threads);
+  if (request->shared_kib) printf(" --shared-kib %d", request->shared_kib);
+  printf(" --seed %" PRIu64 "\n", request->seed);
+}

@@ -1,0 +1,68 @@
+/* A conformance case is one value on each axis, and each axis is an option, so any case can be run alone. */
+#ifndef RADIXLAB_HARNESS_CHECK_CASE_H
+#define RADIXLAB_HARNESS_CHECK_CASE_H
+
+#include "options.h"
+
+typedef enum check_axis {
+  AXIS_SCENARIO,
+  AXIS_TYPE,
+  AXIS_VALUES,
+  AXIS_ORDER,
+  AXIS_BITS,  /* bit_range() */
+  AXIS_INPUT, /* inputs.h */
+  AXIS_COUNT,
+  AXIS_BLOCK,
+  AXIS_THREADS,
+  AXES
+} check_axis;
+
+/* How the sort is called. */
+typedef enum check_scenario {
+  SCENARIO_PLAIN,   /* buffers between guard zones; dirty scratch that starts one byte in */
+  SCENARIO_EXACT,   /* no guard zones, so that a memory checker sees reads past the end */
+  SCENARIO_SHIFT_1, /* keys that start 1, 2 or 3 elements past an aligned address */
+  SCENARIO_SHIFT_2,
+  SCENARIO_SHIFT_3,
+  SCENARIO_REFUSALS, /* bad calls first, which must touch nothing */
+  SCENARIO_STREAMS,  /* two non-blocking streams, each still filling its input */
+  SCENARIO_GRAPH,    /* captured once, replayed on three inputs */
+  SCENARIO_LARGE     /* 2^28 keys and more, made and verified where they are sorted */
+} check_scenario;
+
+typedef struct check_case {
+  uint64_t on[AXES];
+} check_case;
+
+/* What the command line asks for. */
+typedef struct check_request {
+  option_list axes[AXES]; /* empty where the plan may choose */
+  uint64_t seed;
+  int shared_kib;
+  bool quick;
+} check_request;
+
+extern const char *const scenario_names[];
+
+static inline uint64_t bit_range(int begin, int end) { return (uint64_t)begin << 8 | (uint64_t)end; }
+
+/* Whether the axis means anything to this implementation. */
+bool axis_applies(check_axis axis, const radixlab_impl *impl);
+
+/* The case's job, with no buffers yet. */
+radixlab_job job_of_case(const check_request *request, const check_case *which);
+
+/* Prints the command that runs this case alone. */
+void case_print_command(const check_request *request, const radixlab_impl *impl, const check_case *which);
+
+/* plan.c: the same cases for the same request. The caller frees them. */
+check_case *plan_cases(const check_request *request, const radixlab_impl *impl, size_t *count);
+
+/* A wrong result is reported as this status, with radixlab_last_error() saying what is wrong. */
+#define CHECK_WRONG RADIXLAB_INVALID
+
+/* scenarios.c and large.c */
+radixlab_status run_case(const check_request *request, const radixlab_impl *impl, const check_case *which);
+radixlab_status run_large_case(const radixlab_impl *impl, const radixlab_job *job, size_t input);
+
+#endif

@@ -1,0 +1,65 @@
+#include "inputs.h"
+#include "generate.h"
+
+static const char *const pattern_names[PATTERNS] = {"countdown",    "sevens",  "scrambled", "specials",
+                                                    "signed-zeros", "padding", "ties",      "top-bits"};
+
+/* Multiplying by the first spreads a position over a value's bits, and by the second brings it back. */
+static const uint64_t SPREAD = 0x9e3779b97f4a7c15, GATHER = 0xf1de83e19937733d;
+
+size_t input_count(void) { return distribution_count() + PATTERNS; }
+
+size_t input_of(check_pattern pattern) { return distribution_count() + pattern; }
+
+const char *input_name(size_t input) {
+  return input < distribution_count() ? distribution_at(input)->name
+                                      : pattern_names[input - distribution_count()];
+}
+
+uint64_t position_of_value(uint64_t value, size_t value_bytes) {
+  return value_bytes == 4 ? (uint32_t)(value * GATHER) : value * GATHER;
+}
+
+/* Bit patterns are chosen for their meaning as floats or signed integers, and serve every type of a width. */
+static uint64_t pattern_key(const formula *shape, check_pattern pattern, uint64_t seed, size_t i) {
+  const bool wide = shape->key_bytes == 8;
+  const uint64_t sign = UINT64_C(1) << (wide ? 63 : 31), most = sign - 1,
+                 high = UINT64_C(1) << (wide ? 32 : 16);
+  const uint64_t one = wide ? 0x3ff0000000000000 : 0x3f800000,
+                 infinity = wide ? 0x7ff0000000000000 : 0x7f800000;
+  switch (pattern) {
+  case PATTERN_SPECIALS: { /* zeros, subnormals, the largest numbers, infinities and NaNs, of either sign */
+    const uint64_t draw = scramble(scramble(seed) + i);
+    const uint64_t magnitudes[] = {0, 1, one, infinity - 1, infinity, infinity + 1, most, draw >> 4 & most};
+    return magnitudes[draw % 8] | (draw & 8 ? sign : 0);
+  }
+  case PATTERN_SIGNED_ZEROS:
+    return (const uint64_t[]){0, sign, one, sign, 0, sign | one}[i % 6];
+  case PATTERN_PADDING: /* keys equal to what a sort may pad its last tile with */
+    return (const uint64_t[]){most, 4, most, sign, most}[i % 5];
+  case PATTERN_TIES:
+    return (const uint64_t[]){2, 0, 2, 1, 0}[i % 5];
+  case PATTERN_TOP_BITS:
+    return (const uint64_t[]){2 * high + 1, high + 9, 2 * high, high + 3}[i % 4];
+  default:
+    return formula_key(shape, i);
+  }
+}
+
+void make_input(const radixlab_job *job, size_t input, uint64_t seed, void *keys, void *values) {
+  const bool is_pattern = input >= distribution_count();
+  const check_pattern pattern = (check_pattern)(input - distribution_count());
+  const formula shape = {(formula_kind)pattern,
+                         job->count,
+                         radixlab_key_bytes(job->key_type),
+                         radixlab_value_bytes(job->value_type),
+                         keys,
+                         values};
+  if (!is_pattern && job->count)
+    generate_keys(distribution_at(input), (key_kind)job->key_type, seed, keys, job->count);
+#pragma omp parallel for if (job->count > PARALLEL_COUNT)
+  for (size_t i = 0; i < job->count; i++) {
+    if (is_pattern) set_word(keys, shape.key_bytes, i, pattern_key(&shape, pattern, seed, i));
+    set_word(values, shape.value_bytes, i, i * SPREAD);
+  }
+}

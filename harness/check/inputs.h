@@ -1,0 +1,32 @@
+/* What check sorts: the benchmark's distributions, numbered as there, and after them patterns of its own. */
+#ifndef RADIXLAB_HARNESS_CHECK_INPUTS_H
+#define RADIXLAB_HARNESS_CHECK_INPUTS_H
+
+#include "formula.h"
+
+typedef enum check_pattern {
+  PATTERN_COUNTDOWN = FORMULA_COUNTDOWN,
+  PATTERN_SEVENS = FORMULA_SEVENS,
+  PATTERN_SCRAMBLED = FORMULA_SCRAMBLED,
+  PATTERN_SPECIALS,
+  PATTERN_SIGNED_ZEROS,
+  PATTERN_PADDING,
+  PATTERN_TIES,
+  PATTERN_TOP_BITS,
+  PATTERNS
+} check_pattern;
+
+size_t input_count(void);
+size_t input_of(check_pattern pattern);
+const char *input_name(size_t input);
+
+/* Fills host arrays for the job. Values are distinct, and use all their bits. */
+void make_input(const radixlab_job *job, size_t input, uint64_t seed, void *keys, void *values);
+
+/* The position at which make_input() put a value. */
+uint64_t position_of_value(uint64_t value, size_t value_bytes);
+
+/* Loops shorter than this are not worth waking other threads for. */
+enum { PARALLEL_COUNT = 1 << 18 };
+
+#endif

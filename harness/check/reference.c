@@ -1,0 +1,114 @@
+#include "reference.h"
+#include "case.h"
+#include "inputs.h"
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct rule {
+  sort_result result;
+  size_t count, key_bytes, value_bytes;
+  bool is_signed, is_float, descending;
+  uint64_t half; /* the sign bit, and so the rank of zero in a signed type */
+  uint64_t range;
+} rule;
+
+/* Keys must come out by ascending rank. */
+static uint64_t rank(const rule *by, uint64_t key) {
+  if (by->is_float) {
+    const uint64_t magnitude = key & (by->half - 1);
+    const bool negative = magnitude ? key >= by->half : by->result.zeros_are_negative;
+    key = negative ? by->half - 1 - magnitude : by->half + magnitude;
+  } else if (by->is_signed) {
+    key += by->half;
+  }
+  return by->descending ? by->range - (key & by->range) : key & by->range;
+}
+
+static uint64_t input_at(const rule *by, size_t i) { return word_at(by->result.input, by->key_bytes, i); }
+static uint64_t key_at(const rule *by, size_t i) { return word_at(by->result.keys, by->key_bytes, i); }
+
+static uint64_t source_of(const rule *by, size_t i) {
+  return position_of_value(word_at(by->result.values, by->value_bytes, i), by->value_bytes);
+}
+
+/* Null if output i is right beside its neighbour. For pairs that settles everything: distinct positions in a
+ * strict order are the one stable permutation. */
+static const char *fault_at(const rule *by, size_t i) {
+  const uint64_t here = rank(by, key_at(by, i)), before = i ? rank(by, key_at(by, i - 1)) : 0;
+  if (before > here) return "is out of order";
+  if (!by->value_bytes) return NULL;
+  const uint64_t source = source_of(by, i);
+  if (source >= by->count || input_at(by, source) != key_at(by, i)) return "does not have its own value";
+  if (i && before == here && source_of(by, i - 1) >= source) return "is not stable: it has passed a tie";
+  return NULL;
+}
+
+static void merge_sort(const rule *by, uint64_t *keys, uint64_t *spare, size_t count) {
+  if (count < 2) return;
+  const size_t middle = count / 2;
+  if (count > PARALLEL_COUNT) {
+#pragma omp task
+    merge_sort(by, keys, spare, middle);
+    merge_sort(by, keys + middle, spare + middle, count - middle);
+#pragma omp taskwait
+  } else {
+    merge_sort(by, keys, spare, middle);
+    merge_sort(by, keys + middle, spare + middle, count - middle);
+  }
+  memcpy(spare, keys, middle * sizeof *keys);
+  for (size_t left = 0, right = middle, out = 0; left < middle; out++)
+    keys[out] =
+        right < count && rank(by, keys[right]) < rank(by, spare[left]) ? keys[right++] : spare[left++];
+}
+
+/* Keys that tie on a partial range still differ, so only a stable sort can tell where each belongs. */
+static radixlab_status compare_with_merge_sort(const rule *by) {
+  uint64_t *expected = malloc(2 * by->count * sizeof *expected);
+  if (!expected) return radixlab_fail(RADIXLAB_NO_MEMORY, "cannot allocate the reference's keys");
+  for (size_t i = 0; i < by->count; i++) expected[i] = input_at(by, i);
+#pragma omp parallel if (by->count > PARALLEL_COUNT)
+#pragma omp single
+  merge_sort(by, expected, expected + by->count, by->count);
+
+  radixlab_status status = RADIXLAB_OK;
+  for (size_t i = 0; i < by->count && !status; i++)
+    if (key_at(by, i) != expected[i])
+      status =
+          radixlab_fail(CHECK_WRONG, "key %zu is %#" PRIx64 ", and a stable sort puts %#" PRIx64 " there", i,
+                        key_at(by, i), expected[i]);
+  free(expected);
+  return status;
+}
+
+static rule rule_of(const sort_result *result) {
+  const radixlab_job *job = result->job;
+  const radixlab_key_type type = job->key_type;
+  rule by = {.result = *result,
+             .count = job->count,
+             .key_bytes = radixlab_key_bytes(type),
+             .value_bytes = radixlab_value_bytes(job->value_type),
+             .is_signed = type == RADIXLAB_I32 || type == RADIXLAB_I64,
+             .is_float = type == RADIXLAB_F32 || type == RADIXLAB_F64,
+             .descending = job->order == RADIXLAB_DESCENDING};
+  by.half = UINT64_C(1) << (by.key_bytes == 4 ? 31 : 63);
+  for (int bit = job->begin_bit; bit < job->end_bit; bit++) by.range |= UINT64_C(1) << bit;
+  return by;
+}
+
+radixlab_status judge(const sort_result *result) {
+  const rule by = rule_of(result);
+  size_t first = by.count;
+  uint64_t checksum = 0;
+#pragma omp parallel for reduction(min : first) reduction(+ : checksum) if (by.count > PARALLEL_COUNT)
+  for (size_t i = 0; i < by.count; i++) {
+    if (i < first && fault_at(&by, i)) first = i;
+    checksum += scramble(key_at(&by, i)) - scramble(input_at(&by, i));
+  }
+  if (first < by.count)
+    return radixlab_fail(CHECK_WRONG, "key %zu (%#" PRIx64 ", after %#" PRIx64 ") %s", first,
+                         key_at(&by, first), key_at(&by, first ? first - 1 : 0), fault_at(&by, first));
+  if (checksum) return radixlab_fail(CHECK_WRONG, "the keys are in order, but they are not the input's keys");
+  const bool partial = by.range != (by.half | (by.half - 1));
+  return partial && !by.value_bytes && by.count ? compare_with_merge_sort(&by) : RADIXLAB_OK;
+}

@@ -1,0 +1,98 @@
+/* The ways in which a case calls its sort. */
+#include "arena.h"
+#include "device.h"
+#include "gpu.h"
+#include "inputs.h"
+
+enum { REPLAYS = 3 };
+
+static radixlab_status sort_and_judge(arena *space) {
+  const radixlab_status status = radixlab_sort(space->impl, &space->job);
+  return status ? status : arena_judge(space);
+}
+
+static radixlab_status expect_refusal(const arena *space, radixlab_job job, const char *what) {
+  const radixlab_status status = radixlab_sort(space->impl, &job);
+  if (status == RADIXLAB_INVALID || status == RADIXLAB_UNSUPPORTED) return RADIXLAB_OK;
+  return radixlab_fail(CHECK_WRONG, "it did not refuse %s", what);
+}
+
+/* The sort that follows is judged against the input loaded before, so these may touch nothing. */
+static radixlab_status make_bad_calls(const arena *space) {
+  const radixlab_job *good = &space->job;
+  if (good->count < 2 || good->begin_bit == good->end_bit) return RADIXLAB_OK;
+  radixlab_job same = *good, overlapping = *good, no_scratch = *good, short_scratch = *good, too_many = *good;
+  same.keys_alt = good->keys;
+  overlapping.keys_alt = (char *)good->keys + radixlab_key_bytes(good->key_type);
+  no_scratch.scratch = NULL;
+  short_scratch.scratch_bytes--;
+  too_many.count = space->impl->max_count ? space->impl->max_count + 1 : SIZE_MAX;
+
+  radixlab_status status = expect_refusal(space, same, "one buffer given twice");
+  if (!status) status = expect_refusal(space, overlapping, "overlapping buffers");
+  if (!status && good->scratch) status = expect_refusal(space, no_scratch, "null scratch");
+  if (!status && good->scratch) status = expect_refusal(space, short_scratch, "scratch one byte short");
+  if (!status) status = expect_refusal(space, too_many, "a count past its limit");
+  void *impossible = NULL;
+  if (!status && space->impl->device == RADIXLAB_GPU && !gpu_allocate(SIZE_MAX / 64, &impossible))
+    gpu_free(impossible);
+  return status;
+}
+
+/* Moves the keys aside, then queues a pause and their way back: a sort that runs early finds rubbish. */
+static radixlab_status start_late_fill(const arena *space) {
+  const radixlab_job *job = &space->job;
+  const size_t bytes = space->buffers[KEYS].bytes;
+  radixlab_status status = device_copy(RADIXLAB_GPU, job->keys_alt, job->keys, bytes, job->stream);
+  if (!status) status = device_fill(RADIXLAB_GPU, job->keys, 0x5a, bytes, job->stream);
+  if (!status) status = gpu_wait(job->stream);
+  if (!status) status = gpu_pause(job->stream);
+  return status ? status : device_copy(RADIXLAB_GPU, job->keys, job->keys_alt, bytes, job->stream);
+}
+
+static radixlab_status sort_on_two_streams(arena *first, const radixlab_job *job, size_t input,
+                                           uint64_t seed) {
+  arena second;
+  radixlab_status status = arena_open(&second, first->impl, job, SCENARIO_STREAMS);
+  if (!status) status = arena_load(&second, (input + 1) % input_count(), seed + 1);
+  if (!status) status = start_late_fill(first);
+  if (!status) status = start_late_fill(&second);
+  if (!status) status = radixlab_sort(first->impl, &first->job);
+  if (!status) status = sort_and_judge(&second);
+  if (!status) status = arena_judge(first);
+  arena_close(&second);
+  return status;
+}
+
+/* Each replay gets another kind of input, so nothing may have been decided by looking at the first. */
+static radixlab_status replay_graph(arena *space, size_t input, uint64_t seed) {
+  void *graph = NULL;
+  radixlab_status status = gpu_capture_sort(space->impl, &space->job, &graph);
+  for (size_t i = 0; i < REPLAYS && !status; i++) {
+    status = arena_load(space, (input + i * input_count() / REPLAYS) % input_count(), seed + i);
+    if (!status) status = gpu_replay(graph, space->job.stream);
+    if (!status) status = arena_judge(space);
+  }
+  gpu_graph_destroy(graph);
+  return status;
+}
+
+static radixlab_status play(check_scenario scenario, arena *space, const radixlab_job *job, size_t input,
+                            uint64_t seed) {
+  if (scenario == SCENARIO_GRAPH) return replay_graph(space, input, seed);
+  radixlab_status status = arena_load(space, input, seed);
+  if (!status && scenario == SCENARIO_REFUSALS) status = make_bad_calls(space);
+  if (status) return status;
+  return scenario == SCENARIO_STREAMS ? sort_on_two_streams(space, job, input, seed) : sort_and_judge(space);
+}
+
+radixlab_status run_case(const check_request *request, const radixlab_impl *impl, const check_case *which) {
+  const check_scenario scenario = (check_scenario)which->on[AXIS_SCENARIO];
+  const radixlab_job job = job_of_case(request, which);
+  if (scenario == SCENARIO_LARGE) return run_large_case(impl, &job, which->on[AXIS_INPUT]);
+  arena space;
+  radixlab_status status = arena_open(&space, impl, &job, scenario);
+  if (!status) status = play(scenario, &space, &job, which->on[AXIS_INPUT], request->seed);
+  arena_close(&space);
+  return status;
+}
