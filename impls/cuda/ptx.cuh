@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/platform.cuh"
+#include <ctime>
 
 namespace radixlab {
 
@@ -48,6 +49,19 @@ __device__ __forceinline__ void wait_for_previous_kernel() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
   asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// A clock that all multiprocessors share.
+__device__ __forceinline__ u64 nanoseconds() {
+#ifdef __CUDA_ARCH__
+  u64 now;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+#else
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return u64{1000000000} * now.tv_sec + now.tv_nsec;
 #endif
 }
 

@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from .charts.model import Axis, Chart, Panel, Point, series_of
 from .errors import DONE, REGRESSION, InputError, MachineError
@@ -17,7 +17,7 @@ from .results import HARDWARE, Run, read_runs
 from .rows import SCOPES, Row
 from .timings import grouped
 from .verdicts import VERDICTS, Outcome, judge
-from .words import code, duration, listed, plain, plural, setting, size
+from .words import code, duration, listed, percent, plain, plural, setting, size
 
 CONDITIONS = ("cpu_threads", "driver", "cub_version", "c_compiler", "cuda_compiler", "seed")
 LISTED_IN_FULL = 40
@@ -115,7 +115,9 @@ def compose(old: Run, new: Run, outcomes: list[Outcome], threshold: float, *, ev
     others = [outcome for outcome in ordered if brief and not _is_notable(outcome, threshold)]
     section = Section("NEW against OLD")
     section.add(
-        Bullets("", [_conclusion(outcomes, threshold), *_differences(old, new), *_throttling(outcomes)]),
+        Bullets(
+            "", [_conclusion(outcomes, threshold), *_differences(old, new), *_doubts(outcomes, threshold)]
+        ),
         _chart(old, new, outcomes, threshold),
         _by_sort(outcomes),
         _cases("Cases, with the ratio of the new time to the old", notable, folded=False),
@@ -135,7 +137,7 @@ def _urgency(outcome: Outcome) -> tuple[bool, int, float]:
 def _is_notable(outcome: Outcome, threshold: float) -> bool:
     if outcome.ratio:
         moved = not 1 / (1 + threshold) <= outcome.ratio.value <= 1 + threshold
-        return moved or outcome.throttled
+        return outcome.throttled or (moved and not outcome.ratio.low <= 1 <= outcome.ratio.high)
     return outcome.failed or _time(outcome.old) != _time(outcome.new)
 
 
@@ -152,9 +154,16 @@ def _conclusion(outcomes: list[Outcome], threshold: float) -> str:
     return f"{verdict} in {cases} at a threshold of {threshold * 100:g}%: {_tally(outcomes)}.{failures}"
 
 
-def _throttling(outcomes: list[Outcome]) -> list[str]:
-    count = sum(outcome.throttled for outcome in outcomes)
-    return [f"The GPU throttled in {plural(count, 'case')}, flagged below."] if count else []
+def _doubts(outcomes: list[Outcome], threshold: float) -> Iterator[str]:
+    if throttled := sum(outcome.throttled for outcome in outcomes):
+        yield f"The GPU throttled in {plural(throttled, 'case')}, flagged below."
+    reaches = [outcome.ratio.high / outcome.ratio.value - 1 for outcome in outcomes if outcome.ratio]
+    if reaches and median(reaches) > 2 * threshold:
+        yield (
+            "These runs are too noisy for that threshold: the typical interval reaches "
+            f"{percent(median(reaches))}. Measure on a quieter machine, or for longer with "
+            f"{code('--time-cap')}."
+        )
 
 
 def _time(row: Row | None) -> str:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
-from statistics import NormalDist
+from statistics import NormalDist, median
 
 from .results import Run
 from .rows import Case, Estimate, Row
@@ -22,6 +22,7 @@ LEAST_SAMPLES = 3  # fewer give no interval worth the name
 LEAST_DRIFT = 0.005
 # Launch latency and the timers move by about this much from one process to the next, whatever the case.
 GPU_JITTER_NS, CPU_JITTER_NS = 300, 50
+NEARLY_ALL = 0.9
 SHORT_CASE_NS = 100_000
 LEAST_PAIRS, MOST_CASES_A_SORT = 10, 200
 # Two normal draws of deviation 1 are closer than this a quarter of the time.
@@ -60,10 +61,28 @@ class Pair:
         return math.log(self.new.value / self.old.value)
 
     @property
+    def below(self) -> float:
+        """The standard error of `change` downwards, by the two intervals."""
+        return (
+            math.hypot(math.log(self.new.value / self.new.low), math.log(self.old.high / self.old.value))
+            / Z95
+        )
+
+    @property
+    def above(self) -> float:
+        return (
+            math.hypot(math.log(self.new.high / self.new.value), math.log(self.old.value / self.old.low))
+            / Z95
+        )
+
+    @property
+    def on_cpu(self) -> bool:
+        return bool(self.outcome.case.threads)
+
+    @property
     def family(self) -> tuple[bool, str, bool]:
         """Cases that drift alike: on the CPU or not, in one scope, and short or long."""
-        case = self.outcome.case
-        return bool(case.threads), case.workload.scope, self.old.value < SHORT_CASE_NS
+        return self.on_cpu, self.outcome.case.workload.scope, self.old.value < SHORT_CASE_NS
 
 
 def judge(old: Run, new: Run, threshold: float) -> list[Outcome]:
@@ -75,10 +94,12 @@ def judge(old: Run, new: Run, threshold: float) -> list[Outcome]:
             pairs.append(Pair(outcome, outcome.old.time, outcome.new.time))
     # Bonferroni's correction.
     strict = NormalDist().inv_cdf(1 - FALSE_ALARM_RATE / 2 / max(len(pairs), 1))
+    limit = math.log1p(threshold)
+    disturbance = _disturbance([pair for pair in pairs if pair.on_cpu], strict, limit)
     for family in grouped(pairs, lambda pair: pair.family).values():
         drift = _drift(family)
         for pair in family:
-            _decide(pair, drift, strict, math.log1p(threshold))
+            _decide(pair, max(drift, disturbance.get(pair.outcome.case.impl, 0)), strict, limit)
     return outcomes
 
 
@@ -123,6 +144,37 @@ def _drift(family: list[Pair]) -> float:
     return max(LEAST_DRIFT, sorted(gaps)[len(gaps) // 4] / QUARTILE_OF_GAPS)
 
 
+def _disturbance(on_cpu: list[Pair], strict: float, limit: float) -> dict[str, float]:
+    """The interference to allow for in each CPU sort's cases: none where they bear each other out."""
+    interference = _interference(on_cpu)
+    return {
+        impl: interference
+        for impl, pairs in grouped(on_cpu, lambda pair: pair.outcome.case.impl).items()
+        if not _has_shifted([pair.change for pair in pairs], limit, strict * interference)
+    }
+
+
+def _interference(pairs: list[Pair]) -> float:
+    """How far other programs can throw a CPU case, as a deviation; on a quiet machine, no further than drift.
+
+    They come and go, so a case whose samples agree may just have had them throughout. They show in the widest
+    intervals of other cases, and in changes that scatter both ways, which no regression does."""
+    if len(pairs) < 3:
+        return 0
+    errors = sorted(max(pair.below, pair.above) for pair in pairs)
+    changes = sorted(pair.change for pair in pairs)
+    tail, middle = len(pairs) // 20, median(changes)
+    scatter = min(middle - changes[tail], changes[-1 - tail] - middle) / NormalDist().inv_cdf(0.95)
+    return max(errors[-2 - tail], scatter)
+
+
+def _has_shifted(changes: list[float], limit: float, allowance: float) -> bool:
+    """Whether nearly all of a sort's cases moved one way, and by more than interference would on average."""
+    middle = median(changes)
+    agreeing = sum(change * math.copysign(1, middle) > limit for change in changes)
+    return agreeing >= NEARLY_ALL * len(changes) and abs(middle) - allowance / math.sqrt(len(changes)) > limit
+
+
 def _clock_change(outcome: Outcome) -> float:
     """How much of a log ratio a throttled clock could explain; positive if the new run's was lower."""
     old, new = outcome.old, outcome.new
@@ -133,13 +185,10 @@ def _clock_change(outcome: Outcome) -> float:
 
 def _decide(pair: Pair, drift: float, strict: float, limit: float) -> None:
     outcome, old, new = pair.outcome, pair.old, pair.new
-    jitter = (CPU_JITTER_NS if outcome.case.threads else GPU_JITTER_NS) / min(old.value, new.value)
-    below = math.hypot(
-        math.log(new.value / new.low) / Z95, math.log(old.high / old.value) / Z95, drift, jitter
-    )
-    above = math.hypot(
-        math.log(new.high / new.value) / Z95, math.log(old.value / old.low) / Z95, drift, jitter
-    )
+    jitter = (CPU_JITTER_NS if pair.on_cpu else GPU_JITTER_NS) / min(old.value, new.value)
+    # The drift was seen with the samples' scatter in it, so the two do not add.
+    least = math.hypot(drift, jitter)
+    below, above = max(pair.below, least), max(pair.above, least)
     low, high = pair.change - Z95 * below, pair.change + Z95 * above
     outcome.ratio = Estimate(new.value / old.value, math.exp(max(low, -50)), math.exp(min(high, 50)))
     clock = _clock_change(outcome)

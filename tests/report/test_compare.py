@@ -61,6 +61,26 @@ class VerdictTest(CommandTest):
             verdicts = Counter(one.verdict for one in self.judge(*(noisy_run(chance, drift) for _ in "ab")))
             self.assertEqual((verdicts["slower"], verdicts["faster"]), (0, 0), f"seed {seed}")
 
+    def test_a_busy_cpu_raises_no_alarm_but_does_not_hide_a_slower_sort(self):
+        def busy_run(chance, factor):
+            """A neighbour slows a fifth of the cases throughout, and another fifth for some samples."""
+            rows = []
+            for impl, ns in (("serial", 1e6 * factor), ("vqsort", 1e6)):
+                for n in range(1, 61):
+                    slowed, reach = chance.choice([(1.6, 0.02), (1.2, 0.3), (1, 0.02), (1, 0.02), (1, 0.02)])
+                    rows.append(row(impl, ns * slowed, n, reach))
+            return rows
+
+        for factor, culprits in ((1, set()), (2, {"serial"})):
+            chance = random.Random(factor)
+            outcomes = self.judge(busy_run(chance, 1), busy_run(chance, factor))
+            self.assertEqual({outcome.case.impl for outcome in outcomes if outcome.alarming}, culprits)
+
+    def test_a_quiet_cpu_shows_a_tenth_in_one_case(self):
+        old = [row("serial", 1e6, n, reach=0.02) for n in range(1, 201)]
+        outcomes = self.judge(old, [row("serial", 1.1e6, 1, reach=0.02), *old[1:]])
+        self.assertEqual(Counter(outcome.verdict for outcome in outcomes), {"slower": 1, "same": 199})
+
     def test_a_tenth_slower_is_caught_however_far_it_spreads(self):
         reaches = {
             "everything": lambda impl, key: True,
@@ -103,10 +123,10 @@ class CommandLineTest(CommandTest):
         runs = [row("hybrid", 1e6)], [row("hybrid", 1.25e6, sm_mhz=1700, throttled=1)]
         table = self.compare(*runs, "-o", "out", status=1).stdout
         self.assertRegex(
-            table, r"1\.00 ms +1\.25 ms +1\.250 +1\.237 to 1\.263 +slower +throttled in NEW \(1700"
+            table, r"1\.00 ms +1\.25 ms +1\.250 +1\.238 to 1\.262 +slower +throttled in NEW \(1700"
         )
         self.assertIn(
-            "| 1.250 | 1.237 to 1.263 | slower |", self.compare(*runs, "--markdown", status=1).stdout
+            "| 1.250 | 1.238 to 1.262 | slower |", self.compare(*runs, "--markdown", status=1).stdout
         )
         self.assertIn("(compare.svg)", (self.folder / "out/README.md").read_text(encoding="utf-8"))
         self.assertIn(b"hybrid", (self.folder / "out/compare.svg").read_bytes())

@@ -66,7 +66,7 @@ class FindingsTest(CommandTest):
             "hybrid takes 2.00× as long with 64-bit keys and 3.00× as long with 32-bit values",
             "the transfers cost 17.5 ms",
             "3.00 ms on 2^26 u32 keys (1.46× the time without them)",
-            "parallel goes from 168 Mkeys/s on 1 thread to 1.34 Gkeys/s on 8, a gain of 8.00×",
+            "parallel goes from 168 Mkeys/s on 1 thread to 1.34 Gkeys/s on 8, 8.00× the speed",
             "1.25× over vqsort (1 thread each), 4.00× over ips4o (8 threads each)",
             "1.00 GiB of 8-byte records is reverse",
             "reverse reaches 95% on 8-byte records",

@@ -63,8 +63,8 @@ def _gain(sweep: list[Timing]) -> str:
     few, many = sweep[0], sweep[-1]
     return (
         f"On {quantity(few)}, {code(few.impl)} goes from {rate(few.rate.value)} on "
-        f"{plural(_threads(few), 'thread')} to {rate(many.rate.value)} on {_threads(many)}, a gain of "
-        f"{times(few.time.value / many.time.value)}."
+        f"{plural(_threads(few), 'thread')} to {rate(many.rate.value)} on {_threads(many)}, "
+        f"{times(few.time.value / many.time.value)} the speed."
     )
 
 

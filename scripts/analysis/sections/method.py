@@ -12,6 +12,7 @@ from ..words import code, described, listed, percent, plural, setting, size_span
 from .common import SCOPE_MEANINGS
 
 FAILED = ("wrong", "crash", "timeout")
+UNAVAILABLE = "unavailable: "  # starts the reason of the one row that such a sort gets
 MOST_NAMED = 4
 METHOD = [
     "Buffers are allocated and each sort is warmed up first. Before every sample the input is restored and "
@@ -63,11 +64,14 @@ def left_out(timings: Timings) -> Section:
     found.find(*run.cautions)
     counts = Counter(row.status for row in untimed)
     tally = [f"{counts[status]:,} {code(status)}" for status in STATUSES if counts[status]]
+    absent = grouped((row for row in untimed if row.reason.startswith(UNAVAILABLE)), lambda row: row.reason)
+    untimed = [row for row in untimed if row.reason not in absent]
     groups = grouped(untimed, lambda row: (STATUSES.index(row.status), row.case.impl, _gist(row.reason)))
     rows = [_left_out_row(groups[key]) for key in sorted(groups)]
     header = ["Status", "Sort", "Inputs", "Sizes", "Reason (of the first)", "Cases"]
     found.add(
         f"Without a time: {listed(tally)}." if tally else "Every case that was asked for has a time.",
+        Bullets("Sorts that could not run here", list(map(_absence, absent.values()))),
         Table("Cases without a time", header, rows, names=5, folded=len(rows) > 25),
         _unfair(timings),
     )
@@ -79,6 +83,11 @@ def _failures(untimed: list[Row]) -> str:
     failed = Counter((row.case.impl, row.status) for row in untimed if row.status in FAILED)
     named = [f"{code(impl)} has {plural(n, code(status) + ' row')}" for (impl, status), n in failed.items()]
     return f"Some sorts failed, and those cases have no time: {listed(named)}." if named else ""
+
+
+def _absence(rows: list[Row]) -> str:
+    names = dict.fromkeys(code(row.case.impl) for row in rows)
+    return f"{listed(names)}: {rows[0].reason.removeprefix(UNAVAILABLE)}."
 
 
 def _gist(reason: str) -> str:
