@@ -30,8 +30,10 @@ int main(void) {
   radixlab_records records = radixlab_records_init(RADIXLAB_CPU, points, COUNT, sizeof(point));
   records.key_offset = offsetof(point, y);
   records.key_type = RADIXLAB_I32;
-  check(radixlab_argsort_scratch_bytes(NULL, &records, &records.scratch_bytes));
-  records.scratch = malloc(records.scratch_bytes);
+  size_t bytes;
+  check(radixlab_argsort_scratch_bytes(NULL, &records, &bytes));
+  records.scratch = malloc(bytes);
+  records.scratch_bytes = bytes;
   check(radixlab_argsort(NULL, &records, index));
   check(radixlab_gather(&records, index, COUNT, sorted));
   show("by y", sorted);

@@ -8,7 +8,7 @@ radixlab_status radixlab_adopt_struct(void *ours, size_t size, const void *given
   const size_t given_size = given ? *(const size_t *)given : 0;
   /* No release will come near this, and a larger size is garbage that must not be read through. */
   enum { MOST_BYTES = 4096 };
-  if (given_size < least || given_size > MOST_BYTES)
+  if (!given || given_size < least || given_size > MOST_BYTES)
     return radixlab_fail(RADIXLAB_INVALID, "the size of the %s is not set: start from radixlab_%s_init()",
                          what, what);
   for (size_t i = size; i < given_size; i++)

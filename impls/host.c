@@ -82,7 +82,8 @@ static bool gpu_pays(const radixlab_job *job) {
   const double saved = fmin(seconds_saved_by_gpu(job), CUDA_START_SECONDS);
   if (saved <= 0) return false;
   const uint64_t microseconds = (uint64_t)ceil(saved * 1e6);
-  return (double)(saved_microseconds += microseconds) >= CUDA_START_SECONDS * 1e6;
+  const uint64_t before = atomic_fetch_add(&saved_microseconds, microseconds);
+  return (double)(before + microseconds) >= CUDA_START_SECONDS * 1e6;
 }
 
 static radixlab_status sort_with_fastest(const radixlab_job *given) {

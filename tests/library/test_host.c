@@ -26,15 +26,14 @@ static void every_sort_leaves_its_result_in_the_callers_arrays(void **state) {
 
 static void order_and_bit_range_are_passed_on(void **state) {
   (void)state;
-  const radixlab_impl *const impls[] = {radixlab_default(device), NULL};
-  for (size_t i = 0; i < LENGTH(impls); i++) {
+  for (int named = 0; named < 2; named++) {
     uint64_t keys[] = {0x100000009, 0x200000000, 0x100000003, 0x200000001};
     const uint64_t expected[] = {0x200000000, 0x200000001, 0x100000009, 0x100000003};
     radixlab_job job = radixlab_job_init(RADIXLAB_U64, LENGTH(keys));
     job.keys = keys;
     job.order = RADIXLAB_DESCENDING;
     job.begin_bit = 32;
-    expect_ok(radixlab_sort_host(impls[i], &job));
+    expect_ok(radixlab_sort_host(named ? radixlab_default(device) : NULL, &job));
     assert_memory_equal(keys, expected, sizeof keys);
   }
 }
