@@ -1,5 +1,6 @@
 kernel_sources = files(
   'backend.cu',
+  'hybrid/hybrid.cu',
   'platform.cu',
 )
 

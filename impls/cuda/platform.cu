@@ -21,6 +21,10 @@ cudaError_t query_card(const radixlab_job &job, Card &card) {
   cudaError_t error = attribute(cudaDevAttrMultiProcessorCount, card.multiprocessors);
   if (!error) error = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, card.shared_per_block);
   if (!error) error = attribute(cudaDevAttrComputeCapabilityMajor, card.major);
+  // Code for an older card, which the driver compiles for this one, lacks the instruction that waits.
+  cudaFuncAttributes code = {};
+  if (!error && card.major >= 9) error = cudaFuncGetAttributes(&code, reinterpret_cast<const void *>(probe));
+  card.early_launch = code.ptxVersion >= 90;
   const u32 limit = job.shared_limit;
   if (!error && limit && limit < card.shared_per_block) card.shared_per_block = limit;
   return error;

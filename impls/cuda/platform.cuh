@@ -41,6 +41,7 @@ struct Card {
   u32 multiprocessors;
   u32 shared_per_block; // bytes, after the job's own limit
   u32 major;            // compute capability
+  bool early_launch;    // whether Launch::early is safe
 };
 cudaError_t query_card(const radixlab_job &job, Card &card);
 

@@ -69,7 +69,7 @@ enum {
   RADIXLAB_BIT_RANGES = 1 << 2,
   RADIXLAB_THREADS = 1 << 3,   /* it uses job.threads */
   RADIXLAB_CAPTURE = 1 << 4,   /* it never allocates or waits, so a CUDA graph can capture it */
-  RADIXLAB_IN_PLACE = 1 << 5,  /* the result is always in job.keys and job.values */
+  RADIXLAB_IN_PLACE = 1 << 5,  /* a sort of whole keys always ends in job.keys and job.values */
   RADIXLAB_ANY_BLOCK = 1 << 6, /* it takes every block size from 32 to 1024, not only those listed */
   RADIXLAB_ALL_KEY_TYPES = (1 << RADIXLAB_KEY_TYPES) - 1
 };

@@ -110,7 +110,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr which, int /*devic
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
-  *attributes = {static_shared_bytes(kernel), 0};
+  *attributes = {static_shared_bytes(kernel), 0, 0};
   return cudaSuccess;
 }
 

@@ -48,6 +48,7 @@ typedef enum cudaFuncAttribute {
 typedef struct cudaFuncAttributes {
   size_t sharedSizeBytes;
   int numRegs;
+  int ptxVersion;
 } cudaFuncAttributes;
 
 typedef enum cudaStreamCaptureMode {

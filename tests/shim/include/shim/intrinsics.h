@@ -57,6 +57,9 @@ template <class T> T __ldlu(const T *at) { return *at; }
 template <class T> void __stcg(T *at, typename shim::Same<T>::type value) { *at = value; }
 template <class T> void __stcs(T *at, typename shim::Same<T>::type value) { *at = value; }
 
+inline float __fdividef(float a, float b) { return a / b; }
+inline float __saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
+
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline int __clz(unsigned x) { return x ? __builtin_clz(x) : 32; }

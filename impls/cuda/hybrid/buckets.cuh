@@ -1,0 +1,115 @@
+// Decides what becomes of the buckets of one partition, a thread a bucket. Small neighbours merge into a job
+// for the finish, a bucket of one value is done, and one too large for a block goes to the next level.
+#pragma once
+
+#include "cuda/block_scan.cuh"
+#include "cuda/hybrid/work.cuh"
+
+namespace radixlab::hybrid {
+
+template <class K> struct Bucket {
+  Count begin, count;
+  K low, high;
+
+  __device__ bool constant() const { return low == high; }
+};
+
+// Where the buckets' keys will be: in buffer 0 or 1, or nowhere, as their counts say it all.
+constexpr u32 ONLY_COUNTED = 2;
+
+template <class K, bool STABLE>
+__device__ inline void add_segment(const Work<K, STABLE> &work, u32 level, const Bucket<K> &bucket) {
+  const u32 wanted = min(ceil_div(bucket.count * BUCKETS_PER_JOB, Count{work.capacity}), Count{work.digits});
+  const u32 buckets = max(1U << bit_width(wanted - 1), FEWEST_DIGITS);
+  const u32 tiles = ceil_div(bucket.count, Count{work.tile});
+  Level &totals = work.progress->level[level];
+  Segment<K> segment = {bucket.begin, bucket.count, 0, bucket.low, bucket.high, 0, 0, buckets, false};
+  segment.first_word = atomicAdd(&totals.words, Count{tiles} * buckets);
+  segment.first_tile = atomicAdd(&totals.tiles, tiles);
+  segment.first_slot = atomicAdd(&totals.slots, buckets);
+  work.segments[level % 2][atomicAdd(&totals.segments, 1)] = segment;
+}
+
+// The whole block lists the tiles of a group or segment.
+__device__ inline void list_tiles(Tile *tiles, u32 size, u32 owner, Count begin, Count count) {
+  for (u32 i = threadIdx.x; Count{i} * size < count; i += blockDim.x) {
+    const Count skip = Count{i} * size;
+    tiles[i] = {begin + skip, static_cast<u32>(min(count - skip, Count{size})), owner, i};
+  }
+}
+
+// Greedy merging: a run starts where the one before ended and takes buckets while they fit the limit.
+// Returns the weight of the run that starts at this thread's bucket, or 0 if none does.
+__device__ inline u32 merge_neighbours(u32 weight, u32 buckets, u32 limit) {
+  __shared__ BlockScanStorage<u32> storage;
+  __shared__ u32 before[MOST_DIGITS + 1], jump[MOST_DIGITS + 1], starts_run[MOST_DIGITS + 1];
+  const u32 me = threadIdx.x, below = block_exclusive_sum(weight, storage);
+  if (me < buckets) before[me + 1] = below + weight;
+  __syncthreads();
+  u32 end = min(me + 1, buckets);
+  for (u32 step = MOST_DIGITS / 2; step; step /= 2)
+    if (end + step <= buckets && before[end + step] - below <= limit) end += step;
+  const u32 run = me < buckets ? before[end] - below : 0;
+
+  // Following the ends from bucket 0 would be serial; doubling the jumps takes log steps.
+  bool starts = me == 0;
+  if (me < buckets) starts_run[me] = starts;
+  for (u32 reach = 1; reach < buckets; reach *= 2) {
+    if (me < buckets) jump[me] = end;
+    __syncthreads();
+    if (end < buckets) {
+      if (starts) starts_run[end] = 1;
+      end = jump[end];
+    }
+    __syncthreads();
+    starts = me < buckets && starts_run[me];
+  }
+  return starts ? run : 0;
+}
+
+// A bucket of one value can need thousands of jobs, so its warp shares the writing.
+template <class K, bool STABLE>
+__device__ inline void add_settled_jobs(const Work<K, STABLE> &work, const Bucket<K> &mine, u32 jobs,
+                                        u32 first, u32 where) {
+  for (u32 lanes = __ballot_sync(ALL_LANES, jobs); lanes; lanes &= lanes - 1) {
+    const u32 lane = __ffs(lanes) - 1;
+    const Count begin = __shfl_sync(ALL_LANES, mine.begin, lane);
+    const Count count = __shfl_sync(ALL_LANES, mine.count, lane);
+    const K key = decode(work.code.order, __shfl_sync(ALL_LANES, mine.low, lane));
+    Job *list = work.jobs + __shfl_sync(ALL_LANES, first, lane);
+    for (u32 i = lane_index(); Count{i} * work.capacity < count; i += WARP) {
+      const Count skip = Count{i} * work.capacity;
+      if (where == ONLY_COUNTED) work.keys[0][begin + skip] = key;
+      list[i] = Job::of(STABLE ? Job::COPY : Job::FILL, where == 1, begin + skip,
+                        min(count - skip, Count{work.capacity}));
+    }
+  }
+}
+
+// Every thread of the block calls this, those past the last bucket with an empty one.
+template <class K, bool STABLE>
+__device__ inline void plan_buckets(const Work<K, STABLE> &work, const Bucket<K> &mine, u32 buckets,
+                                    bool all_constant, u32 where, u32 next_level) {
+  __shared__ BlockScanStorage<u32> storage;
+  __shared__ u32 first_job;
+  // A small bucket of one value is not worth breaking a run of neighbours for.
+  const bool settled = mine.constant() && mine.count > (all_constant ? 0 : work.job_limit / 4);
+  const bool spills = !settled && mine.count > work.capacity;
+  const bool apart = settled || spills;
+
+  const u32 run = merge_neighbours(apart ? work.capacity + 1 : mine.count, buckets, work.job_limit);
+  const u32 settled_jobs = settled && where ? ceil_div(mine.count, Count{work.capacity}) : 0;
+  const bool sorts = run && !apart;
+  u32 total = 0;
+  const u32 before = block_exclusive_sum(settled_jobs + sorts, storage, total);
+  if (threadIdx.x == 0) first_job = atomicAdd(&work.progress->jobs, total);
+  // Past the limit the LSD route takes over, and the lists are not sized for more.
+  if (spills &&
+      (next_level || atomicAdd(&work.progress->crowded, mine.count) + mine.count <= work.most_crowded))
+    add_segment(work, next_level, mine);
+  __syncthreads();
+  if (sorts) work.jobs[first_job + before] = Job::of(Job::SORT, where, mine.begin, run);
+  add_settled_jobs(work, mine, settled_jobs, first_job + before, where);
+}
+
+} // namespace radixlab::hybrid

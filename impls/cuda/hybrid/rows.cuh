@@ -1,0 +1,141 @@
+// How a block holds a range of keys: each warp has a run of it, as rows of 32 in its registers.
+// Addresses are then constant offsets whatever the block's size, so one kernel serves every size.
+#pragma once
+
+#include "cuda/hybrid/work.cuh"
+#include "cuda/ptx.cuh"
+#include "cuda/warp.cuh"
+
+namespace radixlab::hybrid {
+
+// For a value that the whole warp shares: tells the compiler, which then keeps it out of the threads'
+// registers.
+__device__ __forceinline__ u32 uniform(u32 value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  value = warp_reduce(value, Or{});
+#endif
+  return value;
+}
+
+__device__ __forceinline__ u64 uniform(u64 value) {
+  return u64{uniform(static_cast<u32>(value >> 32))} << 32 | uniform(static_cast<u32>(value));
+}
+
+template <u32 ITEMS, bool FULL = false> struct Rows {
+  u32 first; // this thread's item i is at first + 32 i
+  int left;  // and exists if 32 i is below this
+
+  __device__ __forceinline__ explicit Rows(u32 count, u32 rows = ITEMS)
+      : first(warp_index() * rows * WARP + lane_index()),
+        left(static_cast<int>(min(count, (warp_index() + 1) * rows * WARP) - first)) {}
+
+  // Shares a short range among all warps.
+  static __device__ __forceinline__ Rows even(u32 count) {
+    return Rows(count, FULL ? ITEMS : ceil_div(count, blockDim.x));
+  }
+
+  __device__ __forceinline__ bool has(u32 item) const { return FULL || static_cast<int>(item * WARP) < left; }
+  __device__ __forceinline__ bool warp_has(u32 item) const {
+    return FULL || static_cast<int>(item * WARP - lane_index()) < left;
+  }
+
+  // Calls function(i) for items that may exist, in batches. The function itself checks has(i), and only
+  // around a store: around an atomic the check becomes a branch, and the items' latencies add up.
+  template <u32 BATCH, class Function> __device__ __forceinline__ void batches(Function function) const {
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i += BATCH) {
+      if (!warp_has(i)) break;
+      function(i);
+    }
+  }
+
+  template <class Function> __device__ __forceinline__ void each(Function function) const {
+    if (!warp_has(0)) return;
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++)
+      if (has(i)) function(i);
+  }
+
+  // Items that do not exist become `absent`.
+  template <class T>
+  __device__ __forceinline__ void load(T (&item)[ITEMS], const T *from, T absent = {}) const {
+    const T *mine = from + first;
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++) item[i] = has(i) ? mine[i * WARP] : absent;
+  }
+
+  template <class T> __device__ __forceinline__ void store(T *to, const T (&item)[ITEMS]) const {
+    T *mine = to + first;
+    each([&](u32 i) { mine[i * WARP] = item[i]; });
+  }
+
+  // Stores item_at(i), which is also called for items that do not exist.
+  template <class T, class Function> __device__ __forceinline__ void write(T *to, Function item_at) const {
+    if (!warp_has(0)) return;
+    T item[ITEMS];
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++) item[i] = opaque(item_at(i));
+    store(to, item);
+  }
+
+  template <class T> __device__ __forceinline__ void copy(T *to, const T *from) const {
+    T item[ITEMS];
+    load(item, from);
+    store(to, item);
+  }
+};
+
+// Small numbers of BITS bits for a thread's items, several to a register.
+template <u32 ITEMS, u32 BITS> struct Packed {
+  static constexpr u32 EACH = 32 / BITS;
+  u32 word[ceil_div(ITEMS, EACH)];
+
+  // In order of the items.
+  __device__ __forceinline__ void set(u32 item, u32 number) {
+    word[item / EACH] = opaque(item % EACH ? word[item / EACH] + (number << item % EACH * BITS) : number);
+  }
+
+  __device__ __forceinline__ u32 operator[](u32 item) const {
+    return __byte_perm(word[item / EACH], 0, BITS == 8 ? 0x4440 + item % 4 : 0x4410 + item % 2 * 0x22);
+  }
+};
+
+// Calls function(rows) for a tile; a full one gets code without bounds checks.
+template <u32 ITEMS, class Function> __device__ __forceinline__ void with_rows(u32 count, Function function) {
+  if (count == ITEMS * blockDim.x)
+    function(Rows<ITEMS, true>::even(count));
+  else
+    function(Rows<ITEMS, false>::even(count));
+}
+
+template <class S, u32 ITEMS>
+__device__ __forceinline__ void copy(const Rows<ITEMS> &rows, const Buffer<S> &to, const Buffer<S> &from) {
+  rows.copy(to.keys, from.keys);
+  if constexpr (S::PAIRS) rows.copy(to.values, from.values);
+}
+
+// Calls function(key) for one of several interleaved shares of the keys.
+template <class K, class Function>
+__device__ __forceinline__ void each_key(const K *keys, Count end, u32 share, u32 shares, Function function) {
+  constexpr u32 ITEMS = 64 / sizeof(K);
+  const u32 tile = ITEMS * blockDim.x;
+  for (Count at = Count{share} * tile; at < end; at += Count{shares} * tile)
+    with_rows<ITEMS>(min(end - at, Count{tile}), [&](auto rows) {
+      K key[ITEMS];
+      rows.load(key, keys + at);
+      rows.each([&](u32 i) { function(key[i]); });
+    });
+}
+
+// Asks L2 for a range that some block reads next, so that DRAM stays busy while blocks compute.
+template <class T> __device__ __forceinline__ void prefetch(const T *from, u32 count) {
+  constexpr u32 LINE = 128 / sizeof(T);
+  for (u32 i = threadIdx.x * LINE; i < count; i += blockDim.x * LINE) prefetch_to_l2(from + i);
+}
+
+template <class S> __device__ __forceinline__ void prefetch(const Buffer<S> &from, u32 count) {
+  prefetch(from.keys, count);
+  if constexpr (S::PAIRS) prefetch(from.values, count);
+}
+
+} // namespace radixlab::hybrid

@@ -1,0 +1,141 @@
+// What hybrid's kernels tell each other. The host never reads any of it: every decision that depends on the
+// keys is made on the GPU, and a kernel with nothing to do returns at once.
+#pragma once
+
+#include "cuda/hybrid/maps.cuh"
+
+namespace radixlab::hybrid {
+
+enum class Route : u32 {
+  SORTED,    // nothing to do
+  REVERSED,  // turn the array end to end
+  CELLS,     // histogram, plan, one or two partitions, splitters for cells that spill, finish
+  SPLITTERS, // splitters from the start, finish
+  LSD        // stable passes from the lowest digit up
+};
+
+// A range for one block of the finish, which leaves it sorted in the caller's buffer.
+struct Job {
+  enum Task : u32 {
+    SORT,
+    COPY, // it is in order already
+    FILL  // every key equals the first
+  };
+  u64 word;
+
+  static __host__ __device__ Job of(Task task, u32 buffer, Count begin, u32 count) {
+    return {begin << 19 | u64{count} << 3 | buffer << 2 | task};
+  }
+  __device__ Task task() const { return static_cast<Task>(word & 3); }
+  __device__ u32 buffer() const { return word >> 2 & 1; }
+  __device__ u32 count() const { return word >> 3 & 0xffff; }
+  __device__ Count begin() const { return word >> 19; }
+};
+constexpr size_t MOST_KEYS = size_t{1} << 40; // a job's position, and 32-bit tile numbers, reach past it
+
+// A range too large for one block, which one more level of splitters will cut.
+template <class K> struct Segment {
+  Count begin, count;
+  Count first_word; // of the look-back
+  K low, high;      // no code lies outside
+  u32 first_tile, first_slot, buckets;
+  bool settled; // its counts were enough, so it is not scattered
+};
+
+// One block's share of a group of cells or of a segment.
+struct Tile {
+  Count begin;
+  u32 count;
+  u32 owner; // the group or segment
+  u32 index; // among its owner's tiles
+};
+
+// Work that blocks take by number, and then wait for together.
+struct Phase {
+  u32 next, done;
+};
+
+struct Level {
+  u32 segments, tiles, slots;
+  Count words;
+  Phase choose, count, plan, scatter;
+};
+
+// Zeroed before a sort.
+template <class K> struct Progress {
+  u32 jobs, cell_tiles;
+  Count crowded; // keys in cells that spill
+  bool filled;   // the histogram is the result, so no partition runs
+  u32 next_tile[2];
+  Level level[LEVELS<K> + 1];
+  Phase lsd_count, lsd_pass[MOST_LSD_PASSES], lsd_copy;
+  Count group_count[MOST_DIGITS];
+};
+
+template <class K, bool STABLE> struct Decisions {
+  Route proposed; // by the sample
+  Route route;    // once the order of all keys is known
+  CellMap<K, STABLE> map;
+};
+
+// What the host fixes from the count and the card alone.
+struct Shape {
+  Count count;
+  u32 tile;      // keys in a partition's tile
+  u32 digits;    // the most that a partition takes
+  u32 capacity;  // the most keys in a job
+  u32 job_limit; // neighbours merge into a job up to here
+  u32 cells;
+  u32 groups;         // of cells: the first partition's digits, or 1 if there is only the second
+  u32 cell_bits;      // the second partition's
+  u32 lsd_bits;       // of a code, if the LSD route is open
+  Count most_crowded; // beyond it, the LSD route takes over
+  u32 order_checkers;
+  u32 ahead; // tiles between the one being read and the one being fetched into L2
+};
+
+// Every kernel's argument. It does not depend on the values' type, so kernels that ignore them are shared.
+template <class K, bool STABLE> struct Work : Shape {
+  Coder<K, STABLE> code;
+  bool whole_floats;
+  K *keys[2]; // the caller's buffer, and the second
+  void *values[2];
+
+  // The scratch, starting with what is zeroed.
+  Progress<K> *progress;
+  Count *cell_count;
+  Count *lsd_count;
+  u64 *look_back;
+  size_t zeroed_vectors;
+  Decisions<K, STABLE> *decisions;
+  u32 *order_seen;
+  Count *group_cursor, *cell_cursor;
+  Tile *tiles;
+  Segment<K> *segments[2]; // of even and odd levels
+  K *splitters;
+  Count *bucket_cursor;
+  Job *jobs;
+
+  // Where the partitions leave the cells.
+  __device__ u32 cell_buffer() const { return groups == 1; }
+
+  // For kernels after the plan, which may have found the cells too crowded.
+  __device__ Route final_route() const {
+    const Route route = decisions->route;
+    return progress->crowded > most_crowded ? Route::LSD : route;
+  }
+};
+
+template <class S> using WorkOf = Work<typename S::Key, S::STABLE>;
+
+template <class S> struct Buffer {
+  typename S::Key *keys;
+  typename S::Value *values;
+
+  static __device__ __forceinline__ Buffer of(const WorkOf<S> &work, u32 which, Count begin = 0) {
+    auto *values = static_cast<typename S::Value *>(which ? work.values[1] : work.values[0]);
+    return {(which ? work.keys[1] : work.keys[0]) + begin, S::PAIRS ? values + begin : values};
+  }
+};
+
+} // namespace radixlab::hybrid
