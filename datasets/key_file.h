@@ -50,8 +50,8 @@ file_format format_of_name(const char *name);
 /* Whether a name promises a format that we cannot write, such as .npz or .gz. */
 bool is_foreign_name(const char *name);
 
-/* The type in a SOSD file's name, from its _uint32 or _uint64. */
-bool sosd_kind_of_name(const char *name, key_kind *kind);
+/* The type that a name gives a SOSD file (_uint32, _uint64) or a raw one (.u32 to .f64), if any. */
+bool kind_of_name(const char *name, file_format format, key_kind *kind);
 
 /* False, with errno set, if the stream failed. */
 bool write_keys(FILE *stream, file_format format, key_kind kind, const void *keys, size_t count);

@@ -83,8 +83,8 @@ int command_gen(int argc, char **argv) {
 
   int status = open_key_output(&request.output);
   if (status) return status;
-  if (!request.has_kind && request.output.path && request.output.format == FORMAT_SOSD)
-    sosd_kind_of_name(request.output.path, &request.kind);
+  if (!request.has_kind && request.output.path)
+    kind_of_name(request.output.path, request.output.format, &request.kind);
   status = check_output_kind(&request.output, request.kind);
   return status ? status : generate_and_write(&request);
 }

@@ -57,11 +57,9 @@ int open_key_output(key_output *output) {
 
 int check_output_kind(const key_output *output, key_kind kind) {
   key_kind named;
-  if (output->format != FORMAT_SOSD || !output->path || !sosd_kind_of_name(output->path, &named) ||
-      named == kind)
-    return EXIT_DONE;
-  return fail(EXIT_USAGE, "cannot write %s: its name promises a SOSD file of %s keys, and these are %s",
-              output->path, kind_name(named), kind_name(kind));
+  if (!output->path || !kind_of_name(output->path, output->format, &named) || named == kind) return EXIT_DONE;
+  return fail(EXIT_USAGE, "cannot write %s: its name promises %s keys, and these are %s", output->path,
+              kind_name(named), kind_name(kind));
 }
 
 int finish_key_output(key_output *output, key_kind kind, const void *keys, size_t count) {

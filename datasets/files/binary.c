@@ -78,13 +78,13 @@ static uint64_t leading_count(const char *bytes) {
   return count;
 }
 
-bool read_raw(source *in, key_file *file) {
-  if (!in->options->has_kind)
+bool read_raw(source *in, const char *name, key_file *file) {
+  key_kind kind = in->options->kind;
+  if (!in->options->has_kind && !kind_of_name(name, FORMAT_RAW, &kind))
     return refuse(in, "raw binary does not say what it holds: give --type u32, i32, f32, u64, i64 or f64");
   size_t size = 0;
   char *bytes = source_whole(in, &size);
   if (!bytes) return false;
-  const key_kind kind = in->options->kind;
   if (size % kind_bytes(kind)) {
     free(bytes);
     return refuse(
@@ -112,7 +112,7 @@ static bool check_sosd_size(source *in, const char *bytes, size_t size, key_kind
 
 bool read_sosd(source *in, const char *name, key_file *file) {
   key_kind kind;
-  if (!sosd_kind_of_name(name, &kind)) {
+  if (!kind_of_name(name, FORMAT_SOSD, &kind)) {
     if (!in->options->has_kind)
       return refuse(in,
                     "a SOSD file's type comes from _uint32 or _uint64 in its name; without it, give --type");

@@ -124,11 +124,28 @@ static bool parse_decimal(const char *at, char decimal, number *parsed) {
   return true;
 }
 
+/* A short cut for what most large files hold: digits alone, too few to overflow. */
+static bool parse_short_digits(const char *text, number *parsed) {
+  enum { SAFE_DIGITS = 19 };
+  uint64_t value = 0;
+  size_t length = 0;
+  for (; length < SAFE_DIGITS && is_digit(text[length]); length++)
+    value = value * 10 + (uint64_t)(text[length] - '0');
+  if (!length || text[length]) return false;
+  parsed->plain[0] = '-';
+  memcpy(parsed->plain + parsed->value.negative, text, length + 1);
+  parsed->form = FORM_DIGITS;
+  parsed->whole = true;
+  parsed->value.magnitude = value;
+  return true;
+}
+
 bool parse_number(const char *text, char decimal, number *parsed) {
   memset(parsed, 0, offsetof(number, plain) + 1);
   if (strlen(text) > NUMBER_LIMIT) return false;
   parsed->value.negative = take(&text, "-") || take(&text, "\u2212");
   if (!parsed->value.negative) take(&text, "+");
+  if (parse_short_digits(text, parsed)) return true;
   if (text[0] == '0' && (text[1] == 'x' || text[1] == 'X')) {
     parsed->form = FORM_HEX;
     parsed->whole = true;

@@ -9,20 +9,26 @@ static bool has_extension(const char *name, const char *const *extensions) {
   return false;
 }
 
-bool sosd_kind_of_name(const char *name, key_kind *kind) {
+bool kind_of_name(const char *name, file_format format, key_kind *kind) {
+  for (key_kind each = KEY_U32; format == FORMAT_RAW && each <= KEY_F64; each++) {
+    if (!has_extension(name, (const char *const[]){kind_name(each), NULL})) continue;
+    *kind = each;
+    return true;
+  }
   const bool narrow = strstr(basename(name), "_uint32"), wide = strstr(basename(name), "_uint64");
+  if (format != FORMAT_SOSD || narrow == wide) return false;
   *kind = wide ? KEY_U64 : KEY_U32;
-  return narrow != wide;
+  return true;
 }
 
 file_format format_of_name(const char *name) {
   static const char *const npy[] = {"npy", NULL}, *const text[] = {"txt", "csv", "tsv", NULL};
-  static const char *const raw[] = {"bin", "raw", "u32", "i32", "f32", "u64", "i64", "f64", NULL};
+  static const char *const raw[] = {"bin", "raw", NULL};
   key_kind kind;
   if (has_extension(name, npy)) return FORMAT_NPY;
   if (has_extension(name, text)) return FORMAT_TEXT;
-  if (has_extension(name, raw)) return FORMAT_RAW;
-  return sosd_kind_of_name(name, &kind) ? FORMAT_SOSD : FORMAT_UNKNOWN;
+  if (has_extension(name, raw) || kind_of_name(name, FORMAT_RAW, &kind)) return FORMAT_RAW;
+  return kind_of_name(name, FORMAT_SOSD, &kind) ? FORMAT_SOSD : FORMAT_UNKNOWN;
 }
 
 bool is_foreign_name(const char *name) {
@@ -61,21 +67,26 @@ static const char *foreign_content(const source *in) {
   return NULL;
 }
 
-enum { SNIFFED_BYTES = 4096 };
+/* Counts over a file's first bytes. */
+typedef struct census {
+  size_t bytes, controls, line_ends, numeric; /* numeric: those that lines of numbers are made of */
+} census;
 
-static bool looks_binary(const source *in) {
-  for (size_t i = 0; i < in->end && i < SNIFFED_BYTES; i++) {
+static census take_census(const source *in) {
+  enum { SNIFFED_BYTES = 4096 };
+  census seen = {.bytes = in->end < SNIFFED_BYTES ? in->end : SNIFFED_BYTES};
+  for (size_t i = 0; i < seen.bytes; i++) {
     const unsigned char byte = (unsigned char)in->buffer[i];
-    if (byte < '\t' || (byte > '\r' && byte < ' ')) return true;
+    seen.controls += byte < '\t' || (byte > '\r' && byte < ' ');
+    seen.line_ends += byte == '\n';
+    seen.numeric += byte && strchr("0123456789+-.,eE \r\n", byte);
   }
-  return false;
+  return seen;
 }
 
-static bool looks_like_number_lines(const source *in) {
-  const size_t length = in->end < SNIFFED_BYTES ? in->end : SNIFFED_BYTES;
-  for (size_t i = 0; i < length; i++)
-    if (!in->buffer[i] || !strchr("0123456789+-.eE \r\n", in->buffer[i])) return false;
-  return memchr(in->buffer, '\n', length);
+/* Also with a few damaged bytes, which must not turn text into raw keys. */
+static bool looks_like_number_lines(census seen) {
+  return seen.line_ends && 5 * seen.numeric > 4 * seen.bytes;
 }
 
 static bool has_text_options(const read_options *options) {
@@ -86,11 +97,12 @@ static bool has_text_options(const read_options *options) {
 /* FORMAT_UNKNOWN once it has refused the source. */
 static file_format detect_format(source *in, const char *name) {
   const file_format named = format_of_name(name);
+  const census seen = take_census(in);
   key_kind kind;
   if (starts_with(in, NPY_MAGIC)) return FORMAT_NPY;
   if (named == FORMAT_RAW) {
-    if (!in->options->has_kind && sosd_kind_of_name(name, &kind)) return FORMAT_SOSD;
-    if (!looks_like_number_lines(in)) return FORMAT_RAW;
+    if (!in->options->has_kind && kind_of_name(name, FORMAT_SOSD, &kind)) return FORMAT_SOSD;
+    if (!looks_like_number_lines(seen)) return FORMAT_RAW;
     refuse(in, "the name says raw binary, but it looks like text: give --format text or --format raw");
     return FORMAT_UNKNOWN;
   }
@@ -101,7 +113,7 @@ static file_format detect_format(source *in, const char *name) {
   }
   if (named != FORMAT_UNKNOWN) return named;
   if (in->options->column || has_text_options(in->options)) return FORMAT_TEXT;
-  return looks_binary(in) ? FORMAT_RAW : FORMAT_TEXT;
+  return seen.controls && !looks_like_number_lines(seen) ? FORMAT_RAW : FORMAT_TEXT;
 }
 
 static bool read_as(source *in, file_format format, const char *name, key_file *file) {
@@ -111,7 +123,7 @@ static bool read_as(source *in, file_format format, const char *name, key_file *
     return refuse(in, "this is a binary file: --separator, --decimal, --header and --skip are for text");
   if (format == FORMAT_NPY) return read_npy(in, file);
   if (in->options->column) return refuse(in, "a raw or SOSD file has no columns: leave out --column");
-  return format == FORMAT_RAW ? read_raw(in, file) : read_sosd(in, name, file);
+  return format == FORMAT_RAW ? read_raw(in, name, file) : read_sosd(in, name, file);
 }
 
 bool read_keys(FILE *stream, const char *name, const read_options *options, key_file *file,

@@ -8,7 +8,7 @@
 enum { NPY_MAGIC_BYTES = sizeof NPY_MAGIC - 1, HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
 
 bool read_npy(source *in, key_file *file);
-bool read_raw(source *in, key_file *file);
+bool read_raw(source *in, const char *name, key_file *file);
 bool read_sosd(source *in, const char *name, key_file *file);
 bool read_text(source *in, key_file *file);
 

@@ -65,12 +65,23 @@ static size_t agreement(const sample *first) {
   return agreeing > lone_numbers ? agreeing : 0;
 }
 
+/* Whether each line below a header with no comma is one number, given the decimal mark. */
+static bool is_one_column(source *in, sample *first) {
+  number parsed;
+  split_rows(in, '\t', first);
+  size_t start = first->count;
+  while (start && first->rows[start - 1].cells == 1 &&
+         parse_number(first->rows[start - 1].text, in->options->decimal, &parsed))
+    start--;
+  return start < first->count && (!start || !strpbrk(first->rows[start - 1].text, ","));
+}
+
 static char choose_separator(source *in, sample *first) {
   const read_options *options = in->options;
   if (options->separator) return options->separator;
-  /* With --decimal and no --column, commas are inside the numbers. Otherwise an unquoted comma always splits,
-   * so that 1,234 is never taken for one number unasked. The comma comes last and loses ties: 1,5;2,5. */
-  const bool commas_split = !options->decimal || options->column;
+  /* Unless --decimal accounts for them, unquoted commas split, so that 1,234 is never taken for one number
+   * unasked. The comma comes last and loses ties: 1,5;2,5. */
+  const bool commas_split = !options->decimal || (options->column && !is_one_column(in, first));
   char best = commas_split ? ',' : '\t';
   size_t most = 0;
   for (const char *candidate = commas_split ? "\t;|," : "\t;|"; *candidate; candidate++) {
@@ -80,7 +91,7 @@ static char choose_separator(source *in, sample *first) {
     most = score;
     best = *candidate;
   }
-  if (most || !options->column) return best;
+  if (most || !options->column || !commas_split) return best;
   split_rows(in, ' ', first);
   if (agreement(first)) best = ' ';
   return best;

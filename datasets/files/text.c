@@ -92,10 +92,8 @@ static bool check_cells(text_reader *t, const row *r) {
                        comma_advice(layout->separator, r));
   if (r->cells == t->first_cells) return true;
   return refuse_line(t->in, r->line,
-                     "%zu cell%s, but line %" PRIu64
-                     " has %zu: a row is truncated, or a cell with a separator in it "
-                     "lacks quotes",
-                     r->cells, r->cells == 1 ? "" : "s", t->first_line, t->first_cells);
+                     "%zu cell%s, but line %" PRIu64 " has %zu: a row is truncated or lacks quotes", r->cells,
+                     r->cells == 1 ? "" : "s", t->first_line, t->first_cells);
 }
 
 static bool has_total_label(const row *r) {
@@ -127,8 +125,7 @@ static bool add_row(text_reader *t, const row *r) {
 /* What only the whole column can show. */
 static bool review_column(const text_reader *t) {
   if (t->point.line && !t->point_is_sure) {
-    /* Spreadsheets write semicolons where the comma is the decimal mark, and there 1.234 is over a thousand.
-     */
+    /* Semicolons go with a decimal comma, and there 1.234 is over a thousand. */
     if (t->layout.separator == ';') return refuse_ambiguous(t->in, t->point.line, t->point.text.text);
     if (t->has_integers)
       remark(t->in,

@@ -1,6 +1,8 @@
 test('generators', executable('test_generate', 'test_generate.c', dependencies: [datasets_dep, cmocka]),
      suite: 'files', timeout: 120)
 
+test('readers', executable('test_readers', 'test_readers.c', dependencies: [datasets_dep, cmocka]), suite: 'files')
+
 test('fuzzing corpus',
      executable('test_corpus', 'test_corpus.c', 'fuzz_readers.c', key_file_sources,
                 c_args: sanitizers + ['-DLINE_LIMIT=128', '-g1'], link_args: sanitizers,

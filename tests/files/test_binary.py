@@ -73,6 +73,7 @@ class RawTest(ProgramTest):
             raw = struct.pack(f"3{code}", 30, 10, 20)
             self.assertEqual(self.sort(self.write("a.bin", raw), "--type", kind), "10 20 30")
             self.assertEqual(self.sort("-", "--type", kind, stdin=raw), "10 20 30")
+            self.assertEqual(self.sort(self.write(f"a.{kind}", raw)), "10 20 30")
 
     def test_a_pipe_longer_than_the_buffer(self):
         raw = bytes(4 << 20) + struct.pack("I", 7)
@@ -84,6 +85,7 @@ class RawTest(ProgramTest):
         self.refused("looks like text", "sort", self.write("a.bin", "1\n2\n"), "--type", "u32")
         self.refused("no columns", "sort", self.write("a.bin", bytes(8)), "--type=u32", "--column=1")
         self.refused("missing: No such file", "sort", "missing")
+        self.refused("promises f32 keys, and these are u32", "sort", "-o", "a.f32", stdin="1\n")
         self.refused("Is a directory", "sort", ".")
 
     def test_a_file_past_the_limit_is_refused_unread(self):
@@ -117,7 +119,7 @@ class SosdTest(ProgramTest):
     def test_written(self):
         self.sort("-o", "a_uint32", stdin="30\n10\n")
         self.assertEqual(self.read("a_uint32"), struct.pack("Q2I", 2, 10, 30))
-        self.refused("promises a SOSD file of u64 keys", "sort", "a_uint32", "-o", "b_uint64")
+        self.refused("promises u64 keys", "sort", "a_uint32", "-o", "b_uint64")
 
 
 if __name__ == "__main__":

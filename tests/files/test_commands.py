@@ -55,6 +55,23 @@ class GenTest(ProgramTest):
         self.assertEqual(os.listdir(self.folder), [])
 
 
+class BenchmarkInputTest(ProgramTest):
+    def test_sorted_input_is_noted_unless_shuffled(self):
+        for text, options, noted in [
+            ("-1.5\n0\n-0\n2\n", [], True),
+            ("3\n-2\n", [], True),
+            ("1\n3\n2\n", [], False),
+            ("1\n2\n3\n", ["--shuffle"], False),
+        ]:
+            self.run_program(
+                "run", "--input", self.write("a.txt", text), "--impl=serial", "--dry-run", *options
+            )
+            self.assertEqual("already sorted" in self.notes, noted, text)
+
+    def test_an_empty_file_is_refused(self):
+        self.refused("no keys to time", "run", "--input", self.write("a.txt", ""), "--dry-run")
+
+
 class OutputTest(ProgramTest):
     def assert_only(self, name, content):
         self.assertEqual(os.listdir(self.folder), [name])
