@@ -16,7 +16,7 @@ if (format eq "png") {
 }
 if (format eq "pdf") {
   set terminal pdfcairo size width/96.0 in, height/96.0 in font face.",13" fontscale 0.5625 linewidth 0.75 background "white"
-  set pointsize 0.6
+  set pointsize 0.8
 }
 set output "../".name.".".format
 data = name.".dat"
@@ -29,7 +29,7 @@ set tics nomirror out scale 0.5, 0 textcolor rgb ink
 set xtics offset 0, 0.3
 set ytics offset 0.4, 0
 unset key
-set errorbars 1.1
+set errorbars small     # caps would change the shape of the markers
 set pointintervalbox 0  # or a white disc behind each marker would hide a short interval
 set multiplot
 

@@ -222,13 +222,11 @@ def _chart(old: Run, new: Run, outcomes: list[Outcome], threshold: float) -> Cha
             for outcome in outcomes
             if outcome.ratio and outcome.old and outcome.old.time and outcome.case.workload.scope == scope
         )
-        panels.append(
-            Panel(f"{scope} scope", series_of(points), (1 / (1 + threshold), 1 + threshold), machine)
-        )
+        panels.append(Panel(f"{scope} scope", series_of(points), (1 / (1 + threshold), 1 + threshold)))
     text = (
         "A point for each case, in a panel for each scope; higher is slower. Bars are 95% intervals, drift "
         f"included, and the dashed lines are the threshold. OLD was measured on {old.description}, and NEW "
         f"on {new.description}."
     )
     axes = Axis("new time over old (×)", "ratio"), Axis("old time (ms, log scale)", "log")
-    return Chart("compare", "scatter", "New time over old", text, *axes, panels)
+    return Chart("compare", "scatter", "New time over old", text, *axes, panels, machine)

@@ -86,9 +86,10 @@ def compose(runs: list[Run]) -> Document:
     findings = Section("Findings")
     for index, run in enumerate(runs):
         sections = [part[index][1] for part in parts]
+        timed = any(row.time for row in run.rows.values())
+        findings.add(f"Measured on {run.description}." + ("" if timed else " No case has a time."))
         # What went wrong is in the last section, and has to be read first.
-        items = [finding for section in sections[-1:] + sections[:-1] for finding in section.findings]
-        findings.add(f"Measured on {run.description}.", Bullets("", items or ["No case has a time."]))
+        findings.add(*(Bullets(one.title, one.findings) for one in sections[-1:] + sections[:-1]))
     merged = [_side_by_side(part) for part in parts]
     title = f"Sorting on {listed(code(run.name) for run in runs)}"
     return Document(title, [findings, *(section for section in merged if section.blocks)])
@@ -108,19 +109,20 @@ def _side_by_side(part: list[tuple[Run, Section]]) -> Section:
                 merged.blocks.append(block)
     for chart in charts.values():
         shown = {panel.machine for panel in chart.panels}
-        chart.caption += f" Measured on {listed(run.description for run, _ in part if run.name in shown)}."
+        runs = [run for run, _ in part if run.name in shown]
+        chart.caption += f" Measured on {listed(run.description for run in runs)}."
+        chart.subtitle = (runs[0].hardware or runs[0].name) if len(runs) == 1 else ""
     return merged
 
 
 def _merge_chart(merged: Section, charts: dict[tuple[str, str], Chart], run: Run, chart: Chart) -> None:
-    key = chart.name, chart.form
+    key = chart.name, chart.title
     if key not in charts:
-        taken = any(name == chart.name for name, _ in charts)
-        charts[key] = replace(chart, name=f"{chart.name}-{chart.form}" if taken else chart.name, panels=[])
+        # One machine's headline may be of GPU sorts, and another's of CPU sorts.
+        earlier = sum(name == chart.name for name, _ in charts)
+        charts[key] = replace(chart, name=f"{chart.name}.{earlier + 1}" if earlier else chart.name, panels=[])
         merged.blocks.append(charts[key])
     shared = charts[key]
-    if shared.title != chart.title:  # one machine's GPU sorts beside another's CPU sorts
-        shared.title = chart.values.label.capitalize().partition(" (")[0]
     if chart.caption not in shared.caption:
         shared.caption += f" For {code(run.name)}: {chart.caption}"
     shared.panels += (replace(panel, machine=run.name) for panel in chart.panels)

@@ -54,9 +54,12 @@ class Run:
         return "; ".join(self.facts(key))
 
     @property
+    def hardware(self) -> str:
+        return ", ".join(self.facts("gpu") + self.facts("cpu"))
+
+    @property
     def description(self) -> str:
-        parts = [self.fact(key) for key in ("gpu", "cpu") if self.fact(key)]
-        return code(self.name) + (f" ({', '.join(parts)})" if parts else "")
+        return code(self.name) + (f" ({self.hardware})" if self.hardware else "")
 
     @property
     def fact_keys(self) -> list[str]:

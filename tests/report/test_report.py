@@ -77,7 +77,9 @@ class FindingsTest(CommandTest):
         report = self.says([*whole_run(), row("mine", None, status="wrong", reason="keys out of order")])
         self.assertIn("| zipf | 2^26 u32 keys | device | 8.00 ms | cub | 4.00 ms | 0.500× |", report)
         self.assertIn("| skipped | serial | u32 keys (uniform) | 2^30 | would take 16 s | 1 |", report)
-        self.assertRegex(report, r"\n\n- Some sorts failed, .*: mine has 1 wrong row")
+        self.assertRegex(
+            report, r"Chip A\)\.\n\n\*\*Cases left out\*\*\n\n- Some sorts failed, .*: mine has 1 wrong row"
+        )
 
     def test_a_device_time_is_never_held_against_a_cpu(self):
         report = self.says([one for one in whole_run() if one["scope"] == "device" or one["threads"]])
@@ -129,7 +131,7 @@ class FilesTest(CommandTest):
         for name in f"{wanted} cpu-threads gpu-against-best-cpu mirror ladder cub-adversarial".split():
             self.assertIn(f"{name}.svg", linked)
         headline = texts((out / "headline.svg").read_bytes())
-        self.assertLessEqual({"hybrid", "cub64", "card-a", "throughput (Gkeys/s)"}, set(headline))
+        self.assertLessEqual({"hybrid", "cub64", "Card A, Chip A", "throughput (Gkeys/s)"}, set(headline))
         images = [link for link in Page(out / "report.html").links if not link.startswith("#")]
         embedded = [base64.b64decode(link.removeprefix("data:image/svg+xml;base64,")) for link in images]
         self.assertEqual(embedded, [(out / name).read_bytes() for name in linked])

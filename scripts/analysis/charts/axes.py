@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from .model import Axis
@@ -48,9 +49,10 @@ def _logarithmic(low: float, high: float, most: int) -> Ticks:
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     for multiples in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
         marks = [m * 10.0**d for d in decades for m in multiples if low <= m * 10.0**d <= high]
-        if len(marks) <= (most if len(multiples) <= 3 else most - 2):
+        closest = min(upper / lower for lower, upper in pairwise((*multiples, 10)))
+        if most * math.log(closest, high / low) >= 0.8:
             break
-    step = math.ceil(len(marks) / most)
+    step = max(1, math.ceil(len(marks) / most))
     return Ticks(low, high, True, [(mark, _label(mark)) for mark in marks[::step]])
 
 

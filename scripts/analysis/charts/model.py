@@ -45,6 +45,7 @@ class Chart:
     values: Axis
     across: Axis = Axis("")
     panels: list[Panel] = field(default_factory=list)
+    subtitle: str = ""
 
 
 def series_of(points: Iterable[tuple[str, Point]]) -> list[Series]:

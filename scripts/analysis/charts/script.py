@@ -82,7 +82,7 @@ class Writer:
             f'name = "{name}"',
             f"width = {layout.width}; height = {layout.height}",
             f"heading = {quoted(fitted(shown(self.chart.title), layout.width, 17))}",
-            f"subheading = {quoted(fitted(self._subheading(), layout.width))}",
+            f"subheading = {quoted(fitted(shown(self.chart.subtitle), layout.width))}",
             'load "style.gp"',
             *self._legend(),
         ]
@@ -93,9 +93,6 @@ class Writer:
 
     def _template(self) -> str:
         return "lines.gp" if self.chart.form == "scatter" else f"{self.chart.form}.gp"
-
-    def _subheading(self) -> str:
-        return ", ".join(dict.fromkeys(panel.machine for panel in self.chart.panels if panel.machine))
 
     def _legend(self) -> list[str]:
         if not self.styles:

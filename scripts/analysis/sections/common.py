@@ -15,7 +15,7 @@ SCOPE_MEANINGS = {
     "call": "wall clock until the result is ready",
     "transfer": "upload, sort and download",
 }
-MEDIAN_BARS = "Points are medians and bars their 95% intervals."
+MEDIAN_BARS = "Points are medians and bars their 95% intervals, often shorter than the marker."
 RATIO_BARS = "Points are ratios of medians, and bars span the two 95% intervals."
 CONTEST_COLUMNS = ["Time", "Rival", "Rival's time", "Speed-up", "Interval"]
 

@@ -106,5 +106,5 @@ def _losses(timings: Timings) -> Table:
     rows = [
         [common.dist_of(c.ours), quantity(c.ours), str(_threads(c.ours)), *contest_cells(c)] for c in lost
     ]
-    title = f"Every case in which {code('parallel')} is behind a peer, each at its best thread count"
+    title = f"Every case in which {code('parallel')} has a longer median than a peer at its best"
     return Table(title, ["Keys", "Input", "Threads", *CONTEST_COLUMNS], rows, names=2, folded=len(rows) > 12)

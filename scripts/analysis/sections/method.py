@@ -19,12 +19,14 @@ METHOD = [
     "the GPU's L2 cache flushed, both untimed.",
     "Rivals run in shuffled turns on the same input, until the 95% interval of the median is within 1% or a "
     "time cap is reached. A slow sort is skipped at sizes where it would pass the cap.",
+    "An interval comes from the ranks of the samples, or from Student's t for fewer than six, and is never "
+    "narrower than the usual difference between two processes.",
     "Every case's output is verified by code that shares nothing with the sort. A wrong result gets no time.",
     f"The scopes are {listed(f'{code(name)} ({meaning})' for name, meaning in SCOPE_MEANINGS.items())}. A "
     f"ratio is taken within one scope, except that a CPU's {code('call')} time, which needs no transfer, "
     f"also stands against a GPU's {code('transfer')} time.",
     "A ratio's interval runs from one time's low end over the other's high end to the reverse, which errs "
-    "on the wide side. A sort is ahead or behind only where that interval excludes 1.",
+    "on the wide side. The count of cases against CUB takes one as level if that interval includes 1.",
     "Where a case was measured at several block sizes, the one used throughout the run stands for it (the "
     "fastest, if all were). Where it was measured at several thread counts, the fastest does.",
 ]
@@ -51,7 +53,7 @@ def _precision(run: Run) -> str:
     return (
         f"Of {plural(len(run.rows), 'case')}, {len(timed):,} have a time, typically from "
         f"{plural(samples, 'sample')}. The typical interval reaches {percent(statistics.median(reaches))} "
-        f"from its median; {sum(reach > 0.01 for reach in reaches):,} reach further than 1%, and the widest "
+        f"from its median; {sum(reach > 0.05 for reach in reaches):,} reach further than 5%, and the widest "
         f"{percent(max(reaches))}."
     )
 

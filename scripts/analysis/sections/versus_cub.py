@@ -53,7 +53,11 @@ def section(timings: Timings) -> Section:
     found.add(
         _table(f"{HYBRID} on keys from files", files),
         _table(f"{HYBRID} at sizes between the powers of two", between, folded=len(between) > 12),
-        _table(f"Every case in which {HYBRID} is behind CUB, worst first", losses, folded=len(losses) > 40),
+        _table(
+            f"Every case in which {HYBRID} has a longer median than CUB, worst first",
+            losses,
+            folded=len(losses) > 40,
+        ),
     )
     _add_scratch(found, contests)
     return found
