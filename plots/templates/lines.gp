@@ -1,9 +1,9 @@
 # A panel of values against a number, with their intervals. Needs what panel.gp does, and: y_label, joined,
-# references, first_block, and series, which gives the legend entry of each data block.
+# references, reference_count, first_block, and series, which gives the legend entry of each data block.
 load "panel.gp"
 set label y_label at screen across(left - 58), graph 0.5 center rotate by 90 noenhanced textcolor rgb faint
-do for [value in references] {
-  set arrow from graph 0, first real(value) to graph 1, first real(value) nohead dashtype 2 linecolor rgb ink
+do for [i = 1:reference_count] {
+  set arrow from graph 0, first references[i] to graph 1, first references[i] nohead dashtype 2 linecolor rgb ink
 }
 
 plot for [i = 1:(joined ? |series| : 0)] data index first_block + i - 1 using 1:2 \

@@ -146,6 +146,15 @@ class FilesTest(CommandTest):
         subprocess.run(["gnuplot", "-d", script.name], cwd=script.parent, check=True)
         self.assertIn("Figure 1", texts((out / "headline.svg").read_bytes()))
 
+    def test_extreme_figures(self):
+        rows = [
+            row("reverse", 1, 1 << 40, op="mirror", key_type="rec8"),
+            row("hybrid", 1e15, 1),
+            row("cub", 0, 1),
+        ]
+        self.command("report", self.results("r", rows, copy_bytes_per_s=1))
+        self.assertIn("reverse", texts((self.folder / "r/report/mirror.svg").read_bytes()))
+
     def test_machines_side_by_side(self):
         self.results("all/a", TWO_SIZES)
         self.results("all/b", TWO_SIZES, machine="card-b", cpu="Chip B")

@@ -123,7 +123,9 @@ class Writer:
             panel.series, key=lambda one: -order.index(one.name)
         )  # the legend's first goes on top
         lines.append(_array("series", [str(order.index(one.name) + 1) for one in series]))
-        lines.append(f'references = "{" ".join(f"{value:.6g}" for value in panel.references)}"')
+        lines.append(f"reference_count = {len(panel.references)}")
+        if panel.references:  # gnuplot has no empty array
+            lines.append(_array("references", [f"{value:.6g}" for value in panel.references]))
         # Machines side by side share a scale.
         values = _values(other for other in self.chart.panels if other.title == panel.title)
         if self.chart.form == "dots":
