@@ -1,6 +1,5 @@
 // A kernel as a plugin: a bitonic network in global memory, for u32 keys.
-//   nvcc -O3 -arch=native -shared -Xcompiler=-fPIC plugin_bitonic.cu $(pkg-config --cflags radixlab) -o
-//   bitonic.so radixlab check --plugin bitonic.so --impl bitonic radixlab tune --plugin bitonic.so bitonic
+// docs/recipes.md shows how to build, check, tune and measure it.
 #include <cuda_runtime.h>
 #include <radixlab.h>
 
