@@ -114,4 +114,32 @@ __device__ __forceinline__ u64 nanoseconds() {
 #endif
 }
 
+// The lanes whose word has the same value in this bit. From the plain twin nvcc makes twice the instructions.
+__device__ __forceinline__ u32 lanes_agreeing(u32 word, u32 bit) {
+#ifdef __CUDA_ARCH__
+  u32 lanes;
+  asm volatile("{ .reg .pred set;\n"
+               "  and.b32 %0, %1, %2;\n"
+               "  setp.ne.u32 set, %0, 0;\n"
+               "  vote.sync.ballot.b32 %0, set, 0xffffffff;\n"
+               "  @!set not.b32 %0, %0; }"
+               : "=r"(lanes)
+               : "r"(word), "r"(bit));
+  return lanes;
+#else
+  const u32 set = __ballot_sync(ALL_LANES, word & bit);
+  return word & bit ? set : ~set;
+#endif
+}
+
+// One instruction, which nvcc does not find by itself after lanes_agreeing().
+__device__ __forceinline__ u32 and3(u32 a, u32 b, u32 c) {
+#ifdef __CUDA_ARCH__
+  asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+#else
+  return a & b & c;
+#endif
+}
+
 } // namespace radixlab
