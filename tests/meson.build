@@ -1,4 +1,5 @@
 subdir('shim')
+subdir('conformance')
 subdir('cpu')
 subdir('files')
 subdir('report')

@@ -31,3 +31,9 @@ radixlab_emulated = executable('radixlab-emulated', harness_sources, as_cpp.proc
                                include_directories: harness_include,
                                dependencies: [emulated_dep, harness_deps], link_args: harness_link_args,
                                c_args: '-ffunction-sections', override_options: emulated_options)
+
+planted = executable('planted', 'planted.cpp', dependencies: shim_dep, override_options: emulated_options)
+foreach class : sanitizers == [] ? ['Shim'] : ['Shim', 'Sanitizers']
+  test('planted faults, ' + class.to_lower(), find_program('python3'), args: [files('test_planted.py'), planted, class],
+       suite: 'emulated', timeout: 120)
+endforeach

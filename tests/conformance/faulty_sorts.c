@@ -1,0 +1,140 @@
+/* A plugin of sorts with one planted fault each, all of which check must find. */
+#include "radixlab.h"
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { TILE = 1000, SCRATCH_BYTES = 512 };
+
+static radixlab_status right(radixlab_job *job) { return radixlab_sort(radixlab_find("serial"), job); }
+
+static void swap(uint32_t *words, size_t a, size_t b) {
+  const uint32_t word = words[a];
+  words[a] = words[b];
+  words[b] = word;
+}
+
+static radixlab_status idle(radixlab_job *job) { return (void)job, RADIXLAB_OK; }
+
+static radixlab_status zeros(radixlab_job *job) {
+  memset(job->keys, 0, job->count * sizeof(uint32_t));
+  return RADIXLAB_OK;
+}
+
+static radixlab_status unstable(radixlab_job *job) {
+  const radixlab_status status = right(job);
+  const uint32_t *keys = job->sorted_keys;
+  if (job->value_type == RADIXLAB_VALUES_U32 && keys[0] == keys[1]) swap(job->sorted_values, 0, 1);
+  return status;
+}
+
+static radixlab_status ignores_range(radixlab_job *job) {
+  if (job->value_type == RADIXLAB_NO_VALUES) job->begin_bit = 0;
+  return right(job);
+}
+
+static radixlab_status overrun(radixlab_job *job) {
+  ((uint32_t *)job->keys_alt)[job->count] = 0;
+  return right(job);
+}
+
+static radixlab_status underrun(radixlab_job *job) {
+  ((uint32_t *)job->keys)[-2] = 0;
+  return right(job);
+}
+
+static radixlab_status scratch_overrun(radixlab_job *job) {
+  ((char *)job->scratch)[SCRATCH_BYTES] = 0;
+  return right(job);
+}
+
+static radixlab_status clean_scratch(radixlab_job *job) {
+  return *(char *)job->scratch ? idle(job) : right(job);
+}
+
+static radixlab_status aligned(radixlab_job *job) {
+  return (uintptr_t)job->keys % 16 ? idle(job) : right(job);
+}
+
+static radixlab_status tile_edge(radixlab_job *job) {
+  return job->count == TILE + 1 ? zeros(job) : right(job);
+}
+
+static radixlab_status three_threads(radixlab_job *job) {
+  return job->threads == 3 ? zeros(job) : right(job);
+}
+
+static radixlab_status lost(radixlab_job *job) {
+  job->sorted_keys = NULL;
+  return RADIXLAB_OK;
+}
+
+static radixlab_status crash(radixlab_job *job) { return (void)job, abort(), RADIXLAB_OK; }
+
+static radixlab_status hang(radixlab_job *job) { return pause(), idle(job); }
+
+static radixlab_status wrong_stream(radixlab_job *job) {
+  job->stream = NULL;
+  return radixlab_sort(radixlab_find("bitwise"), job);
+}
+
+/* naive waits for the host, which a graph cannot capture. */
+static radixlab_status waits(radixlab_job *job) { return radixlab_sort(radixlab_find("naive"), job); }
+
+static radixlab_status small_scratch(const radixlab_job *job, size_t *bytes) {
+  return (void)job, *bytes = SCRATCH_BYTES, RADIXLAB_OK;
+}
+
+static radixlab_status ample_scratch(const radixlab_job *job, size_t *bytes) {
+  *bytes = 4 * job->count + 4096;
+  return RADIXLAB_OK;
+}
+
+static radixlab_status shape(const radixlab_job *job, radixlab_shape *found) {
+  return (void)job, found->tiles[0] = TILE, RADIXLAB_OK;
+}
+
+static const struct {
+  const char *name;
+  radixlab_status (*sort)(radixlab_job *job);
+  radixlab_device device;
+} faults[] = {{"it's right", right, RADIXLAB_CPU},
+              {"idle", idle, RADIXLAB_CPU},
+              {"zeros", zeros, RADIXLAB_CPU},
+              {"unstable", unstable, RADIXLAB_CPU},
+              {"ignores-range", ignores_range, RADIXLAB_CPU},
+              {"overrun", overrun, RADIXLAB_CPU},
+              {"underrun", underrun, RADIXLAB_CPU},
+              {"scratch-overrun", scratch_overrun, RADIXLAB_CPU},
+              {"clean-scratch", clean_scratch, RADIXLAB_CPU},
+              {"aligned", aligned, RADIXLAB_CPU},
+              {"tile-edge", tile_edge, RADIXLAB_CPU},
+              {"three-threads", three_threads, RADIXLAB_CPU},
+              {"lost", lost, RADIXLAB_CPU},
+              {"crash", crash, RADIXLAB_CPU},
+              {"hang", hang, RADIXLAB_CPU},
+              {"wrong-stream", wrong_stream, RADIXLAB_GPU},
+              {"waits", waits, RADIXLAB_GPU}};
+
+enum { FAULTS = sizeof faults / sizeof *faults };
+
+const radixlab_impl *const *radixlab_plugin(void) {
+  static radixlab_impl impls[FAULTS];
+  static const radixlab_impl *list[FAULTS + 1];
+  for (size_t i = 0; i < FAULTS; i++) {
+    const int on_gpu = faults[i].device == RADIXLAB_GPU;
+    impls[i] = (radixlab_impl){.size = sizeof(radixlab_impl),
+                               .name = faults[i].name,
+                               .summary = "a planted fault",
+                               .device = faults[i].device,
+                               .key_types = 1 << RADIXLAB_U32,
+                               .features = on_gpu ? RADIXLAB_CAPTURE
+                                                  : RADIXLAB_PAIRS | RADIXLAB_BIT_RANGES | RADIXLAB_THREADS,
+                               .scratch_bytes = on_gpu ? ample_scratch : small_scratch,
+                               .sort = faults[i].sort,
+                               .shape = shape};
+    list[i] = &impls[i];
+  }
+  return list;
+}

@@ -1,0 +1,130 @@
+"""radixlab check finds planted faults, says how to repeat them, and goes on.
+
+Usage: test_check.py PROGRAM EMULATOR PLUGIN [CLASS]
+"""
+
+import os
+import shlex
+import subprocess
+import sys
+import unittest
+
+PROGRAM, EMULATOR, PLUGIN = map(os.path.abspath, sys.argv[1:4])
+
+
+def run(command, **environment):
+    return subprocess.run(
+        command, capture_output=True, text=True, env={**os.environ, **environment}, check=False
+    )
+
+
+def check(options, program=PROGRAM, **environment):
+    return run([program, "check", "--plugin", PLUGIN, *shlex.split(options)], **environment)
+
+
+class Faults(unittest.TestCase):
+    def assert_found(self, options, message, program=PROGRAM):
+        result = check(options, program)
+        self.assertEqual(result.returncode, 1, result.stdout + result.stderr)
+        self.assertIn(message, result.stdout + result.stderr)
+        failure, command = result.stdout.splitlines()[:2]
+        again = run(shlex.split(command.removeprefix("  repeat with: ")))
+        self.assertEqual(again.returncode, 1, command)
+        self.assertEqual(again.stdout.splitlines()[:2], [failure, command])
+        self.assertIn("0 passed, 1 FAILED", again.stdout)
+
+    def assert_stream_faults_found(self, program):
+        self.assert_found(
+            "--impl wrong-stream --scenario streams --dist uniform --n 999", "FAILED: ", program
+        )
+        self.assert_found("--impl waits --scenario graph --n 999", "graph capture", program)
+
+
+class Cpu(Faults):
+    def test_each_fault_is_found_and_repeated(self):
+        for impl, message in {
+            "idle": "is out of order",
+            "zeros": "FAILED: ",
+            "unstable": "is not stable",
+            "ignores-range": "a stable sort puts",
+            "overrun --scenario plain": "at byte 1 past the end of keys_alt",
+            "underrun --scenario plain": "at byte 5 before the start of keys",
+            "scratch-overrun --scenario plain": "at byte 1 past the end of scratch",
+            "clean-scratch": "is out of order",
+            "aligned": "--scenario shift-",
+            "tile-edge": "--n 1001 ",
+            "three-threads": "--threads 3 ",
+            "lost": "neither of its two buffers",
+            "crash": "killed by signal 6",
+            "idle --scenario large --n 999": "misplaced",
+            "zeros --scenario large --n 999": "not the input's keys",
+        }.items():
+            with self.subTest(impl):
+                self.assert_found(f"--impl {impl}", message)
+
+    def test_check_goes_on_after_a_crash_and_a_hang(self):
+        result = check("--impl crash,hang,serial --quick --timeout 2")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("hang: FAILED: no result after 2 s", result.stdout)
+        self.assertRegex(result.stdout, r"\nserial: \d\d+ passed\n")
+
+    def test_a_name_is_quoted_for_the_shell(self):
+        first = check("""--impl "it's right" --quick --verbose""")
+        self.assertEqual(first.returncode, 0)
+        self.assertEqual(run(["sh", "-c", first.stdout.splitlines()[0]]).stdout, "it's right: 1 passed\n")
+
+    def test_options_narrow_every_case(self):
+        lines = check("--impl serial --type f64 --dist zipf,specials --n 77 -v").stdout.splitlines()[:-1]
+        self.assertGreater(len(lines), 10)
+        for line in lines:
+            self.assertRegex(line, "--type f64 .* --dist (zipf|specials) --n 77 ")
+
+    def test_the_seed_decides_the_cases(self):
+        first, again, other = (check(f"--impl serial --quick -v --seed {seed}").stdout for seed in (5, 5, 6))
+        self.assertEqual(first, again)
+        self.assertNotEqual(first.replace("--seed 5", "--seed 6"), other)
+
+    def test_checking_nothing_is_not_success(self):
+        for options, status, message in [
+            ("--impl serial-decimal --type f32", 2, "nothing to check"),
+            ("--impl serial --scenario large,plain", 2, "cannot be combined"),
+            ("--impl serial --dist nonesuch", 2, "nonesuch"),
+            ("--impl serial --n 2^40", 3, "did not fit in memory"),
+            ("--impl serial,onesweep --quick", 3, "cannot run here"),
+            ("--device gpu", 3, "cannot run here"),
+        ]:
+            with self.subTest(options):
+                result = check(options, CUDA_VISIBLE_DEVICES="")
+                self.assertEqual(result.returncode, status)
+                self.assertIn(message, result.stderr)
+
+
+class Emulated(Faults):
+    def test_stream_faults_are_found(self):
+        self.assert_stream_faults_found(EMULATOR)
+
+    def test_large_cases_reach_the_kernels(self):
+        result = check("--impl onesweep --scenario large --n 3001", EMULATOR)
+        self.assertEqual(result.stdout, "onesweep: 7 passed\n")
+
+    def test_it_sorts(self):
+        command = [EMULATOR, "sort", "-", "--type", "i32", "--impl", "onesweep"]
+        self.assertEqual(subprocess.check_output(command, input="3\n-1\n2\n", text=True), "-1\n2\n3\n")
+
+    def test_it_refuses_to_time(self):
+        for command in (["run", "--impl", "serial"], ["tune", "onesweep"]):
+            result = run([EMULATOR, *command])
+            self.assertEqual(result.returncode, 3)
+            self.assertIn("emulator", result.stderr)
+
+
+class Gpu(Faults):
+    def test_stream_faults_are_found(self):
+        self.assert_stream_faults_found(PROGRAM)
+
+
+if __name__ == "__main__":
+    if sys.argv[4:] == ["Gpu"] and check("--impl naive --scenario plain --quick --n 0").returncode == 3:
+        print("skipped: no usable GPU")
+        sys.exit(77)
+    unittest.main(argv=sys.argv[:1] + sys.argv[4:])
