@@ -28,6 +28,7 @@ static void show(const char *title, const void *on_gpu) {
 }
 
 int main() {
+  check(radixlab_available(radixlab_default(RADIXLAB_GPU)));
   const Point input[COUNT] = {{1, 2}, {5, 4}, {-2, 5}, {6, 1}, {2, 6}};
   void *points = nullptr, *sorted = nullptr, *index = nullptr;
   check(cudaMalloc(&points, sizeof input));

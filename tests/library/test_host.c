@@ -38,6 +38,25 @@ static void order_and_bit_range_are_passed_on(void **state) {
   }
 }
 
+/* On bits 0:8 both zeros count as +0.0, whose digit is 0. Large enough to leave CUB's one-block sort. */
+static void zeros_keep_their_place_in_a_descending_bit_range(void **state) {
+  (void)state;
+  enum { THIRD = 3000, COUNT = 3 * THIRD };
+  static const uint32_t given[] = {0x80000000, 0x3f800001, 0};
+  static uint32_t keys[COUNT];
+  for (size_t i = 0; i < radixlab_impl_count(); i++) {
+    const radixlab_impl *impl = radixlab_impl_at(i);
+    radixlab_job job = radixlab_job_init(RADIXLAB_F32, COUNT);
+    job.keys = keys;
+    job.order = RADIXLAB_DESCENDING;
+    job.end_bit = 8;
+    if (impl->device != device || radixlab_supports(impl, &job)) continue;
+    for (size_t k = 0; k < COUNT; k++) keys[k] = given[k % 3];
+    expect_ok(radixlab_sort_host(impl, &job));
+    for (size_t k = 0; k < COUNT; k++) assert_int_equal(keys[k], k < THIRD ? given[1] : given[k % 2 * 2]);
+  }
+}
+
 static void bad_arrays_are_refused(void **state) {
   (void)state;
   uint32_t keys[] = {2, 1};
@@ -58,6 +77,7 @@ int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_sort_leaves_its_result_in_the_callers_arrays),
       cmocka_unit_test(order_and_bit_range_are_passed_on),
+      cmocka_unit_test(zeros_keep_their_place_in_a_descending_bit_range),
       cmocka_unit_test(bad_arrays_are_refused),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,6 +13,27 @@ template <Call call> radixlab_status run(radixlab_job *job) {
   return status_of(call(*job), "CUB or Thrust");
 }
 
+radixlab_status reverse_pairs(const radixlab_job &job) {
+  const auto reverse = [&](void *data, size_t bytes) {
+    radixlab_records records = radixlab_records_init(RADIXLAB_GPU, data, job.count, bytes);
+    records.stream = job.stream;
+    return bytes ? radixlab_reverse(&records, data) : RADIXLAB_OK;
+  };
+  const radixlab_status status = reverse(job.sorted_keys, radixlab_key_bytes(job.key_type));
+  return status ? status : reverse(job.sorted_values, radixlab_value_bytes(job.value_type));
+}
+
+// Descending on part of a float's bits, CUB 3.0 ranks zeros as +0.0 in a small sort and as -0.0 in a large
+// one. That case alone is sorted ascending between two reversals, which is as stable. No benchmark times it.
+template <Call call> radixlab_status sort(radixlab_job *job) {
+  const bool floats = job->key_type == RADIXLAB_F32 || job->key_type == RADIXLAB_F64;
+  if (!floats || job->order == RADIXLAB_ASCENDING || !job_is_partial(job)) return run<call>(job);
+  job->order = RADIXLAB_ASCENDING;
+  radixlab_status status = reverse_pairs(*job);
+  if (!status) status = run<call>(job);
+  return status ? status : reverse_pairs(*job);
+}
+
 template <Call call> radixlab_status query(const radixlab_job *job, size_t *bytes) {
   radixlab_job question = *job;
   question.scratch = nullptr;
@@ -35,7 +56,7 @@ constexpr radixlab_impl peer(const char *name, const char *summary, unsigned fea
   impl.features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | features;
   impl.max_count = max_count;
   impl.scratch_bytes = TAKES_SCRATCH ? query<call> : nullptr;
-  impl.sort = run<call>;
+  impl.sort = sort<call>;
   return impl;
 }
 
