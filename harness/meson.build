@@ -30,8 +30,10 @@ harness_deps = [openmp, libm, cc.find_library('dl', required: false), datasets_d
 harness_link_args = ['-Wl,--export-dynamic-symbol=radixlab_*']
 
 harness_device = have_gpu ? cuda_objects.process(harness_device_sources) : files('check/gpu_none.c', 'device_none.c')
+harness_lib = static_library('harness', harness_sources, harness_device, dependencies: harness_deps,
+                             include_directories: [harness_include, public_include])
 subdir('bench')
 
 radixlab_program = executable(
-  'radixlab', harness_sources, 'run.c', 'tune.c', harness_device, include_directories: harness_include,
-  dependencies: [bench_dep, radixlab_dep, harness_deps], link_args: harness_link_args, install: true)
+  'radixlab', 'run.c', 'tune.c', link_whole: [harness_lib, bench_lib], include_directories: harness_include,
+  dependencies: [radixlab_dep, bench_deps], link_args: harness_link_args, install: true)

@@ -28,6 +28,7 @@ typedef struct runner {
 typedef struct heat {
   workspace *w;
   whereabouts *now;
+  const bench_case *cases; /* the whole plan's */
   runner *runners;
   size_t count;
   uint64_t fingerprint, random;
@@ -81,9 +82,10 @@ static void admit(heat *h, const bench_case *c, memory_need *need) {
   out->shape = (radixlab_shape){.size = sizeof out->shape};
   const radixlab_job job = case_job(c);
 
-  /* A size that cannot fit is reported as such, before an implementation is asked about it. */
+  /* A size that cannot fit is reported as that, however slow it would be. */
   memory_need own = need_of(c, h->w->machine, 0);
   radixlab_status status = workspace_admit(h->w, &own);
+  if (!status && skip_if_slow(c, predicted_ns(h->cases, c), "would take about")) return;
   enter(h, c);
   if (!status) status = case_scratch_bytes(c, &out->scratch_bytes);
   if (!status && c->block) status = radixlab_shape_of(c->impl, &job, &out->shape);
@@ -108,10 +110,9 @@ static bool has_enough(const runner *r) {
 }
 
 /* Samples of one process agree more closely than two processes do, whose buffers and code lie elsewhere. The
- * interval is never narrower than that difference. */
+ * interval is never narrower than that difference. On a GPU most of it is in the launches. */
 static double repeatability_ns(const bench_case *c, double median) {
-  if (c->device == RADIXLAB_CPU) return 0.02 * median + 100;
-  return 0.005 * median + (c->scope == SCOPE_DEVICE ? 500 : 2000);
+  return c->device == RADIXLAB_CPU ? 0.02 * median : 0.005 * median + fmin(0.025 * median, 1500);
 }
 
 static void finish(const bench_case *c) {
@@ -190,16 +191,12 @@ static void run_rounds(heat *h, const memory_need *need) {
 }
 
 void measure_heat(workspace *w, whereabouts *now, const bench_case *cases, size_t first, size_t end) {
-  heat h = {
-      .w = w, .now = now, .runners = or_die(calloc(end - first, sizeof(runner))), .random = w->seed + first};
+  heat h = {.w = w, .now = now, .cases = cases, .random = w->seed + first};
+  h.runners = or_die(calloc(end - first, sizeof *h.runners));
   now->heat = &cases[first];
   memory_need need = {0};
-  for (const bench_case *c = cases + first; c < cases + end; c++) {
-    if (c->outcome->finished) continue;
-    const memory_need least = need_of(c, w->machine, 0);
-    const bool fits = workspace_admit(w, &least) == RADIXLAB_OK;
-    if (!fits || !skip_if_slow(c, predicted_ns(cases, c), "would take about")) admit(&h, c, &need);
-  }
+  for (const bench_case *c = cases + first; c < cases + end; c++)
+    if (!c->outcome->finished) admit(&h, c, &need);
   if (h.count) run_rounds(&h, &need);
   free(h.runners);
 }

@@ -89,6 +89,14 @@ void host_fill(void *memory, int byte, size_t bytes) {
   for (size_t at = 0; at < bytes; at += CHUNK) memset((char *)memory + at, byte, chunk_at(at, bytes));
 }
 
+void host_wake_threads(int threads) {
+  if (threads < 2) return;
+#pragma omp parallel num_threads(threads)
+  {
+#pragma omp barrier
+  }
+}
+
 size_t host_l2_bytes(void) {
   const long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
   return bytes > 0 ? (size_t)bytes : (size_t)CHUNK;

@@ -19,6 +19,10 @@ void host_free(void *memory, size_t bytes);
 void host_copy(void *to, const void *from, size_t bytes);
 void host_fill(void *memory, int byte, size_t bytes);
 
+/* OpenMP starts or ends threads when a team's size differs from the one before. This has that happen now, so
+ * that a sort's time does not depend on which rival ran before it. */
+void host_wake_threads(int threads);
+
 size_t host_l2_bytes(void);
 
 #endif

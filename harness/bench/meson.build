@@ -58,4 +58,3 @@ bench_sources += vcs_tag(
 bench_deps = [harness_deps, cc.find_library('csv', has_headers: 'csv.h')]
 bench_lib = static_library('bench', bench_sources, c_args: bench_args, dependencies: bench_deps,
                            include_directories: [harness_include, public_include])
-bench_dep = declare_dependency(link_with: bench_lib, dependencies: bench_deps)

@@ -6,7 +6,6 @@
 #include "machine.h"
 #include "options.h"
 
-/* Each as the command line gives it, or null for the default. */
 typedef enum axis {
   AXIS_IMPL,
   AXIS_TYPE,
@@ -22,7 +21,7 @@ typedef enum axis {
 
 typedef struct sweep {
   bool mirror;
-  const char *axes[AXES];
+  const char *axes[AXES]; /* as the command line gives them; null for the default */
   option_list impls; /* for radixlab_impl_at() or mirror_methods[]; this, and not axes[AXIS_IMPL], counts */
   const input_keys *inputs; /* if there are any, they take the place of distributions and key types */
   size_t input_count;

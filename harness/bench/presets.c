@@ -7,8 +7,10 @@ enum {
 };
 
 #define LEADERS "hybrid,cub,cub64"
+#define RADIX_SORTS "onesweep,hybrid,cub,cub64"
 #define OUR_KERNELS "naive,bitwise,onesweep,hybrid"
 #define THREADED "parallel,ips4o"
+#define CPU_LEADERS "parallel,vqsort,ips4o"
 
 /* clang-format off */
 
@@ -16,10 +18,10 @@ enum {
 static const preset_sweep quick[] = {
   {FOR_GPU, {[AXIS_N] = "2^10..2^24:4", [AXIS_SCOPE] = "all"}, NULL, 0.03, 0.2},
   {FOR_GPU, {OUR_KERNELS, [AXIS_N] = "2^22", [AXIS_BLOCK] = "all"}, NULL, 0.03, 0.2},
-  {FOR_GPU, {"onesweep," LEADERS, [AXIS_DIST] = "all", [AXIS_N] = "2^22"}, NULL, 0.03, 0.2},
+  {FOR_GPU, {RADIX_SORTS, [AXIS_DIST] = "all", [AXIS_N] = "2^22"}, NULL, 0.03, 0.2},
   {FOR_CPU, {[AXIS_N] = "2^10..2^22:4"}, NULL, 0.03, 0.1},
   {FOR_CPU, {THREADED, [AXIS_N] = "2^20", [AXIS_THREADS] = "all"}, NULL, 0.03, 0.2},
-  {FOR_CPU, {"serial,vqsort," THREADED, [AXIS_DIST] = "all", [AXIS_N] = "2^18"}, NULL, 0.02, 0.2},
+  {FOR_CPU, {"serial,parallel,vqsort,ips4o", [AXIS_DIST] = "all", [AXIS_N] = "2^18"}, NULL, 0.02, 0.2},
   {FOR_INPUTS, {[AXIS_SCOPE] = "all"}, NULL, 0.1, 1},
   {.target = END_OF_PRESET}};
 
@@ -32,29 +34,30 @@ static const preset_sweep full[] = {
   {FOR_GPU, {LEADERS, "u32,u64", [AXIS_N] = "2^11..2^27:4,3*2^10..2^28:4,2^16+1,2^20+1,2^24+1,1000003,1e7,1e8"},
    NULL, 0.2, 2},
   {FOR_GPU, {NULL, "u32", [AXIS_N] = "2^10..2^26:4", [AXIS_SCOPE] = "call,transfer"}, NULL, 0.1, 0.3},
-  {FOR_GPU, {LEADERS ",thrust,thrust-cached", "u64", [AXIS_N] = "2^10..2^26:4", [AXIS_SCOPE] = "call,transfer"},
-   NULL, 0.1, 0.3},
+  {FOR_GPU, {"hybrid,cub,cub64,thrust,thrust-cached", "u64", [AXIS_N] = "2^10..2^26:4",
+             [AXIS_SCOPE] = "call,transfer"}, NULL, 0.1, 0.3},
 
   /* Block sizes. */
   {FOR_GPU, {OUR_KERNELS, [AXIS_N] = "2^14..2^26:16", [AXIS_BLOCK] = "all"}, NULL, 0.1, 0.5},
 
   /* Key types, values and order. */
-  {FOR_GPU, {"onesweep," LEADERS, "all", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
-  {FOR_GPU, {"onesweep," LEADERS, "u32,u64", "u32,u64", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
-  {FOR_GPU, {"onesweep," LEADERS, [AXIS_ORDER] = "desc", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
+  {FOR_GPU, {RADIX_SORTS, "all", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
+  {FOR_GPU, {RADIX_SORTS, "u32,u64", "u32,u64", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
+  {FOR_GPU, {RADIX_SORTS, [AXIS_ORDER] = "desc", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
 
   /* Distributions. */
-  {FOR_GPU, {"onesweep," LEADERS, "u32,u64", "none,u32", [AXIS_DIST] = "all,adversarial", [AXIS_N] = "2^26"},
+  {FOR_GPU, {RADIX_SORTS, "u32,u64", "none,u32", [AXIS_DIST] = "all,adversarial", [AXIS_N] = "2^26"},
    NULL, 0.08, 2},
 
   /* The CPU: sizes, the best sorts at a large size, threads, types and distributions. */
   {FOR_CPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^26:4"}, "2^10..2^24:4", 0.1, 0.3},
-  {FOR_CPU, {"vqsort," THREADED, "u32,u64", [AXIS_N] = "2^26"}, "2^24", 0.8, 10},
+  {FOR_CPU, {CPU_LEADERS, "u32,u64", [AXIS_N] = "2^26"}, "2^24", 0.8, 10},
   {FOR_CPU, {"parallel", "u32,u64", [AXIS_N] = "2^26", [AXIS_THREADS] = "1"}, "2^24", 0.8, 10},
-  {FOR_CPU, {"serial,vqsort," THREADED, "u32,u64", [AXIS_N] = "2^24", [AXIS_THREADS] = "all"}, "2^22", 0.2, 3},
+  {FOR_CPU, {"serial,parallel,vqsort,ips4o", "u32,u64", [AXIS_N] = "2^24", [AXIS_THREADS] = "all"},
+   "2^22", 0.2, 3},
   {FOR_CPU, {THREADED, "u32,u64", [AXIS_N] = "2^10..2^20:4", [AXIS_THREADS] = "all"}, NULL, 0.03, 1},
   {FOR_CPU, {"parallel", "all", "none,u32", [AXIS_N] = "2^24"}, "2^22", 0.1, 1},
-  {FOR_CPU, {THREADED, "u32,u64", [AXIS_DIST] = "all", [AXIS_N] = "2^24"}, "2^21", 0.15, 1},
+  {FOR_CPU, {CPU_LEADERS, "u32,u64", [AXIS_DIST] = "all", [AXIS_N] = "2^24"}, "2^21", 0.12, 1},
 
   {FOR_INPUTS, {[AXIS_SCOPE] = "all"}, NULL, 0.1, 1},
   {FOR_MIRROR, {NULL}, NULL, 0.15, 1},

@@ -105,11 +105,11 @@ static void explain(const plan *p, span heat, const bench_case *best) {
         slow->block, limit_of(&p->machine->gpu, slow), percent_text(less).text, percent_text(more).text);
   else if (more > 0)
     printf("Occupancy is not the cause: %s against %s.\n", percent_text(more).text, percent_text(less).text);
-  puts(fast == usual ? "A narrow block also takes fewer keys at once, so its fixed work, such as scanning "
-                       "its counters, is done\n"
-                       "more often, and its writes come in shorter runs."
-                     : "A wide block holds more warps at each barrier, and gives the multiprocessors fewer "
-                       "blocks to share.");
+  puts(fast == usual
+           ? "In a tiled sort, a narrow block takes fewer keys at once: it scans its counters more often,\n"
+             "and writes in shorter runs."
+           : "In a tiled sort, a wide block holds more warps at each barrier, and gives the\n"
+             "multiprocessors fewer blocks to share out.");
 }
 
 static void print_details(const plan *p, span heat, const bench_case *best) {

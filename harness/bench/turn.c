@@ -65,7 +65,9 @@ static radixlab_status flush_cache(const workspace *w, const bench_case *c) {
 static radixlab_status set_stage(const workspace *w, const bench_case *c) {
   radixlab_status status = poison(w, c, second_buffers(w, (place)c->device));
   if (!status) status = c->scope == SCOPE_TRANSFER ? poison(w, c, first_buffers(w, ON_GPU)) : restore(w, c);
-  return status ? status : flush_cache(w, c);
+  if (!status) status = flush_cache(w, c);
+  host_wake_threads(c->threads);
+  return status;
 }
 
 static radixlab_status run_mirror(const workspace *w, const bench_case *c, arrays *result) {
