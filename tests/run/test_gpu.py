@@ -1,0 +1,44 @@
+"""`run` and `tune` on a real GPU."""
+
+import subprocess
+import sys
+
+from support import PROGRAM, ProgramTest, main_if_build_can_time, statuses
+
+
+class OnGpu(ProgramTest):
+    environment = {}
+
+    def test_every_type_and_scope_verifies(self):
+        rows = self.sweep("--impl hybrid --type all --values all --order all --scope all --n 0,1,100003")
+        self.assertEqual([row["status"] for row in rows], ["ok"] * 324)
+        self.assertEqual({row["threads"] for row in rows}, {""})
+        self.assertEqual({row["throttled"] for row in rows} - {"0", "1"}, set())
+        self.assertLessEqual({"gpu", "driver", "cub_version", "copy_bytes_per_s"}, set(self.machine()))
+
+    def test_the_sweep_outlives_bad_kernels(self):
+        impls = "hybrid,idle,zeros,swaps-ties,faults,hangs"
+        rows = self.trouble(f"--impl {impls} --values u32 --dist few --n 10^5,2^40 --timeout 3", 1)
+        self.assertEqual(
+            statuses(row for row in rows if row["n"] == "100000"),
+            {"hybrid": "ok", "faults": "crash", "hangs": "timeout"}
+            | dict.fromkeys(["idle", "zeros", "swaps-ties"], "wrong"),
+        )
+        self.assertRegex(self.err, r"oom: hybrid.*needs .* TiB of GPU memory")
+
+    def test_mirror(self):
+        rows = self.sweep("--op mirror --n 0,5,100003")
+        self.assertEqual({row["status"] for row in rows if "built without" not in row["reason"]}, {"ok"})
+        self.assertEqual(sum(row["impl"] == "reverse" for row in rows), 9)
+
+    def test_tune_reports_occupancy(self):
+        out, _ = self.radixlab("tune bitwise --n 2^18 --block 32,256 -o t")
+        self.assertIn("32 or 256?", out)
+        self.assertTrue(0 < float(self.rows("t/winners.csv")[0]["occupancy"]) <= 1)
+
+
+if __name__ == "__main__":
+    if "GPU  none" in subprocess.check_output([PROGRAM, "list"], text=True):
+        print("skipped: there is no usable GPU")
+        sys.exit(77)
+    main_if_build_can_time()

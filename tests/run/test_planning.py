@@ -1,0 +1,130 @@
+"""list, --dry-run, presets and bad options: everything that times nothing."""
+
+import re
+import shlex
+import unittest
+
+from support import CAN_TIME, TROUBLE, ProgramTest
+
+DISTRIBUTIONS = """uniform gaussian and2 and3 and5 zipf exponential rootdup few equal sorted reversed
+nearly-sorted staggered narrow outlier morton splat"""
+
+
+class Listing(ProgramTest):
+    def test_says_why_a_sort_is_unavailable(self):
+        out, _ = self.radixlab("list")
+        self.assertRegex(out, r"cub64 +GPU +(.*\n.*\n +)?unavailable: \w")
+        self.assertRegex(out, r"serial +CPU .*\n +all key types, pairs, both orders, bit ranges\n")
+        self.assertRegex(out, r"GPU +none: \w")
+        for name in DISTRIBUTIONS.split():
+            self.assertIn(f"\n  {name} ", out)
+
+    def test_machine_name_suits_a_folder(self):
+        self.assertRegex(self.radixlab("list --machine-name")[0], r"\A[a-z0-9]+(-[a-z0-9]+)*-2-threads\n\Z")
+
+    def test_shows_a_plugin_from_this_folder(self):
+        (self.folder / "mine.so").symlink_to(TROUBLE)
+        self.assertIn("blocks 32 64 256 (default 32)", self.radixlab("list --plugin mine.so")[0])
+
+
+class DryRun(ProgramTest):
+    def cases(self, arguments, **environment):
+        """Each as its types, keys, n, scope and implementation."""
+        out, _ = self.radixlab(f"run --dry-run {arguments}", **environment)
+        return [tuple(re.split(r"  +", line)[:5]) for line in out.split("\n\n")[0].splitlines()[1:]]
+
+    def test_gives_memory_and_writes_nothing(self):
+        out, _ = self.radixlab("run --dry-run --impl qsort,cub --type u64 --n 2^30,2^45 --scope device -o r")
+        self.assertRegex(out, r"2\^30 +call +qsort +24.0 GiB +-")
+        self.assertRegex(out, r"2\^30 +device +cub +8.00 GiB +24.2 GiB")
+        self.assertRegex(out, r"2\^45 +call +qsort .* oom: needs 768 TiB of host memory")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_an_axis_applies_only_to_the_sorts_that_have_it(self):
+        cases = self.cases("--impl serial,parallel --impl cub --n 8 --threads 1,3 --block 32,64")
+        self.assertEqual(
+            [case[3:] for case in cases],
+            [("call", impl) for impl in ("serial", "parallel (1 thread)", "parallel (3 threads)")]
+            + [(scope, "cub") for scope in ("device", "call", "transfer")],
+        )
+
+    def test_shards_split_by_workload(self):
+        sweep = "--impl serial,qsort --dist few,zipf --type u32,f64 --order all --n 1..100"
+        shards = [self.cases(f"{sweep} --shard {i}/3") for i in (1, 2, 3)]
+        self.assertCountEqual(sum(shards, []), self.cases(sweep))
+        workloads = [{(types[:3], keys, n) for types, keys, n, _, _ in shard} for shard in shards]
+        self.assertEqual(sorted(map(len, workloads)), [9, 9, 10])
+
+    def test_the_full_preset_has_the_headline_cases(self):
+        cases = self.cases(
+            "--preset full --impl hybrid,cub,cub64,parallel,vqsort,ips4o", OMP_NUM_THREADS="16"
+        )
+        have = {(*case[:4], re.sub(r" \(block.*", "", case[4])) for case in cases}
+        on_gpu = [(types, "uniform", "2^28") for types in ("f32", "f64", "u32+u32", "u64+u32")]
+        on_gpu += [(key, "uniform", f"2^{lg}") for key in ("u32", "u64") for lg in range(10, 31, 2)]
+        on_gpu += [
+            (t, d, "2^26") for t in ("u32", "u64", "u32+u32", "u64+u32") for d in DISTRIBUTIONS.split()
+        ]
+        wanted = {(*case, "device", impl) for case in on_gpu for impl in ("hybrid", "cub", "cub64")}
+        on_cpu = ("vqsort", "parallel (1 thread)", "parallel (16 threads)")
+        wanted |= {(key, "uniform", "2^26", "call", impl) for key in ("u32", "u64") for impl in on_cpu}
+        self.assertEqual(wanted - have, set())
+
+    def test_a_small_host_gets_smaller_sizes(self):
+        self.assertNotIn("2^26", {case[2] for case in self.cases("--preset full --impl parallel")})
+
+    def test_options_change_a_preset_and_plugins_join_it(self):
+        cases = self.cases(f"--preset quick --plugin {shlex.quote(TROUBLE)} --impl idle --n 77 --type u64")
+        self.assertEqual(cases, [("u64", name, "77", "call", "idle") for name in DISTRIBUTIONS.split()])
+
+
+class BadUsage(ProgramTest):
+    def test_each_mistake_is_named_and_leaves_no_folder(self):
+        (self.folder / "text.so").write_text("not a library")
+        for arguments, message in {
+            "--impl sereal": "'sereal' is not one of serial-decimal, serial,",
+            "--type u16": "--type: 'u16' is not one of u32,",
+            "--dist normal": "--dist: 'normal' is not one of uniform,",
+            "--n 2^99": "--n: '2^99' is not a whole number",
+            "--n -5": "--n: '-5' is not a whole number",
+            "--n 2^20..2^10": "runs backwards",
+            "--n 1,,2": "--n: the list has an empty item",
+            "--n 1000 2000": "unexpected argument '2000'",
+            "--block 2048": "--block: 2048 is outside 32 to 1024",
+            "--threads 0": "--threads: 0 is outside 1 to",
+            "--scope kernel": "'kernel' is not one of device, call, transfer",
+            "--preset fast": "'fast' is not one of quick, full",
+            "--preset quick --op mirror": "the preset has no case",
+            "--shard 0/4": "--shard: 0 is outside 1 to 4",
+            "--shard 3": "is not I/N",
+            "--time-cap nan": "--time-cap: nan is outside",
+            "--min-samples 9 --max-samples 3": "--min-samples is above --max-samples",
+            "--resume --overwrite": "give one of them",
+            "--shuffle": "--shuffle needs --input",
+            "--input absent.npy": "absent.npy",
+            "--tuned absent": "--tuned: cannot open absent",
+            "--op mirror --values u32": "--op mirror makes its own records",
+            "--op mirror --type u32": "'u32' is not one of rec8, rec16, rec32",
+            "--plugin text.so": "--plugin: ./text.so",
+            f"--plugin {shlex.quote(TROUBLE)} " * 2: "already an implementation named",
+            "--dist all --type all --values all --order all --n 1..2^40": "at most 200000 cases",
+            "--colour": "unrecognized option '--colour'",
+        }.items():
+            with self.subTest(arguments):
+                self.refused(f"run -o r {arguments}", message)
+                self.assertFalse((self.folder / "r").exists())
+
+    def test_commands_and_their_arguments(self):
+        self.refused("run", "-o DIR")
+        self.refused("", "Usage: radixlab COMMAND")
+        self.refused("race", "'race' is not a command")
+        self.refused("tune", "name the implementation")
+        self.refused("tune serial", "serial offers no choice of block size")
+
+    def test_only_a_release_build_times(self):
+        _, err = self.radixlab("run --impl serial --n 10 -o r", 0 if CAN_TIME else 3)
+        self.assertEqual("whose times would mislead" in err, not CAN_TIME)
+
+
+if __name__ == "__main__":
+    unittest.main()

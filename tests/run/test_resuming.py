@@ -1,0 +1,114 @@
+"""Interrupted runs, --resume, and who may write to a folder."""
+
+import os
+import shlex
+import shutil
+import signal
+import time
+
+from support import TROUBLE, ProgramTest, case_of, main_if_build_can_time
+
+SIZES = "--n 1000,2000,5000,6000 --max-samples 3"
+
+
+class Resuming(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copy(TROUBLE, self.folder / "trouble.so")
+        impls = shlex.quote('serial,gated,=odd"name')
+        self.command = f"run --plugin trouble.so --impl {impls} {SIZES} -o r"
+        self.summary, self.samples = self.folder / "r/summary.csv", self.folder / "r/samples.csv"
+
+    def start_and_hold(self):
+        """Starts a run that stalls halfway, and waits until the first half is on disk."""
+        (self.folder / "gate").touch()
+        process = self.start(self.command, TROUBLE_GATE="gate")
+        while not self.summary.exists() or self.summary.read_text().count("\n") < 7:
+            self.assertIsNone(process.poll())
+            time.sleep(0.02)
+        return process
+
+    def assert_resumes(self, kept=""):
+        self.radixlab(f"{self.command} --resume")
+        self.assertTrue(self.summary.read_text().startswith(kept))
+        self.assertEqual([row["status"] for row in self.rows()], ["ok"] * 12)
+        self.assert_consistent()
+
+    def test_after_each_signal(self):
+        # A terminal and Slurm signal the whole group; kill -9 usually names one process.
+        for number, send in (
+            (signal.SIGINT, os.killpg),
+            (signal.SIGTERM, os.killpg),
+            (signal.SIGKILL, os.kill),
+        ):
+            with self.subTest(number):
+                if signal.getsignal(number) == signal.SIG_IGN:
+                    signal.signal(number, signal.SIG_DFL)
+                shutil.rmtree(self.folder / "r", ignore_errors=True)
+                process = self.start_and_hold()
+                send(process.pid, number)
+                _, err = process.communicate(timeout=60)  # the pipes close only once the worker is gone too
+                self.assertEqual(process.returncode, -number)
+                self.assertEqual("--resume" in err, number != signal.SIGKILL)
+                self.assertEqual(len(self.rows()), 6)
+                self.assert_resumes(self.summary.read_text())
+
+    def test_after_a_torn_write(self):
+        self.radixlab(self.command)
+        summary, samples = self.summary.read_text(), self.samples.read_text()
+        five_rows = len("".join(summary.splitlines(keepends=True)[:6]))
+        for summary_end, samples_end in ((five_rows + 30, None), (five_rows, -7), (-1, None)):
+            self.summary.write_text(summary[:summary_end])
+            self.samples.write_text(samples[:samples_end])
+            self.assert_resumes(summary[:five_rows])
+
+    def test_a_new_or_a_finished_folder(self):
+        self.assert_resumes()
+        before = self.summary.read_text(), self.samples.read_text()
+        self.assert_resumes()
+        self.assertEqual((self.summary.read_text(), self.samples.read_text()), before)
+
+    def test_an_earlier_wrong_result_still_fails_the_run(self):
+        for _ in range(2):
+            self.radixlab(f"run --plugin trouble.so --impl idle,gives-up {SIZES} -o r --resume", 1)
+            self.assertEqual(len(self.rows()), 8)
+
+    def test_another_run_is_refused_and_changes_nothing(self):
+        self.radixlab(self.command)
+        before = self.summary.read_text()
+        resume = f"{self.command} --resume"
+        self.refused(self.command, "r already holds results")
+        self.refused(f"{resume} --seed 2", "with another seed")
+        self.refused(f"{resume} --n 7", "with other cases")
+        self.refused(f"{resume} --shard 1/2", "as another shard")
+        self.refused(resume, "on another machine", OMP_NUM_THREADS="3")
+        with open(self.folder / "trouble.so", "ab") as plugin:
+            plugin.write(b"rebuilt")
+        self.refused(resume, "by another build")
+        self.assertEqual(self.summary.read_text(), before)
+
+    def test_edited_results_are_refused(self):
+        self.radixlab(self.command)
+        summary = self.summary.read_text()
+        self.summary.write_text(summary + summary.splitlines(keepends=True)[1])
+        self.refused(f"{self.command} --resume", "row 14 of summary.csv repeats an earlier one")
+        self.summary.write_text(summary)
+        self.samples.write_text(self.samples.read_text()[:200])
+        self.refused(f"{self.command} --resume", "samples.csv lacks rows")
+
+    def test_two_runs_cannot_share_a_folder(self):
+        first = self.start_and_hold()
+        for flag in ("", "--resume", "--overwrite"):
+            self.refused(f"{self.command} {flag}", "another run is writing to r")
+        (self.folder / "gate").unlink()
+        self.assertEqual(first.wait(), 0)
+        self.assertEqual(len({case_of(row) for row in self.rows()}), 12)
+
+    def test_a_full_disk_is_reported(self):
+        (self.folder / "r").mkdir()
+        (self.folder / "r/machine.csv").symlink_to("/dev/full")
+        self.refused(self.command, "No space left on device", 3)
+
+
+if __name__ == "__main__":
+    main_if_build_can_time()

@@ -1,0 +1,167 @@
+/* The verifier and the mirror methods, on the CPU or, with the argument "gpu", on the GPU. */
+#include "bench/mirror.h"
+#include "bench/verify.h"
+#include "device.h"
+#include "unit.h"
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static radixlab_device where = RADIXLAB_CPU;
+
+static void *upload(const void *from, size_t bytes) {
+  void *memory = NULL;
+  assert_int_equal(device_allocate(where, bytes, &memory), RADIXLAB_OK);
+  assert_int_equal(device_copy(where, memory, from, bytes, NULL), RADIXLAB_OK);
+  return memory;
+}
+
+static void download(void *to, const void *from, size_t bytes) {
+  assert_int_equal(device_copy(where, to, from, bytes, NULL), RADIXLAB_OK);
+  assert_int_equal(device_wait(where, NULL), RADIXLAB_OK);
+}
+
+static finding look(radixlab_key_type type, const void *keys, const uint32_t *values, size_t count,
+                    bool descending) {
+  const size_t key_bytes = radixlab_key_bytes(type), value_bytes = values ? sizeof *values : 0;
+  void *own_keys = upload(keys, count * key_bytes), *own_values = upload(values, count * value_bytes);
+  const specimen s = {own_keys, own_values, count, key_bytes, value_bytes, type, descending, NULL};
+  finding found;
+  assert_int_equal(examine(where, &s, NULL, &found), RADIXLAB_OK);
+  device_free(where, own_keys);
+  device_free(where, own_values);
+  return found;
+}
+
+/* The keys rise strictly: every two of them are right in one order only. */
+static void assert_rising(radixlab_key_type type, const void *keys, size_t count) {
+  const size_t bytes = radixlab_key_bytes(type);
+  for (size_t a = 0; a < count; a++)
+    for (size_t b = 0; b < count; b++) {
+      uint64_t two[2];
+      memcpy(two, (const char *)keys + a * bytes, bytes);
+      memcpy((char *)two + bytes, (const char *)keys + b * bytes, bytes);
+      assert_int_equal(look(type, two, NULL, 2, false).misplaced, a <= b ? NOWHERE : 1);
+      assert_int_equal(look(type, two, NULL, 2, true).misplaced, a >= b ? NOWHERE : 1);
+    }
+}
+
+TEST(integers_order_by_their_type) {
+  assert_rising(RADIXLAB_U32, (uint32_t[]){0, 1, INT32_MAX, 1U << 31, UINT32_MAX}, 5);
+  assert_rising(RADIXLAB_I32, (int32_t[]){INT32_MIN, -1, 0, 1, INT32_MAX}, 5);
+  assert_rising(RADIXLAB_U64, (uint64_t[]){0, UINT32_MAX, INT64_MAX, 1ULL << 63, UINT64_MAX}, 5);
+  assert_rising(RADIXLAB_I64, (int64_t[]){INT64_MIN, -1, 0, 1LL << 32, INT64_MAX}, 5);
+}
+
+TEST(nans_lie_outermost_by_payload) {
+  assert_rising(RADIXLAB_F32,
+                (uint32_t[]){0xffffffff, 0xffc00000, 0xff800000, 0xbf800000, 0x80000001, 0, 1, 0x7f800000,
+                             0x7fc00000, 0x7fffffff},
+                10);
+  assert_rising(RADIXLAB_F64, (double[]){-NAN, -INFINITY, -1, -5e-324, 0, 5e-324, 1, INFINITY, NAN}, 9);
+}
+
+TEST(zeros_tie_and_keep_their_signs) {
+  const float keys[] = {-1, 0.0F, -0.0F, -0.0F, 0.0F, 1}, unsigned_zeros[] = {-1, 0, 0, 0, 0, 1};
+  assert_int_equal(look(RADIXLAB_F32, keys, (uint32_t[]){5, 0, 1, 3, 4, 2}, 6, false).misplaced, NOWHERE);
+  assert_int_equal(look(RADIXLAB_F32, keys, (uint32_t[]){5, 1, 0, 3, 4, 2}, 6, false).misplaced, 2);
+  assert_int_not_equal(look(RADIXLAB_F32, keys, NULL, 6, false).fingerprint,
+                       look(RADIXLAB_F32, unsigned_zeros, NULL, 6, false).fingerprint);
+}
+
+TEST(descending_is_not_ascending_reversed) {
+  const uint32_t keys[] = {2, 2, 1, 0, 0};
+  assert_int_equal(look(RADIXLAB_U32, keys, (uint32_t[]){0, 2, 3, 1, 4}, 5, true).misplaced, NOWHERE);
+  assert_int_equal(look(RADIXLAB_U32, keys, (uint32_t[]){2, 0, 3, 4, 1}, 5, true).misplaced, 1);
+}
+
+static uint64_t print_of(const uint32_t *keys, const uint32_t *values) {
+  return look(RADIXLAB_U32, keys, values, 3, false).fingerprint;
+}
+
+TEST(fingerprint_is_of_the_multiset) {
+  const uint32_t keys[] = {1, 2, 3}, values[] = {0, 1, 2};
+  assert_int_equal(print_of(keys, NULL), print_of((uint32_t[]){3, 1, 2}, NULL));
+  assert_int_not_equal(print_of(keys, NULL), print_of((uint32_t[]){2, 2, 2}, NULL)); /* the same sum */
+  assert_int_not_equal(print_of((uint32_t[]){1, 1, 3}, NULL),
+                       print_of((uint32_t[]){2, 2, 3}, NULL)); /* xor */
+  assert_int_equal(print_of(keys, values), print_of((uint32_t[]){3, 1, 2}, (uint32_t[]){2, 0, 1}));
+  assert_int_not_equal(print_of(keys, values), print_of(keys, (uint32_t[]){1, 0, 2}));
+}
+
+TEST(one_fault_is_found_anywhere_in_a_large_array) {
+  enum { N = 5000011 };
+  static const size_t places[] = {1, 256, N / 2 + 1, 1 << 22, N - 1};
+  uint32_t *keys = malloc(N * sizeof *keys);
+  for (uint32_t i = 0; i < N; i++) keys[i] = i + 1;
+  const finding sound = look(RADIXLAB_U32, keys, NULL, N, false);
+  assert_int_equal(sound.misplaced, NOWHERE);
+  for (size_t i = 0; i < COUNT(places); i++) {
+    keys[places[i]] = 0;
+    const finding found = look(RADIXLAB_U32, keys, NULL, N, false);
+    assert_int_equal(found.misplaced, places[i]);
+    assert_int_not_equal(found.fingerprint, sound.fingerprint);
+    keys[places[i]] = (uint32_t)places[i] + 1;
+  }
+  free(keys);
+}
+
+TEST(values_rise_across_their_width) {
+  uint64_t values[4] = {0};
+  void *own = upload(values, sizeof values);
+  assert_int_equal(number_values(where, own, 4, 8, NULL), RADIXLAB_OK);
+  download(values, own, sizeof values);
+  assert_memory_equal(values, ((uint64_t[]){0, UINT64_MAX / 3, UINT64_MAX / 3 * 2, UINT64_MAX}),
+                      sizeof values);
+  device_free(where, own);
+}
+
+static uint64_t first_misplaced_record(const void *result, const void *original, bool reversed) {
+  const specimen s = {
+      .keys = result, .count = 5, .key_bytes = 8, .descending = reversed, .original = original};
+  finding found;
+  assert_int_equal(examine(where, &s, NULL, &found), RADIXLAB_OK);
+  return found.misplaced;
+}
+
+TEST(every_method_mirrors_the_five_records) {
+  static const int32_t records[5][2] = {{1, 2}, {5, 4}, {-2, 5}, {6, 1}, {2, 6}};
+  static const int32_t mirrored[5][2] = {{2, 6}, {6, 1}, {-2, 5}, {5, 4}, {1, 2}};
+  void *original = upload(records, sizeof records);
+  for (const mirror_method *method = mirror_methods; method < mirror_methods + MIRROR_METHODS; method++) {
+    if (method->device != where || !method->run) continue;
+    mirror_job job = {5, 8, upload(records, sizeof records), upload((char[40]){0}, 40), .scratch = NULL};
+    job.result = job.records;
+    if (method->scratch_bytes) assert_int_equal(method->scratch_bytes(&job, &job.scratch_bytes), RADIXLAB_OK);
+    assert_int_equal(device_allocate(where, job.scratch_bytes, &job.scratch), RADIXLAB_OK);
+    assert_int_equal(method->run(&job), RADIXLAB_OK);
+
+    int32_t result[5][2];
+    download(result, job.result, sizeof result);
+    assert_memory_equal(result, method->only_copies ? records : mirrored, sizeof result);
+    assert_int_equal(first_misplaced_record(job.result, original, !method->only_copies), NOWHERE);
+    assert_int_equal(first_misplaced_record(job.result, original, method->only_copies), 0);
+    device_free(where, job.records);
+    device_free(where, job.spare);
+    device_free(where, job.scratch);
+  }
+  device_free(where, original);
+}
+
+int main(int argc, char **argv) {
+  if (argc > 1 && strcmp(argv[1], "gpu") == 0) where = RADIXLAB_GPU;
+  if (where == RADIXLAB_GPU && radixlab_available(radixlab_default(RADIXLAB_GPU))) {
+    printf("skipped: %s\n", radixlab_last_error());
+    return 77;
+  }
+  const struct CMUnitTest tests[] = {cmocka_unit_test(integers_order_by_their_type),
+                                     cmocka_unit_test(nans_lie_outermost_by_payload),
+                                     cmocka_unit_test(zeros_tie_and_keep_their_signs),
+                                     cmocka_unit_test(descending_is_not_ascending_reversed),
+                                     cmocka_unit_test(fingerprint_is_of_the_multiset),
+                                     cmocka_unit_test(one_fault_is_found_anywhere_in_a_large_array),
+                                     cmocka_unit_test(values_rise_across_their_width),
+                                     cmocka_unit_test(every_method_mirrors_the_five_records)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
