@@ -136,12 +136,6 @@ radixlab_status arena_inspect(const arena *space) {
   return RADIXLAB_OK;
 }
 
-/* Which zero stands for both shows only through a partial bit range. radixlab's sorts take +0.0; in a
- * descending sort CUB takes either, depending on the count. */
-static bool may_take_negative_zero(const arena *space) {
-  return strncmp(space->impl->name, "cub", 3) == 0 && space->job.order == RADIXLAB_DESCENDING;
-}
-
 radixlab_status arena_judge(arena *space) {
   const radixlab_job *job = &space->job;
   void *keys = NULL, *values = space->input_values; /* the reference can do without the input's values */
@@ -149,11 +143,7 @@ radixlab_status arena_judge(arena *space) {
   if (!status) status = device_allocate(RADIXLAB_CPU, space->buffers[KEYS].bytes, &keys);
   if (!status) status = download(space, keys, job->sorted_keys, space->buffers[KEYS].bytes);
   if (!status) status = download(space, values, job->sorted_values, space->buffers[VALUES].bytes);
-  if (!status) {
-    status = judge(&(sort_result){job, space->input, keys, values, false});
-    if (status && may_take_negative_zero(space))
-      status = judge(&(sort_result){job, space->input, keys, values, true});
-  }
+  if (!status) status = judge(&(sort_result){job, space->input, keys, values});
   device_free(RADIXLAB_CPU, keys);
   return status;
 }

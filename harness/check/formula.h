@@ -3,14 +3,9 @@
 #ifndef RADIXLAB_HARNESS_CHECK_FORMULA_H
 #define RADIXLAB_HARNESS_CHECK_FORMULA_H
 
+#include "bench/mix.h"
 #include "radixlab.h"
 #include <stdint.h>
-
-#ifdef __CUDACC__
-#define FORMULA_INLINE __host__ __device__ inline
-#else
-#define FORMULA_INLINE static inline
-#endif
 
 typedef enum formula_kind { FORMULA_COUNTDOWN, FORMULA_SEVENS, FORMULA_SCRAMBLED } formula_kind;
 
@@ -26,37 +21,30 @@ typedef struct formula_faults {
   unsigned long long checksum;  /* over the output's keys, less that over the input's */
 } formula_faults;
 
-/* SplitMix64's output function: a bijection that spreads every bit over the word. */
-FORMULA_INLINE uint64_t scramble(uint64_t x) {
-  x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-  x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
-  return x ^ x >> 31;
-}
-
-FORMULA_INLINE uint64_t word_at(const void *words, size_t bytes, size_t i) {
+BOTH_SIDES uint64_t word_at(const void *words, size_t bytes, size_t i) {
   return bytes == 4 ? ((const uint32_t *)words)[i] : ((const uint64_t *)words)[i];
 }
 
-FORMULA_INLINE void set_word(void *words, size_t bytes, size_t i, uint64_t word) {
+BOTH_SIDES void set_word(void *words, size_t bytes, size_t i, uint64_t word) {
   if (bytes == 4) ((uint32_t *)words)[i] = (uint32_t)word;
   if (bytes == 8) ((uint64_t *)words)[i] = word;
 }
 
-FORMULA_INLINE uint64_t formula_key(const formula *f, uint64_t i) {
+BOTH_SIDES uint64_t formula_key(const formula *f, uint64_t i) {
   if (f->kind == FORMULA_SEVENS) return i ? 7 : 9;
-  const uint64_t key = f->kind == FORMULA_COUNTDOWN ? f->count - 1 - i : scramble(i);
+  const uint64_t key = f->kind == FORMULA_COUNTDOWN ? f->count - 1 - i : mix64(i);
   return f->key_bytes == 4 ? (uint32_t)key : key;
 }
 
-FORMULA_INLINE void formula_fill_one(const formula *f, size_t i) {
+BOTH_SIDES void formula_fill_one(const formula *f, size_t i) {
   set_word(f->keys, f->key_bytes, i, formula_key(f, i));
   set_word(f->values, f->value_bytes, i, i);
 }
 
-FORMULA_INLINE formula_faults formula_verify_one(const formula *f, size_t i) {
+BOTH_SIDES formula_faults formula_verify_one(const formula *f, size_t i) {
   const uint64_t key = word_at(f->keys, f->key_bytes, i);
   const uint64_t previous = i ? word_at(f->keys, f->key_bytes, i - 1) : 0;
-  formula_faults faults = {previous > key, scramble(key) - scramble(formula_key(f, i))};
+  formula_faults faults = {previous > key, mix64(key) - mix64(formula_key(f, i))};
   if (!f->value_bytes) return faults;
   const uint64_t source = word_at(f->values, f->value_bytes, i);
   faults.misplaced |= source >= f->count || key != formula_key(f, source) ||

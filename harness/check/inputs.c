@@ -29,7 +29,7 @@ static uint64_t pattern_key(const formula *shape, check_pattern pattern, uint64_
                  infinity = wide ? 0x7ff0000000000000 : 0x7f800000;
   switch (pattern) {
   case PATTERN_SPECIALS: { /* zeros, subnormals, the largest numbers, infinities and NaNs, of either sign */
-    const uint64_t draw = scramble(scramble(seed) + i);
+    const uint64_t draw = mix64(mix64(seed) + i);
     const uint64_t magnitudes[] = {0, 1, one, infinity - 1, infinity, infinity + 1, most, draw >> 4 & most};
     return magnitudes[draw % 8] | (draw & 8 ? sign : 0);
   }

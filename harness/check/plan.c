@@ -34,14 +34,14 @@ static effort effort_for(const check_request *request, const radixlab_impl *impl
   if (request->quick) return (effort){0, 15, is_default ? 4 : 0, impl->device == RADIXLAB_GPU ? 21 : 18};
   if (impl->device == RADIXLAB_CPU) return is_default ? (effort){200, 17, 16, 21} : (effort){60, 14, 1, 18};
 #ifdef RADIXLAB_EMULATED
-  return is_default ? (effort){120, 15, 16, 18} : (effort){30, 11, 0, 15};
+  return is_default ? (effort){240, 16, 24, 18} : (effort){30, 11, 0, 15};
 #else
   return is_default ? (effort){300, 20, 32, 25} : (effort){80, 19, 3, 24};
 #endif
 }
 
 static uint64_t draw_below(planner *plan, uint64_t limit) {
-  return scramble(scramble(plan->request->seed) + ++plan->draws) % limit;
+  return mix64(mix64(plan->request->seed) + ++plan->draws) % limit;
 }
 
 static uint64_t draw_count(planner *plan, int least, int most) {

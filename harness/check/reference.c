@@ -17,7 +17,7 @@ typedef struct rule {
 static uint64_t rank(const rule *by, uint64_t key) {
   if (by->is_float) {
     const uint64_t magnitude = key & (by->half - 1);
-    const bool negative = magnitude ? key >= by->half : by->result.zeros_are_negative;
+    const bool negative = key > by->half; /* so -0.0 counts as +0.0 */
     key = negative ? by->half - 1 - magnitude : by->half + magnitude;
   } else if (by->is_signed) {
     key += by->half;
@@ -103,7 +103,7 @@ radixlab_status judge(const sort_result *result) {
 #pragma omp parallel for reduction(min : first) reduction(+ : checksum) if (by.count > PARALLEL_COUNT)
   for (size_t i = 0; i < by.count; i++) {
     if (i < first && fault_at(&by, i)) first = i;
-    checksum += scramble(key_at(&by, i)) - scramble(input_at(&by, i));
+    checksum += mix64(key_at(&by, i)) - mix64(input_at(&by, i));
   }
   if (first < by.count)
     return radixlab_fail(CHECK_WRONG, "key %zu (%#" PRIx64 ", after %#" PRIx64 ") %s", first,

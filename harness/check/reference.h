@@ -3,13 +3,11 @@
 #define RADIXLAB_HARNESS_CHECK_REFERENCE_H
 
 #include "radixlab.h"
-#include <stdbool.h>
 
 /* Host arrays. The input's values were those of make_input(). */
 typedef struct sort_result {
   const radixlab_job *job; /* with an explicit end_bit */
   const void *input, *keys, *values;
-  bool zeros_are_negative; /* a bit range reads both zeros as -0.0, and not as +0.0 */
 } sort_result;
 
 /* RADIXLAB_OK, or CHECK_WRONG with the first fault as the message. */
