@@ -1,7 +1,10 @@
 #include "tuning.h"
 #include "text.h"
 #include "winners.h"
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A block size this near the leader is in the final, and so is the runner-up. */
 static const double FINAL_MARGIN = 1.05;
@@ -129,24 +132,50 @@ static void print_details(const plan *p, span heat, const bench_case *best) {
   explain(p, heat, best);
 }
 
-void announce_winners(const plan *p, const bool *finalist, FILE *winners) {
-  if (winners) winners_put_header(winners);
-  puts("types             n  winner     median  occupancy  ties");
-  for (const bench_case *c = p->cases; c < p->cases + p->count; c = heat_at(p, c).end) {
-    const bench_case *best = fastest(p, heat_at(p, c), finalist, true);
-    printf("%-7s  %10s  ", types_text(c).text, count_text(c->n).text);
-    if (!best) {
-      printf("%s: %s\n", status_names[c->outcome->status], c->outcome->reason);
-      continue;
-    }
-    const phrase ties = list_ties(heat_at(p, c), best);
-    printf("%6d  %9s  %9s  %s\n", best->block, time_text(median_of(best)).text,
-           percent_text(best->outcome->shape.occupancy).text, *ties.text ? ties.text : "-");
-    if (winners) winners_put(winners, best, ties.text);
+/* A cell of the heat map: the case's time over the winner's, shaded on a terminal. */
+static void print_cell(const bench_case *c, const bench_case *best) {
+  static const struct {
+    double below;
+    int colour; /* of 256, from pale yellow to red */
+  } shades[] = {{1.02, 230}, {1.1, 229}, {1.3, 222}, {2, 215}, {INFINITY, 203}};
+  if (!case_has_time(c)) {
+    printf(" %6s", "-");
+    return;
   }
+  const double ratio = median_of(c) / median_of(best);
+  size_t shade = 0;
+  while (ratio >= shades[shade].below) shade++;
+  if (isatty(STDOUT_FILENO) && !getenv("NO_COLOR"))
+    printf("\033[38;5;16;48;5;%dm %6.2f\033[m", shades[shade].colour, ratio);
+  else
+    printf(" %6.2f", ratio);
+}
+
+static void announce_heat(span heat, const bench_case *best, FILE *winners) {
+  printf("%-7s  %10s ", types_text(heat.first).text, count_text(heat.first->n).text);
+  if (!best) {
+    printf(" %s: %s\n", status_names[heat.first->outcome->status], heat.first->outcome->reason);
+    return;
+  }
+  for (const bench_case *c = heat.first; c < heat.end; c++) print_cell(c, best);
+  const phrase ties = list_ties(heat, best);
+  printf("  %6d  %9s  %9s  %s\n", best->block, time_text(median_of(best)).text,
+         percent_text(best->outcome->shape.occupancy).text, *ties.text ? ties.text : "-");
+  if (winners) winners_put(winners, best, ties.text);
+}
+
+void announce_winners(const plan *p, const bool *finalist, FILE *winners) {
+  const bench_case *end = p->cases + p->count;
+  if (winners) winners_put_header(winners);
+  printf("Each block size's time over the winner's:\n\n%-7s  %10s ", "types", "n");
+  for (const bench_case *c = p->cases; c < heat_at(p, p->cases).end; c++) printf(" %6d", c->block);
+  puts("  winner     median  occupancy  ties");
+  for (const bench_case *c = p->cases; c < end; c = heat_at(p, c).end)
+    announce_heat(heat_at(p, c), fastest(p, heat_at(p, c), finalist, true), winners);
+
   /* The largest size of each type shows the causes best. */
-  for (const bench_case *c = p->cases; c < p->cases + p->count; c = heat_at(p, c).end) {
+  for (const bench_case *c = p->cases; c < end; c = heat_at(p, c).end) {
     const bench_case *best = fastest(p, heat_at(p, c), finalist, true);
-    if (best && c->n == p->cases[p->count - 1].n) print_details(p, heat_at(p, c), best);
+    if (best && c->n == end[-1].n) print_details(p, heat_at(p, c), best);
   }
 }

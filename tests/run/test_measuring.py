@@ -201,6 +201,7 @@ class Tuning(ProgramTest):
     def test_winners_are_measured_again_saved_and_used(self):
         plugin = f"--plugin {shlex.quote(TROUBLE)}"
         out, _ = self.radixlab(f"tune blocky {plugin} --n 100,2000 --time-cap 0 -o t")
+        self.assertRegex(out, r"\nu32 +100 +[\d.]+ +1.00 +[\d.]+ +64 ")
         self.assertIn("32 or 256? 256", out)
         winners = [(row["impl"], row["n"], row["block"], row["ties"]) for row in self.rows("t/winners.csv")]
         self.assertEqual(winners, [("blocky", "100", "64", ""), ("blocky", "2000", "256", "")])
