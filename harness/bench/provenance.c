@@ -124,7 +124,7 @@ static bool collect(const row *r, void *context) {
 
 static char *value_in(FILE *file, const char *key) {
   lookup wanted = {key, or_die(strdup(""))};
-  read_rows(file, collect, &wanted);
+  read_rows(file, OPEN_ROW_IS_WHOLE, collect, &wanted);
   return wanted.values;
 }
 

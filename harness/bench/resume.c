@@ -74,8 +74,8 @@ void results_resume(results *r, plan *p) {
     keys[i] = case_columns(&p->cases[i]);
     hsearch_r((ENTRY){keys[i], &p->cases[i]}, ENTER, &entry, &job.cases);
   }
-  const long summary_end = read_rows(r->summary, take_summary, &job);
-  const long samples_end = read_rows(r->samples, take_sample, &job);
+  const long summary_end = read_rows(r->summary, OPEN_ROW_IS_TORN, take_summary, &job);
+  const long samples_end = read_rows(r->samples, OPEN_ROW_IS_TORN, take_sample, &job);
   if (!summary_end) refuse(&job, 0, "is cut short");
   if (!samples_end || job.samples_found < job.samples)
     die(EXIT_USAGE, "cannot resume %s: samples.csv lacks rows that summary.csv counts", r->folder);

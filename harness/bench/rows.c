@@ -43,12 +43,14 @@ static void on_field(void *text, size_t length, void *context) {
 static void on_row(int terminator, void *context) {
   (void)terminator;
   reader *in = context;
-  in->stopped = in->stopped || !in->take(&in->row, in->context);
+  bool blank = true;
+  for (size_t i = 0; i < in->row.count; i++) blank &= !*in->row.fields[i];
+  in->stopped = in->stopped || (!blank && !in->take(&in->row, in->context));
   clear_fields(&in->row);
-  in->row.index++;
+  in->row.index += !blank;
 }
 
-long read_rows(FILE *file, bool (*take)(const row *r, void *context), void *context) {
+long read_rows(FILE *file, open_row last, bool (*take)(const row *r, void *context), void *context) {
   reader in = {.take = take, .context = context};
   struct csv_parser parser;
   csv_init(&parser, CSV_APPEND_NULL);
@@ -62,6 +64,7 @@ long read_rows(FILE *file, bool (*take)(const row *r, void *context), void *cont
     offset += length;
     if (!in.stopped && in.row.index > before) taken = offset;
   }
+  if (last == OPEN_ROW_IS_WHOLE) csv_fini(&parser, on_field, on_row, &in);
   clear_fields(&in.row);
   csv_free(&parser);
   free(line);

@@ -21,8 +21,11 @@ typedef struct row {
   char *fields[MOST_FIELDS]; /* without the apostrophe; null past the last */
 } row;
 
-/* Calls take() for each row that has its newline, until it returns false. Returns the offset just past the
- * last row taken. */
-long read_rows(FILE *file, bool (*take)(const row *r, void *context), void *context);
+/* What a last row without a line end is: half of what a run was writing, or the way an editor saved it. */
+typedef enum open_row { OPEN_ROW_IS_TORN, OPEN_ROW_IS_WHOLE } open_row;
+
+/* Calls take() for each row that is not blank, until it returns false. Returns the offset just past the last
+ * line end of a row taken. */
+long read_rows(FILE *file, open_row last, bool (*take)(const row *r, void *context), void *context);
 
 #endif

@@ -30,10 +30,14 @@ typedef struct loading {
 } loading;
 
 static void check_header(const row *r, const char *where) {
-  for (size_t i = 0; i < NEEDED_COLUMNS; i++)
-    if (i >= r->count || strcasecmp(r->fields[i], columns[i]) != 0)
-      die(EXIT_USAGE, "%s: expected the header that 'radixlab tune' writes, impl,key_type,value_type,n,block",
-          where);
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
+  for (size_t i = 0; i < NEEDED_COLUMNS; i++) {
+    const char *name = i < r->count ? r->fields[i] : "";
+    if (strcasecmp(name + strspn(name, byte_order_mark), columns[i]) != 0)
+      die(EXIT_USAGE,
+          "%s: the header must start impl,key_type,value_type,n,block, with commas, and has '%.60s' for %s",
+          where, name, columns[i]);
+  }
 }
 
 static winner read_winner(const row *r, const char *where) {
@@ -66,7 +70,7 @@ void winners_load(plan *p, const char *path) {
   FILE *file = fopen(name, "re");
   if (!file) die(EXIT_USAGE, "--tuned: cannot open %s: %s", name, strerror(errno));
   loading job = {p, name, 0};
-  if (read_rows(file, take, &job) != ftell(file)) die(EXIT_USAGE, "%s: the last row has no line end", name);
+  read_rows(file, OPEN_ROW_IS_WHOLE, take, &job);
   if (!job.rows) die(EXIT_USAGE, "%s holds no winners", name);
   fclose(file);
   free(name);

@@ -58,7 +58,7 @@ TEST(a_file_cut_anywhere_gives_its_whole_rows) {
     fflush(file);
     assert_int_equal(ftruncate(fileno(file), length), 0);
     size_t rows = 0;
-    assert_int_equal(read_rows(file, compare_row, &rows), length / row_bytes * row_bytes);
+    assert_int_equal(read_rows(file, OPEN_ROW_IS_TORN, compare_row, &rows), length / row_bytes * row_bytes);
     assert_int_equal(rows, length / row_bytes);
   }
   fclose(file);

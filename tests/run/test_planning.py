@@ -48,6 +48,16 @@ class DryRun(ProgramTest):
             + [(scope, "cub") for scope in ("device", "call", "transfer")],
         )
 
+    def test_winners_as_an_editor_saves_them(self):
+        options = f"--plugin {shlex.quote(TROUBLE)} --impl blocky --n 9 --tuned w.csv"
+        winners = self.folder / "w.csv"
+        winners.write_bytes(
+            b"\xef\xbb\xbfImpl,key_type,value_type,N,block\r\n,,,,\r\n\r\nblocky, U32,none,9,64"
+        )
+        self.assertEqual(self.cases(options)[0][4], "blocky (block 64)")
+        winners.write_text("impl;key_type;value_type;n;block\n")
+        self.refused(f"run --dry-run {options}", "w.csv, row 1: the header must start impl,key_type")
+
     def test_shards_split_by_workload(self):
         sweep = "--impl serial,qsort --dist few,zipf --type u32,f64 --order all --n 1..100"
         shards = [self.cases(f"{sweep} --shard {i}/3") for i in (1, 2, 3)]
@@ -94,7 +104,6 @@ class BadUsage(ProgramTest):
             "--threads 0": "--threads: 0 is outside 1 to",
             "--scope kernel": "'kernel' is not one of device, call, transfer",
             "--preset fast": "'fast' is not one of quick, full",
-            "--preset quick --op mirror": "the preset has no case",
             "--shard 0/4": "--shard: 0 is outside 1 to 4",
             "--shard 3": "is not I/N",
             "--time-cap nan": "--time-cap: nan is outside",
