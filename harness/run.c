@@ -205,6 +205,11 @@ static void add_preset(plan *p, const run_options *o) {
   }
 }
 
+static bool names_sorts(const run_options *o) {
+  const char *impls = o->request.axes[AXIS_IMPL];
+  return impls && strcasecmp(impls, "all") != 0;
+}
+
 static void make_plan(plan *p, const run_options *o) {
   for (size_t i = 0; i < o->tuned_count; i++) winners_load(p, o->tuned[i]);
   if (o->preset) {
@@ -214,24 +219,20 @@ static void make_plan(plan *p, const run_options *o) {
     add_input_sweep(p, o, s);
     if (!o->input_count || s.axes[AXIS_DIST]) plan_add(p, &s);
   }
-  if (!p->count) die(EXIT_USAGE, "the preset has no case for these options");
   plan_order(p);
   if (o->shards) plan_shard(p, o->shard, o->shards);
-  if (!o->request.axes[AXIS_IMPL]) plan_trim_unavailable(p);
+  if (!names_sorts(o)) plan_trim_unavailable(p);
   plan_open(p);
 }
 
 static int execute(plan *p, const run_options *o, const char *command) {
-  const bool named = o->request.axes[AXIS_IMPL] != NULL;
+  const bool named = names_sorts(o);
   if (named && plan_is_all_unavailable(p)) return judge_plan(p, true, true);
   char shard[48];
   snprintf(shard, sizeof shard, "%zu/%zu", o->shard, o->shards);
   const provenance run = {p, command, o->shards ? shard : NULL, o->inputs, o->input_count};
-  results folder = results_open(o->request.folder,
-                                o->resume              ? RESUME
-                                : o->request.overwrite ? OVERWRITE
-                                                       : REFUSE,
-                                &run, p);
+  const if_present otherwise = o->request.overwrite ? OVERWRITE : REFUSE;
+  results folder = results_open(o->request.folder, o->resume ? RESUME : otherwise, &run, p);
   const int interruption = measure_plan(p, &folder);
   results_close(&folder);
   if (interruption) {

@@ -23,6 +23,7 @@ static const preset_sweep quick[] = {
   {FOR_CPU, {THREADED, [AXIS_N] = "2^20", [AXIS_THREADS] = "all"}, NULL, 0.03, 0.2},
   {FOR_CPU, {"serial,parallel,vqsort,ips4o", [AXIS_DIST] = "all", [AXIS_N] = "2^18"}, NULL, 0.02, 0.2},
   {FOR_INPUTS, {[AXIS_SCOPE] = "all"}, NULL, 0.1, 1},
+  {FOR_MIRROR, {[AXIS_N] = "2^20"}, NULL, 0.03, 0.2},
   {.target = END_OF_PRESET}};
 
 /* Everything that the report discusses, in a few minutes. */

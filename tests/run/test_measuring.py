@@ -75,6 +75,10 @@ class Results(ProgramTest):
         self.assertEqual([row["status"] for row in rows if row["impl"] == "cub"], ["skipped"])
         self.assertEqual([row["status"] for row in rows if row["impl"] == "serial"], ["ok"] * 18)
 
+    def test_all_means_all_that_can_run(self):
+        found = statuses(self.sweep("--impl all --n 100"))
+        self.assertEqual((found["serial"], found["cub"]), ("ok", "skipped"))
+
     def test_mirror(self):
         rows = [row for row in self.sweep("--op mirror --n 0,5,1000") if row["status"] == "ok"]
         self.assertEqual(
