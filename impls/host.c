@@ -62,11 +62,11 @@ static radixlab_status sort_with(const radixlab_impl *impl, const radixlab_job *
   return status;
 }
 
-/* Rough costs on a server with PCIe 5. They only have to tell the devices apart where these differ widely. */
-static const double CUDA_START_SECONDS = 0.5, GPU_CALL_SECONDS = 400e-6;
-static const double GPU_BYTES_PER_SECOND = 5e9;      /* up and down again, from pageable memory */
-static const double THREAD_BYTES_PER_SECOND = 0.7e9; /* of keys alone */
-static const double THREAD_SCALING = 0.75;           /* speed goes as the thread count to this power */
+/* Rounded from timings of this call on an H100 beside a 16-core Xeon. Elsewhere they are rough. */
+static const double CUDA_START_SECONDS = 0.4, GPU_CALL_SECONDS = 700e-6;
+static const double GPU_BYTES_PER_SECOND = 3e9;      /* up and down again, from pageable memory */
+static const double THREAD_BYTES_PER_SECOND = 0.5e9; /* with the page faults of a fresh second buffer */
+static const double THREAD_SCALING = 0.55;           /* speed goes as the thread count to this power */
 
 static double seconds_saved_by_gpu(const radixlab_job *job) {
   const int cores = omp_get_max_threads(),
