@@ -34,7 +34,7 @@ read_options() {
 }
 
 has_program() { command -v "$1" >/dev/null; }
-has_header() { echo "#include <$1>" | "${CXX:-c++}" -std=c++17 -M -x c++ - >/dev/null 2>&1; }
+has_header() { "${CXX:-c++}" -std=c++17 -M -x c++ - <<<"#include <$1>" >/dev/null 2>&1; }
 
 # Asks for what a package provides and not for the package, so that other ways of installing it count.
 has_package() {
