@@ -20,7 +20,7 @@ typedef struct arena {
 
 /* Close an arena whether or not it opened. For SCENARIO_STREAMS and SCENARIO_GRAPH it has a stream of its
  * own. Every function here waits for that stream alone. */
-radixlab_status arena_open(arena *space, const radixlab_impl *impl, const radixlab_job *job,
+radixlab_status arena_open(arena *space, const radixlab_impl *impl, const radixlab_job *given,
                            check_scenario scenario);
 void arena_close(arena *space);
 

@@ -54,6 +54,9 @@ static radixlab_status sort_on_two_streams(arena *first, const radixlab_job *job
                                            uint64_t seed) {
   arena second;
   radixlab_status status = arena_open(&second, first->impl, job, SCENARIO_STREAMS);
+  /* CUDA loads a kernel at its first launch and waits for all streams to do so, which would hide a fault. */
+  if (!status) status = sort_and_judge(first);
+  if (!status) status = arena_load(first, input, seed);
   if (!status) status = arena_load(&second, (input + 1) % input_count(), seed + 1);
   if (!status) status = start_late_fill(first);
   if (!status) status = start_late_fill(&second);

@@ -12,7 +12,7 @@ namespace {
 constexpr u32 MOST_PASSES = 64 / DIGIT_BITS;
 constexpr u32 HISTOGRAM_THREADS = EMULATED ? 64 : 512, HISTOGRAM_ITEMS = 8, HISTOGRAM_BLOCKS_PER_SM = 4;
 constexpr u32 SMALLEST_CARD_SHARED = 64 << 10;
-constexpr int BLOCKS[] = {32, 128, 256, 512, 0}, DEFAULT_BLOCK = 256;
+constexpr int BLOCKS[] = {32, 128, 256, 512, 0}, DEFAULT_BLOCK = 512;
 
 // The start of the scratch. The look-back words follow it.
 struct Header {
@@ -22,7 +22,7 @@ struct Header {
 
 // `bits` are those of the rank that take part, after the shift.
 template <class K>
-__global__ void __launch_bounds__(HISTOGRAM_THREADS, HISTOGRAM_BLOCKS_PER_SM)
+__global__ void __launch_bounds__(HISTOGRAM_THREADS)
     histogram(const K *keys, u64 count, key_order order, u32 shift, K bits, Header *header) {
   constexpr u32 PASSES = sizeof(K), TILE = HISTOGRAM_THREADS * HISTOGRAM_ITEMS;
   __shared__ u32 counts[PASSES][BASE];
@@ -72,24 +72,41 @@ template <class K> cudaError_t find_digit_starts(const radixlab_job &job, Header
   return error ? error : launch(scan_histogram, {pass_count(job, DIGIT_BITS), BASE, 0, stream}, header);
 }
 
-template <class K, class V, u32 BLOCK> struct Shape {
+// A thread holds BYTES of keys and values. Long runs matter most, so that is as much as the registers take
+// without spilling when REGISTERS is a thread's share.
+template <class K, class V, u32 BLOCK, u32 BYTES, u32 REGISTERS> struct Shape {
   using Key = K;
   using Value = V;
   static constexpr u32 THREADS = BLOCK;
-  static constexpr u32 ITEMS = EMULATED ? 5 : 88 / (sizeof(K) + (HAS_VALUES<V> ? sizeof(V) : 0));
-  static constexpr u32 RESIDENT = 2;
-  static constexpr u32 WINDOW = 4;
+  static constexpr u32 ITEM_BYTES = sizeof(K) + (HAS_VALUES<V> ? sizeof(V) : 0);
+  static constexpr u32 ITEMS = ceil_div(EMULATED ? BYTES / 4 : BYTES, ITEM_BYTES);
+  static constexpr u32 RESIDENT = 65536 / (REGISTERS * THREADS);
 };
+
+template <class S> constexpr size_t SHARED_BYTES = sizeof(typename Tile<S>::Storage);
 
 // Calls function(Shape{}) with the job's shape.
 template <class Function> radixlab_status with_shape(const radixlab_job &job, Function function) {
+  Card card = {};
+  if (const cudaError_t error = query_card(job, card)) return status_of(error, "onesweep");
+  const auto with_fitting = [&](auto shape) {
+    constexpr size_t NEEDED = SHARED_BYTES<decltype(shape)>;
+    if (NEEDED <= card.shared_per_block) return function(shape);
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "onesweep needs %zu bytes of shared memory for %d threads",
+                         NEEDED, job.block);
+  };
   return with_words(job, [&](auto key, auto value) {
     using K = decltype(key);
     using V = decltype(value);
-    if (job.block == 32) return function(Shape<K, V, 32>{});
-    if (job.block == 128) return function(Shape<K, V, 128>{});
-    if (job.block == 256) return function(Shape<K, V, 256>{});
-    return function(Shape<K, V, 512>{});
+    using Roomy = Shape<K, V, 512, 160, 64>;
+    using Compact = Shape<K, V, 512, 80, 64>;
+    using Medium = Shape<K, V, 256, 176, 80>;
+    static_assert(SHARED_BYTES<Compact> <= SMALLEST_CARD_SHARED &&
+                  SHARED_BYTES<Medium> <= SMALLEST_CARD_SHARED);
+    if (job.block == 32) return with_fitting(Shape<K, V, 32, 176, 128>{});
+    if (job.block == 128) return with_fitting(Shape<K, V, 128, 176, 80>{});
+    if (job.block == 256) return with_fitting(Medium{});
+    return SHARED_BYTES<Roomy> <= card.shared_per_block ? with_fitting(Roomy{}) : with_fitting(Compact{});
   });
 }
 
@@ -101,7 +118,7 @@ template <class S> size_t scratch_for(const radixlab_job &job) {
 
 template <class S> cudaError_t sort_as(radixlab_job &job) {
   using K = typename S::Key;
-  const Launch grid = {static_cast<u32>(tile_count<S>(job)), S::THREADS, sizeof(typename Tile<S>::Storage),
+  const Launch grid = {static_cast<u32>(tile_count<S>(job)), S::THREADS, SHARED_BYTES<S>,
                        static_cast<cudaStream_t>(job.stream)};
   auto *header = static_cast<Header *>(job.scratch);
   cudaError_t error = cudaMemsetAsync(header, 0, scratch_for<S>(job), grid.stream);
@@ -121,11 +138,6 @@ radixlab_status sort(radixlab_job *job) {
 
 radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
   return with_shape(*job, [&](auto shape) {
-    constexpr size_t SHARED = sizeof(typename Tile<decltype(shape)>::Storage);
-    static_assert(SHARED <= SMALLEST_CARD_SHARED);
-    if (job->shared_limit && SHARED > static_cast<size_t>(job->shared_limit))
-      return radixlab_fail(RADIXLAB_UNSUPPORTED, "onesweep needs %zu bytes of shared memory for %d threads",
-                           SHARED, job->block);
     *bytes = scratch_for<decltype(shape)>(*job);
     return RADIXLAB_OK;
   });
@@ -136,8 +148,7 @@ radixlab_status describe(const radixlab_job *job, radixlab_shape *found) {
     using S = decltype(shape);
     found->tiles[0] = Tile<S>::SIZE;
     if (job->block == DEFAULT_BLOCK) found->tiles[1] = HISTOGRAM_THREADS * HISTOGRAM_ITEMS;
-    return describe_kernel(reinterpret_cast<const void *>(sweep<S>), S::THREADS,
-                           sizeof(typename Tile<S>::Storage), *found);
+    return describe_kernel(reinterpret_cast<const void *>(sweep<S>), S::THREADS, SHARED_BYTES<S>, *found);
   });
 }
 

@@ -10,6 +10,7 @@
 namespace radixlab::onesweep {
 
 constexpr u32 DIGIT_BITS = 8, BASE = 1 << DIGIT_BITS;
+constexpr u32 LOOK_BACK_WINDOW = 1; // with large tiles a running sum is near, and fetching further is waste
 
 // A pass's share of the scratch.
 struct PassState {
@@ -19,7 +20,7 @@ struct PassState {
   u64 *progress;           // look-back words, BASE a tile
 };
 
-// An integer's digit takes two instructions and a float's six, which is a tenth of a pass's time.
+// An integer's digit takes two instructions and a float's six, and a pass reads it twice.
 // Calls function with the cheapest reader that is right.
 template <class Function>
 __device__ __forceinline__ void with_digit_reader(DigitPlace place, Function function) {
@@ -39,7 +40,7 @@ template <u32 ITEMS> struct Digits {
   __device__ u32 operator[](u32 item) const { return __byte_perm(words[item / 4], 0, 0x4440 + item % 4); }
 };
 
-// Shape gives Key, Value, THREADS, ITEMS (keys a thread), RESIDENT (blocks a multiprocessor) and WINDOW.
+// Shape gives Key, Value, THREADS, ITEMS (keys a thread) and RESIDENT (blocks a multiprocessor).
 template <class Shape> class Tile {
   using K = typename Shape::Key;
   using V = typename Shape::Value;
@@ -157,7 +158,7 @@ private:
       const u32 digit = i * THREADS + threadIdx.x;
       if (digit >= BASE) break;
       const LookBack sums = running_sum(digit);
-      const u64 slot = number ? sums.sum_before<Shape::WINDOW>(number) : state.digit_starts[digit];
+      const u64 slot = number ? sums.sum_before<LOOK_BACK_WINDOW>(number) : state.digit_starts[digit];
       sums.publish_sum(number, slot + counts[i]);
       shared.slot_less_position[digit] = slot - starts[i];
     }

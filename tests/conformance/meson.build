@@ -18,8 +18,8 @@ foreach line : fs.read('../../impls/registry.def').split('\n')
     test('large ' + name, check_sh, args: [radixlab_program, '--impl', name, '--scenario', 'large'], suite: 'large',
          is_parallel: false, timeout: 3600)
   endif
-  # hybrid picks its shapes from the card's shared memory.
-  foreach kib : name == 'hybrid' ? ['64', '99'] : []
+  # These pick their shapes from the card's shared memory.
+  foreach kib : {'hybrid': ['64', '99'], 'onesweep': ['64']}.get(name, [])
     options = ['--impl', name, '--shared-kib', kib, '--seed', kib]
     title = '@0@ with @1@ KiB'.format(name, kib)
     test('check ' + title, check_sh, args: [radixlab_program, options], suite: 'gpu', timeout: 300)
