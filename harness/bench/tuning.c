@@ -87,6 +87,20 @@ static const bench_case *with_block(span heat, int block) {
   return NULL;
 }
 
+/* Twice the warps can at best hide twice the waiting. Returns whether that accounts for the whole gap. */
+static bool explain_occupancy(const gpu_facts *gpu, const bench_case *fast, const bench_case *slow) {
+  const double more = fast->outcome->shape.occupancy, less = slow->outcome->shape.occupancy;
+  if (more <= 0 || less <= 0) return false;
+  if (more < 1.1 * less) {
+    printf("Occupancy is not the cause: %s against %s.\n", percent_text(more).text, percent_text(less).text);
+    return false;
+  }
+  printf("With %d threads a block, the limit on %s leaves a multiprocessor %s full, against %s:\n"
+         "fewer warps can run while others wait for memory. That can cost up to %.2fx.\n",
+         slow->block, limit_of(gpu, slow), percent_text(less).text, percent_text(more).text, more / less);
+  return more / less >= median_of(slow) / median_of(fast);
+}
+
 /* Holds the narrowest block against 256, the usual choice. */
 static void explain(const plan *p, span heat, const bench_case *best) {
   const bench_case *narrow = heat.first, *usual = with_block(heat, 256);
@@ -100,14 +114,7 @@ static void explain(const plan *p, span heat, const bench_case *best) {
     return;
   }
   printf("%d: it is %.2fx as fast.\n", fast->block, median_of(slow) / median_of(fast));
-  const double more = fast->outcome->shape.occupancy, less = slow->outcome->shape.occupancy;
-  if (more > less)
-    printf(
-        "With %d threads a block, the limit on %s leaves a multiprocessor %s full, against %s: fewer warps\n"
-        "are there to run while others wait for memory.\n",
-        slow->block, limit_of(&p->machine->gpu, slow), percent_text(less).text, percent_text(more).text);
-  else if (more > 0)
-    printf("Occupancy is not the cause: %s against %s.\n", percent_text(more).text, percent_text(less).text);
+  if (explain_occupancy(&p->machine->gpu, fast, slow)) return;
   puts(fast == usual
            ? "In a tiled sort, a narrow block takes fewer keys at once: it scans its counters more often,\n"
              "and writes in shorter runs."

@@ -206,7 +206,7 @@ class Tuning(ProgramTest):
         plugin = f"--plugin {shlex.quote(TROUBLE)}"
         out, _ = self.radixlab(f"tune blocky {plugin} --n 100,2000 --time-cap 0 -o t")
         self.assertRegex(out, r"\nu32 +100 +[\d.]+ +1.00 +[\d.]+ +64 ")
-        self.assertIn("32 or 256? 256", out)
+        self.assertRegex(out, r"32 or 256\? 256.*\n.* 25% full, against 50%:\n.* up to 2.00x")
         winners = [(row["impl"], row["n"], row["block"], row["ties"]) for row in self.rows("t/winners.csv")]
         self.assertEqual(winners, [("blocky", "100", "64", ""), ("blocky", "2000", "256", "")])
         self.assert_consistent("t")
@@ -216,6 +216,12 @@ class Tuning(ProgramTest):
 
         rows = self.trouble("--impl blocky --tuned t --n 50,5000 --values none,u32")
         self.assertEqual([row["block"] for row in rows], ["64", "32", "256", "32"])
+
+    def test_a_small_gap_in_occupancy_is_not_blamed(self):
+        out, _ = self.radixlab(
+            f"tune blocky --plugin {shlex.quote(TROUBLE)} --n 2000 --block 64,256 --time-cap 0"
+        )
+        self.assertIn("Occupancy is not the cause: 50% against 48%", out)
 
     def test_a_sort_that_cannot_run_here(self):
         self.refused("tune hybrid", "left out hybrid: ", 3)

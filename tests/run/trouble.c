@@ -121,6 +121,11 @@ static radixlab_status blocky(radixlab_job *job) {
   return sort_after(job, job->block == (job->count < 1000 ? 64 : 256) ? 0 : 20000);
 }
 
+static radixlab_status shape(const radixlab_job *job, radixlab_shape *found) {
+  found->occupancy = job->block == 32 ? 0.25 : job->block == 64 ? 0.48 : 0.5;
+  return RADIXLAB_OK;
+}
+
 static const int blocks[] = {32, 64, 256, 0};
 
 #define TROUBLE(label, function, ...)                                                                        \
@@ -130,23 +135,24 @@ static const int blocks[] = {32, 64, 256, 0};
     .sort = (function), __VA_ARGS__                                                                          \
   }
 
-static const radixlab_impl *const impls[] = {TROUBLE("idle", idle),
-                                             TROUBLE("zeros", zeros),
-                                             TROUBLE("stale", stale),
-                                             TROUBLE("leaves-both-sorted", leaves_both_sorted),
-                                             TROUBLE("elsewhere", elsewhere),
-                                             TROUBLE("swaps-ties", swaps_ties),
-                                             TROUBLE("wrong-once", wrong_once),
-                                             TROUBLE("segfaults", segfaults),
-                                             TROUBLE("exits", exits),
-                                             TROUBLE("hangs", hangs),
-                                             TROUBLE("gives-up", gives_up),
-                                             TROUBLE("records-a", records_a),
-                                             TROUBLE("records-b", records_b),
-                                             TROUBLE("gated", gated),
-                                             TROUBLE("slow", slow),
-                                             TROUBLE("=odd\"name", sort_well),
-                                             TROUBLE("blocky", blocky, .blocks = blocks, .default_block = 32),
-                                             NULL};
+static const radixlab_impl *const impls[] = {
+    TROUBLE("idle", idle),
+    TROUBLE("zeros", zeros),
+    TROUBLE("stale", stale),
+    TROUBLE("leaves-both-sorted", leaves_both_sorted),
+    TROUBLE("elsewhere", elsewhere),
+    TROUBLE("swaps-ties", swaps_ties),
+    TROUBLE("wrong-once", wrong_once),
+    TROUBLE("segfaults", segfaults),
+    TROUBLE("exits", exits),
+    TROUBLE("hangs", hangs),
+    TROUBLE("gives-up", gives_up),
+    TROUBLE("records-a", records_a),
+    TROUBLE("records-b", records_b),
+    TROUBLE("gated", gated),
+    TROUBLE("slow", slow),
+    TROUBLE("=odd\"name", sort_well),
+    TROUBLE("blocky", blocky, .blocks = blocks, .default_block = 32, .shape = shape),
+    NULL};
 
 const radixlab_impl *const *radixlab_plugin(void) { return impls; }
