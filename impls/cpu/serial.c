@@ -1,7 +1,6 @@
 /* A plain radix sort, least significant digit first. It differs from serial-decimal in its base, 256: a digit
  * is a shift and a mask where it was two divisions, and a 32-bit key takes four passes where it took ten.
- * Digits come from the key's rank (key_order.h), which is all that signs, floats and descending order need.
- */
+ * Digits come from the key's rank (key_order.h), which takes care of signs, floats and descending order. */
 #include "elements.h"
 #include "internal.h"
 #include "key_order.h"

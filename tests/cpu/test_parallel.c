@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-enum { LARGE = 3 * TEAM_KEYS + 77, LARGEST = STREAMING_BYTES / 4 + 77 };
+enum { LARGE = TEAM_KEYS * 3 / 2 + 78, LARGEST = 4 * SHARE_KEYS + 77 };
 
 static uint64_t keys[LARGEST];
 
@@ -73,21 +73,37 @@ static void every_distribution_through_partitions(void **state) {
   }
 }
 
-static void streaming_stores(void **state) {
+static void several_shares_a_thread(void **state) {
   (void)state;
-  check_distribution(distribution_find("uniform"), trial_job(RADIXLAB_F32, RADIXLAB_NO_VALUES, LARGEST, 1));
-  check_distribution(distribution_find("and3"),
-                     trial_job(RADIXLAB_I64, RADIXLAB_VALUES_U32, LARGEST / 2, 16));
+  check_distribution(distribution_find("uniform"), trial_job(RADIXLAB_F32, RADIXLAB_NO_VALUES, LARGEST, 2));
+  check_distribution(distribution_find("and3"), trial_job(RADIXLAB_I32, RADIXLAB_VALUES_U64, LARGEST, 2));
+  check_distribution(distribution_find("reversed"), trial_job(RADIXLAB_U32, RADIXLAB_NO_VALUES, LARGEST, 2));
+}
+
+static void keys_crowded_at_the_top(void **state) {
+  (void)state;
+  for (int type = 0; type < RADIXLAB_KEY_TYPES; type++) {
+    radixlab_job job = trial_job(type, RADIXLAB_NO_VALUES, 2 * LEAF_KEYS, 1);
+    job.order = RADIXLAB_DESCENDING;
+    check_distribution(distribution_find(type % 2 ? "and5" : "exponential"), job);
+  }
+}
+
+/* Eight crowds, each large enough for the whole team, whose partitions leave hundreds of pieces each. */
+static void more_pieces_than_the_backlog_holds(void **state) {
+  (void)state;
+  for (size_t i = 0; i < LARGEST; i++)
+    keys[i] = (uint64_t)(i % 8) << 60 | next_random() >> (20 + next_random() % 32);
+  check("eight crowds", trial_job(RADIXLAB_U64, RADIXLAB_NO_VALUES, LARGEST, 16));
 }
 
 static uint64_t low_but_for_rare_keys(size_t i) {
-  /* Each rare key is found only once the larger ones are out of the way, which makes the deepest recursion.
-   */
+  /* Each rare key is found only once the larger ones are out of the way, so the recursion goes deep. */
   return i % 1000 == 7 && i < 64000 ? UINT64_C(1) << i / 1000 : next_random() % 2;
 }
 
 static uint64_t narrow_where_sampled(size_t i) {
-  return i % ((LARGE / SAMPLE_KEYS - 1) | 1) ? next_random() : (UINT64_C(1) << 31) + next_random() % 100;
+  return i % sample_stride(LARGE, SAMPLE_KEYS) ? next_random() : (UINT64_C(1) << 31) + next_random() % 100;
 }
 
 static void keys_that_a_sample_misses(void **state) {
@@ -96,7 +112,7 @@ static void keys_that_a_sample_misses(void **state) {
   check_pattern("a misleading sample", RADIXLAB_U32, LARGE, narrow_where_sampled);
 }
 
-static uint64_t falls_between_shares(size_t i) { return i < LARGE / 3 ? i + 1000 : i; }
+static uint64_t falls_between_shares(size_t i) { return i < LARGEST / 3 ? i + 1000 : i; }
 
 static uint64_t falls_at_the_end(size_t i) { return i + 1 < LARGE ? i + 1 : 0; }
 
@@ -104,7 +120,7 @@ static uint64_t falling_with_ties(size_t i) { return (LARGE - i) / 3; }
 
 static void keys_almost_in_order(void **state) {
   (void)state;
-  check_pattern("a fall between shares", RADIXLAB_U32, LARGE, falls_between_shares);
+  check_pattern("a fall between shares", RADIXLAB_U32, LARGEST, falls_between_shares);
   check_pattern("a fall at the end", RADIXLAB_U64, LARGE, falls_at_the_end);
   check_pattern("falling with ties", RADIXLAB_I32, LARGE, falling_with_ties);
 }
@@ -153,8 +169,8 @@ static size_t scratch_for(size_t count, int threads) {
 
 static void scratch_is_a_few_mib_a_thread(void **state) {
   (void)state;
-  assert_in_range(scratch_for((size_t)1 << 36, 1), 1, 5 << 20);
-  assert_in_range(scratch_for((size_t)1 << 36, 16), 1, 16 * 5 << 20);
+  assert_in_range(scratch_for((size_t)1 << 36, 1), 1, 4 << 20);
+  assert_in_range(scratch_for((size_t)1 << 36, 16), 1, 16 * 4 << 20);
   assert_int_equal(scratch_for(1000, 16), scratch_for(1000, 1));
   assert_in_range(scratch_for(1000, 1), 1, 32 << 10);
 }
@@ -165,7 +181,9 @@ int main(void) {
       cmocka_unit_test(every_small_count),
       cmocka_unit_test(every_distribution_in_one_leaf),
       cmocka_unit_test(every_distribution_through_partitions),
-      cmocka_unit_test(streaming_stores),
+      cmocka_unit_test(several_shares_a_thread),
+      cmocka_unit_test(keys_crowded_at_the_top),
+      cmocka_unit_test(more_pieces_than_the_backlog_holds),
       cmocka_unit_test(keys_that_a_sample_misses),
       cmocka_unit_test(keys_almost_in_order),
       cmocka_unit_test(keys_that_tie),

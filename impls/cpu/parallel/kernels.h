@@ -3,8 +3,8 @@
 #define RADIXLAB_PARALLEL_KERNELS_H
 
 #include "../recode.h"
+#include "digits.h"
 #include "outlets.h"
-#include "ranking.h"
 
 /* The most words that any sorting network takes. A network may read that far past its last word. */
 enum { NETWORK_KEYS = 128 };
@@ -21,9 +21,10 @@ typedef struct run {
 
 /* What sorting words needs. */
 typedef struct word_space {
-  char *spare;    /* room for the words and NETWORK_KEYS more */
-  uint32_t *ends; /* one for each group, and one more */
-  run *pending;   /* groups that no network could take */
+  char *spare;      /* room for the words and NETWORK_KEYS more */
+  uint16_t *digits; /* one for each word */
+  uint32_t *ends;   /* one for each group */
+  run *pending;     /* groups that no network could take */
   size_t pending_count;
   const char *upcoming; /* memory to fetch meanwhile, as long as the words; may be null */
 } word_space;
@@ -46,8 +47,7 @@ typedef struct kernels {
 
   /* Copies words to space->spare grouped by digit, with the end of each group in space->ends. */
   void (*group)(words all, digit_rule rule, word_space *space);
-  /* Copies them back, each group sorted or else added to space->pending, as a run that starts `offset` later.
-   */
+  /* Copies them back, each group sorted or else added to space->pending with `offset` added. */
   void (*finish)(words all, unsigned groups, uint32_t offset, word_space *space);
 } kernels;
 

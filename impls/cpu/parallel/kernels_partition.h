@@ -5,44 +5,28 @@
 
 #include "kernels_ranks.h"
 
-/* Hardware prefetching stops at the end of each page. */
-VECTOR void read_ahead(const char *batch, size_t width) {
-  for (size_t line = 0; line < BATCH_KEYS * width; line += CACHE_LINE)
-    __builtin_prefetch(batch + READ_AHEAD_BYTES + line, 0, 2);
-}
-
-VECTOR void digits_as(const void *keys, size_t count, ranking how, digit_rule rule, uint16_t *digits,
-                      size_t width, bool plain) {
-  const vec low = vec_fill(rule.low, width), last = vec_fill(rule.digits - 1, width);
-  size_t i = 0;
-  for (; i + lanes(width) <= count; i += lanes(width)) {
-    const vec above = vec_subtract(vec_max(vec_ranks(keys, i, how, width, plain), low, width), low, width);
-    vec_store_digits(digits + i, vec_min(vec_shift_down(above, rule.shift, width), last, width), width);
-  }
-  for (; i < count; i++) {
-    const uint64_t above = most_of(rank_at(keys, i, how, width), rule.low) - rule.low;
-    digits[i] = (uint16_t)least_of(above >> rule.shift, rule.digits - 1);
-  }
-}
-
-VECTOR void find_digits(const char *keys, size_t count, ranking how, digit_rule rule, uint16_t *digits,
+VECTOR void count_batch(const char *keys, size_t count, ranking how, digit_rule rule, size_t *counts,
                         size_t width) {
-  read_ahead(keys, width);
-  if (how.plain)
-    digits_as(keys, count, how, rule, digits, width, true);
-  else
-    digits_as(keys, count, how, rule, digits, width, false);
+  _Alignas(CACHE_LINE) uint16_t digits[BATCH_KEYS];
+  find_digits(keys, count, how, rule, digits, width);
+  const size_t line_keys = CACHE_LINE / width;
+  size_t i = 0;
+  for (; i + line_keys <= count; i += line_keys) {
+    prefetch_to_read(keys + i * width, READ_AHEAD_BYTES);
+#pragma GCC unroll 16
+    for (size_t j = 0; j < line_keys; j++) counts[digits[i + j]]++;
+  }
+  for (; i < count; i++) counts[digits[i]]++;
 }
 
+/* Reads several stretches of the keys in turn. A little is added to their length, so that a count that is a
+ * power of two does not put them all in the same sets of the cache. */
 VECTOR void count_as(const char *keys, size_t count, ranking how, digit_rule rule, size_t *counts,
                      size_t width) {
-  _Alignas(CACHE_LINE) uint16_t digits[BATCH_KEYS];
-  for (size_t done = 0; done < count; done += BATCH_KEYS) {
-    const size_t batch = least_of(BATCH_KEYS, count - done);
-    find_digits(keys + done * width, batch, how, rule, digits, width);
-#pragma GCC unroll 8
-    for (size_t i = 0; i < batch; i++) counts[digits[i]]++;
-  }
+  const size_t length = (count / COUNT_STREAMS / BATCH_KEYS + 3) * BATCH_KEYS;
+  for (size_t done = 0; done < length; done += BATCH_KEYS)
+    for (size_t at = done; at < count; at += length)
+      count_batch(keys + at * width, least_of(BATCH_KEYS, count - at), how, rule, counts, width);
 }
 
 static TARGET void count_digits(const void *keys, size_t count, const ranking *how, digit_rule rule,
@@ -53,59 +37,51 @@ static TARGET void count_digits(const void *keys, size_t count, const ranking *h
     count_as(keys, count, *how, rule, counts, 8);
 }
 
-VECTOR void flush(const outlets *to, size_t bucket) {
-  char *destination = to->next[bucket];
-  const char *buffer = to->buffers + bucket * OUTLET_BYTES;
+VECTOR void flush(outlets to, size_t bucket) {
+  char *destination = to.next[bucket];
   if (outlet_phase(destination)) {
-    outlet_drain(to, bucket, (bucket + 1) * OUTLET_BYTES);
+    outlet_drain(&to, bucket, OUTLET_BYTES);
     return;
   }
-  to->next[bucket] += OUTLET_BYTES;
-  if (to->streaming)
-    for (size_t line = 0; line < OUTLET_BYTES; line += CACHE_LINE)
-      stream_line(destination + line, buffer + line);
-  else
-    for (size_t i = 0; i < OUTLET_BYTES / 8; i += lanes(8))
-      vec_store(destination, i, 8, vec_load(buffer, i, 8));
+  to.next[bucket] += OUTLET_BYTES;
+  for (size_t line = 0; line < OUTLET_BYTES; line += CACHE_LINE)
+    stream_line(destination + line, to.buffers + bucket * OUTLET_BYTES + line);
 }
 
-VECTOR void spread(const char *elements, size_t count, const uint16_t *digits, const outlets *to,
-                   size_t width) {
-  char *buffers = to->buffers;
-  uint32_t *fill = to->fill;
-  if (SPREAD_AHEAD == 1) {
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) __builtin_prefetch(buffers + fill[digits[i]], 1, 3);
+VECTOR void spread_few(const char *elements, size_t count, const uint16_t *digits, outlets to, size_t width) {
+  size_t slots[SPREAD_KEYS];
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; i++) {
+    const size_t bucket = digits[i], offset = to.fill[bucket];
+    to.fill[bucket] = (uint8_t)(offset + width);
+    slots[i] = bucket * OUTLET_BYTES + offset;
+    prefetch_to_write(to.buffers + slots[i]);
   }
 #pragma GCC unroll 4
   for (size_t i = 0; i < count; i++) {
-    const size_t bucket = digits[i];
-    if (SPREAD_AHEAD > 2) __builtin_prefetch(buffers + fill[digits[i + SPREAD_AHEAD]], 1, 3);
-    uint32_t offset = fill[bucket];
-    if (SPREAD_AHEAD == 2) __builtin_prefetch(buffers + offset, 1, 3);
-    element_set(buffers + offset, 0, width, element_get(elements, i, width));
-    offset += width;
-    if (__builtin_expect(offset % OUTLET_BYTES == 0, 0)) {
-      flush(to, bucket);
-      offset -= OUTLET_BYTES;
-    }
-    fill[bucket] = offset;
+    element_set(to.buffers + slots[i], 0, width, element_get(elements, i, width));
+    if (__builtin_expect((uint8_t)slots[i] == OUTLET_BYTES - width, 0)) flush(to, slots[i] / OUTLET_BYTES);
   }
+}
+
+VECTOR void spread(const char *elements, size_t count, const uint16_t *digits, outlets to, size_t width) {
+  size_t i = 0;
+  for (; i + SPREAD_KEYS <= count; i += SPREAD_KEYS) {
+    prefetch_to_read(elements + i * width, READ_AHEAD_BYTES);
+    spread_few(elements + i * width, SPREAD_KEYS, digits + i, to, width);
+  }
+  for (; i < count; i++) spread_few(elements + i * width, 1, digits + i, to, width);
 }
 
 VECTOR void scatter_as(const char *keys, const char *values, size_t count, ranking how, digit_rule rule,
                        const outlets to[2], size_t width) {
-  _Alignas(CACHE_LINE) uint16_t digits[BATCH_KEYS + 32] = {0};
+  _Alignas(CACHE_LINE) uint16_t digits[BATCH_KEYS];
   for (size_t done = 0; done < count; done += BATCH_KEYS) {
     const size_t batch = least_of(BATCH_KEYS, count - done);
     find_digits(keys + done * width, batch, how, rule, digits, width);
-    spread(keys + done * width, batch, digits, &to[0], width);
-    if (!values) continue;
-    read_ahead(values + done * to[1].width, to[1].width);
-    if (to[1].width == 4)
-      spread(values + done * 4, batch, digits, &to[1], 4);
-    else
-      spread(values + done * 8, batch, digits, &to[1], 8);
+    spread(keys + done * width, batch, digits, to[0], width);
+    if (values && to[1].width == 4) spread(values + done * 4, batch, digits, to[1], 4);
+    if (values && to[1].width == 8) spread(values + done * 8, batch, digits, to[1], 8);
   }
 }
 

@@ -4,6 +4,14 @@
 
 #include "kernels.h"
 
+/* Into L2. The line may lie past the end of the array, which is harmless. */
+VECTOR void prefetch_to_read(const void *base, size_t offset) {
+  __builtin_prefetch((const void *)((uintptr_t)base + offset), 0, 2);
+}
+
+/* Stores that miss L1 are served in turn, but prefetches overlap, even those just before their store. */
+VECTOR void prefetch_to_write(const void *address) { __builtin_prefetch(address, 1, 3); }
+
 VECTOR vec vec_encode(vec keys, key_order order, size_t width) {
   return keys ^ (vec_sign(keys, width) & vec_fill(order.negative, width)) ^ vec_fill(order.flip, width);
 }
@@ -20,7 +28,39 @@ VECTOR vec vec_ranks(const void *keys, size_t index, ranking how, size_t width, 
   const uint64_t negative_zero = how.order.negative ? how.order.negative + 1 : 0;
   const vec whole =
       vec_encode(vec_clear_equal(loaded, vec_fill(negative_zero, width), width), how.order, width);
-  return vec_shift_down(whole, how.begin_bit, width) & vec_fill(how.mask, width);
+  return vec_shift_down(whole, vec_fill(how.begin_bit, width), width) & vec_fill(how.mask, width);
+}
+
+/* digit_of() for a run of keys. */
+VECTOR void digits_as(const void *keys, size_t count, ranking how, digit_rule rule, uint16_t *digits,
+                      size_t width, bool plain, bool curved) {
+  const vec low = vec_fill(rule.low, width), last = vec_fill(rule.digits - 1, width);
+  const vec mirror = vec_fill(curved ? rule.mirror : 0, width);
+  size_t i = 0;
+  for (; i + lanes(width) <= count; i += lanes(width)) {
+    const vec ranks = vec_max(vec_ranks(keys, i, how, width, plain) ^ mirror, low, width);
+    vec slices = vec_shift_down(vec_subtract(ranks, low, width), vec_fill(rule.shift, width), width);
+    if (curved) {
+      const vec exponents =
+          vec_bit_length(vec_shift_down(slices, vec_fill(rule.mantissa_bits + 1, width), width), width);
+      slices = (exponents << rule.mantissa_bits) +
+               vec_shift_down(slices, exponents, width); /* too small to carry */
+    }
+    vec_store_digits(digits + i, vec_min(slices, last, width) ^ (mirror & last), width);
+  }
+  for (; i < count; i++) digits[i] = (uint16_t)digit_of(rank_at(keys, i, how, width), rule);
+}
+
+VECTOR void find_digits(const char *keys, size_t count, ranking how, digit_rule rule, uint16_t *digits,
+                        size_t width) {
+  if (rule.mantissa_bits && how.plain)
+    digits_as(keys, count, how, rule, digits, width, true, true);
+  else if (rule.mantissa_bits)
+    digits_as(keys, count, how, rule, digits, width, false, true);
+  else if (how.plain)
+    digits_as(keys, count, how, rule, digits, width, true, false);
+  else
+    digits_as(keys, count, how, rule, digits, width, false, false);
 }
 
 VECTOR survey survey_as(const void *keys, size_t count, ranking how, size_t width, bool plain) {
@@ -29,6 +69,7 @@ VECTOR survey survey_as(const void *keys, size_t count, ranking how, size_t widt
   vec rises = vec_fill(0, width), falls = rises;
   for (size_t step = 0; step < count - 1; step += lanes(width)) {
     const size_t i = least_of(step, last);
+    prefetch_to_read(keys, i * width + READ_AHEAD_BYTES);
     const vec these = vec_ranks(keys, i, how, width, plain), next = vec_ranks(keys, i + 1, how, width, plain);
     const vec larger = vec_max(these, next, width);
     rises |= larger ^ these;

@@ -4,13 +4,16 @@
 #define RADIXLAB_PARALLEL_KERNELS_WORDS_H
 
 #include "kernels_network.h"
+#include "kernels_ranks.h"
 
 VECTOR void group_as(words all, digit_rule rule, word_space *space, size_t width) {
   uint32_t *next = space->ends;
+  uint16_t *digits = space->digits;
   char *spare = space->spare;
+  find_digits(all.at, all.count, plain_ranking(width), rule, digits, width);
   memset(next, 0, rule.digits * sizeof *next);
 #pragma GCC unroll 8
-  for (size_t i = 0; i < all.count; i++) next[(element_get(all.at, i, width) - rule.low) >> rule.shift]++;
+  for (size_t i = 0; i < all.count; i++) next[digits[i]]++;
 
   uint32_t total = 0;
 #pragma GCC unroll 4
@@ -20,21 +23,11 @@ VECTOR void group_as(words all, digit_rule rule, word_space *space, size_t width
     total += size;
   }
 
-  size_t i = 0;
-  if (GROUP_AHEAD > 1)
-#pragma GCC unroll 4
-    for (; i + GROUP_AHEAD < all.count; i++) {
-      __builtin_prefetch(
-          spare + width * next[(element_get(all.at, i + GROUP_AHEAD, width) - rule.low) >> rule.shift], 1, 3);
-      const uint64_t word = element_get(all.at, i, width);
-      element_set(spare, next[(word - rule.low) >> rule.shift]++, width, word);
-    }
 #pragma GCC unroll 8
-  for (; i < all.count; i++) {
-    const uint64_t word = element_get(all.at, i, width);
-    const size_t slot = next[(word - rule.low) >> rule.shift]++;
-    if (GROUP_AHEAD == 1) __builtin_prefetch(spare + width * slot, 1, 3);
-    element_set(spare, slot, width, word);
+  for (size_t i = 0; i < all.count; i++) {
+    const size_t slot = next[digits[i]]++;
+    prefetch_to_write(spare + slot * width);
+    element_set(spare, slot, width, element_get(all.at, i, width));
   }
 }
 
@@ -89,7 +82,7 @@ VECTOR void finish_as(words all, unsigned groups, uint32_t offset, word_space *s
   size_t begin = 0;
   for (size_t i = 0; i < windows; begin = ends[i++]) {
     for (size_t line = 0; line < WINDOW_KEYS * width; line += CACHE_LINE)
-      __builtin_prefetch(upcoming + begin * width + line, 0, 2);
+      prefetch_to_read(upcoming, begin * width + line);
     if (ends[i] - begin <= WINDOW_KEYS && begin + WINDOW_KEYS <= all.count)
       network(spare + begin * width, all.at + begin * width, WINDOW_KEYS, width);
     else

@@ -15,9 +15,9 @@ static void sort_run(const kernels *with, words all, run part, word_space *space
   const survey ranks = with->survey(some.at, some.count, &plain);
   if (!ranks.falls) return;
   const digit_rule rule =
-      rule_covering(ranks, (int)least_of(bit_length(some.count / GROUP_KEYS), MOST_GROUP_BITS));
+      fitted_rule(some.at, some.count, plain, ranks, group_bits(some.count), MOST_GROUP_BITS);
   with->group(some, rule, space);
-  if (rule.shift == 0)
+  if (rule.shift == 0 && !rule.mantissa_bits)
     memcpy(some.at, space->spare, some.count * some.width);
   else
     with->finish(some, rule.digits, part.begin, space);
@@ -39,8 +39,7 @@ static void sort_keys(const sorter *sort, worker *self, piece part) {
   if (!how->plain) sort->kernels->recode(home.at, home.at, part.count, how, DECODE);
 }
 
-/* Where sorted tags tie in the bits that they had room for, sorts them again by the bits that were left out.
- */
+/* Where sorted tags tie in the bits that they had room for, sorts them again by the bits left out. */
 static void break_ties(const sorter *sort, worker *self, piece part, digit_rule rule, int index_bits) {
   uint64_t *tags = self->tags;
   for (size_t begin = 0, end = 1; end < part.count; begin = end++) {
@@ -93,8 +92,7 @@ static void sort_stably(const sorter *sort, worker *self, piece part) {
 }
 
 void radixlab_cpu_sort_leaf(const sorter *sort, worker *self, piece part) {
-  self->space.upcoming =
-      LEAF_AHEAD && part.followed ? keys_of(sort, part) + part.count * sort->ranking.width : NULL;
+  self->space.upcoming = part.followed ? keys_of(sort, part) + part.count * sort->ranking.width : NULL;
   if (sort->stable)
     sort_stably(sort, self, part);
   else

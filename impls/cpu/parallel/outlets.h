@@ -6,29 +6,32 @@
 #define RADIXLAB_PARALLEL_OUTLETS_H
 
 #include "tuning.h"
-#include <stdbool.h>
+
 #include <stdint.h>
 #include <string.h>
 
+_Static_assert(OUTLET_BYTES == UINT8_MAX + 1,
+               "an offset in an outlet is a byte, which wraps around by itself");
+
 typedef struct outlets {
-  char *buffers;  /* OUTLET_BYTES for each bucket */
-  uint32_t *fill; /* for each bucket, the offset in buffers of its next element */
-  char **next;    /* for each bucket, the first byte of the destination that is not yet written */
-  size_t width;   /* bytes of an element */
-  bool streaming; /* the destination is too large to keep in the cache */
+  char *buffers; /* OUTLET_BYTES for each bucket */
+  uint8_t *fill; /* for each bucket, the offset in its buffer of the next element */
+  char **next;   /* for each bucket, the first byte of the destination that is not yet written */
+  size_t width;  /* bytes of an element */
+
 } outlets;
 
-static inline uint32_t outlet_phase(const char *destination) { return (uintptr_t)destination % OUTLET_BYTES; }
+static inline uint8_t outlet_phase(const char *destination) { return (uintptr_t)destination % OUTLET_BYTES; }
 
 static inline void outlet_open(const outlets *to, size_t bucket, char *destination) {
   to->next[bucket] = destination;
-  to->fill[bucket] = (uint32_t)bucket * OUTLET_BYTES + outlet_phase(destination);
+  to->fill[bucket] = outlet_phase(destination);
 }
 
-/* Writes out what an outlet holds below the offset `end` in buffers. */
+/* Writes out what an outlet holds below the offset `end`. */
 static inline void outlet_drain(const outlets *to, size_t bucket, size_t end) {
-  const size_t begin = bucket * OUTLET_BYTES + outlet_phase(to->next[bucket]);
-  memcpy(to->next[bucket], to->buffers + begin, end - begin);
+  const size_t begin = outlet_phase(to->next[bucket]);
+  memcpy(to->next[bucket], to->buffers + bucket * OUTLET_BYTES + begin, end - begin);
   to->next[bucket] += end - begin;
 }
 

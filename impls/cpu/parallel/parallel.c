@@ -32,7 +32,8 @@ static sorter sorter_for(const radixlab_job *job, int threads) {
       .stable = job->value_type != RADIXLAB_NO_VALUES || job_is_partial(job),
       .count = job->count,
       .value_width = radixlab_value_bytes(job->value_type),
-      .most_buckets = one_leaf ? 0 : (size_t)1 << bucket_bits(job->count, threads),
+      .most_buckets =
+          one_leaf ? 0 : (size_t)1 << curve_bits(bucket_bits(job->count, threads), MOST_BUCKET_BITS),
       .keys = {job->keys, job->keys_alt},
       .values = {job->values, job->values_alt},
   };
@@ -50,31 +51,38 @@ static worker take_worker(arena *from, const sorter *sort) {
   const size_t leaf = least_of(sort->count, LEAF_KEYS), buckets = sort->most_buckets;
   worker one = {0};
   one.space.spare = take(from, leaf + NETWORK_KEYS, sort->stable ? sizeof *one.tags : sort->ranking.width);
-  one.space.ends = take(from, least_of(leaf, 1 << MOST_GROUP_BITS), sizeof *one.space.ends);
+  one.space.digits = take(from, leaf, sizeof *one.space.digits);
+  one.space.ends =
+      take(from, (size_t)1 << curve_bits(group_bits(leaf), MOST_GROUP_BITS), sizeof *one.space.ends);
   one.space.pending = take(from, leaf / WINDOW_KEYS, sizeof *one.space.pending);
   if (sort->stable) one.tags = take(from, leaf, sizeof *one.tags);
   if (!buckets) return one;
   one.outlets[0] = take_outlets(from, buckets, sort->ranking.width);
   if (sort->value_width) one.outlets[1] = take_outlets(from, buckets, sort->value_width);
-  one.counts = take(from, buckets, sizeof *one.counts);
+  one.counts = take(from, SHARES_A_THREAD * buckets, sizeof *one.counts);
   one.starts = take(from, MOST_DEPTH * (buckets + 1), sizeof *one.starts);
   return one;
 }
 
-static team take_team(arena *from, const sorter *sort, int size) {
-  const team crew = {take(from, size, sizeof(worker)), size};
-  for (int member = 0; member < size; member++) {
+static backlog take_all(arena *from, const sorter *sort, int threads) {
+  const team crew = {take(from, threads, sizeof(worker)), threads};
+  for (int member = 0; member < threads; member++) {
     const worker one = take_worker(from, sort);
     if (crew.workers) crew.workers[member] = one;
   }
-  return crew;
+  backlog all = {.crew = crew};
+  if (threads == 1) return all;
+  all.capacity = 2 * sort->most_buckets;
+  all.pieces = take(from, all.capacity, sizeof *all.pieces);
+  all.starts = take(from, MOST_DEPTH * (sort->most_buckets + 1), sizeof *all.starts);
+  return all;
 }
 
 static radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
   const int threads = team_size(job);
   const sorter sort = sorter_for(job, threads);
   arena sizes = {0};
-  take_team(&sizes, &sort, threads);
+  take_all(&sizes, &sort, threads);
   *bytes = sizes.used;
   return RADIXLAB_OK;
 }
@@ -82,8 +90,10 @@ static radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
 void radixlab_cpu_sort(radixlab_job *job, const kernels *with) {
   const int threads = team_size(job);
   sorter sort = sorter_for(job, threads);
+  backlog pieces = take_all(&(arena){.base = job->scratch}, &sort, threads);
   sort.kernels = with;
-  radixlab_cpu_sort_all(&sort, take_team(&(arena){.base = job->scratch}, &sort, threads));
+  sort.backlog = &pieces;
+  radixlab_cpu_sort_all(&sort, pieces.crew);
   if (sort.home) job_swap_result(job);
 }
 

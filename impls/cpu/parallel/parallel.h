@@ -4,24 +4,43 @@
 
 #include "kernels.h"
 #include "radixlab.h"
+#include <stdatomic.h>
 
-/* At least every second partition takes LEAST_BUCKET_BITS off the span of the ranks: see piece.doubtful. */
-enum { MOST_DEPTH = 2 * (64 / LEAST_BUCKET_BITS + 1) };
+/* At least every second partition narrows the ranks by as many bits as the coarsest curve: see
+ * piece.doubtful. */
+enum { MOST_DEPTH = 2 * 64 / (LEAST_BUCKET_BITS / 2 + 1) };
 
 /* One thread's part of the scratch. */
 typedef struct worker {
   _Alignas(CACHE_LINE) word_space space;
   uint64_t *tags;
   outlets outlets[2]; /* for keys and for values */
-  size_t *counts;     /* for each bucket, of this worker's share */
+  size_t *counts;     /* for each of SHARES_A_THREAD shares, of each bucket */
   size_t *starts;     /* for each depth, where the buckets start */
-  survey surveyed;    /* of this worker's share */
+  survey surveyed;    /* of the shares that it took */
 } worker;
 
 typedef struct team {
   worker *workers;
   int size;
 } team;
+
+/* Keys that are in the right part of the array, but not yet in order. */
+typedef struct piece {
+  size_t begin, count;
+  int side, depth;
+  bool doubtful; /* a sample has already missed these keys, so the next partition does not rely on one */
+  bool followed; /* the same thread sorts the next piece too */
+} piece;
+
+/* Pieces that the team has made and left for single members to sort. */
+typedef struct backlog {
+  team crew;
+  size_t *starts; /* as a worker's, for the team's partitions */
+  piece *pieces;
+  size_t capacity, count, large;
+  atomic_size_t turn;
+} backlog;
 
 /* One call of the sort. */
 typedef struct sorter {
@@ -31,16 +50,9 @@ typedef struct sorter {
   size_t count, value_width;
   size_t most_buckets;
   char *keys[2], *values[2]; /* the two sides: the input, and the second buffers */
-  int home;                  /* the side that the result goes to */
+  backlog *backlog;
+  int home; /* the side that the result goes to */
 } sorter;
-
-/* Keys that are in the right part of the array, but not yet in order. */
-typedef struct piece {
-  size_t begin, count;
-  int side, depth;
-  bool doubtful; /* a sample has already missed these keys, so the next partition does not rely on one */
-  bool followed; /* the same thread sorts the next piece too */
-} piece;
 
 static inline char *keys_of(const sorter *sort, piece part) {
   return sort->keys[part.side] + part.begin * sort->ranking.width;
@@ -61,6 +73,11 @@ static inline int bucket_bits(size_t count, int threads) {
   return (int)least_of(most_of(bit_length(wanted - 1), LEAST_BUCKET_BITS), MOST_BUCKET_BITS);
 }
 
+/* The same for the groups of a leaf. */
+static inline int group_bits(size_t count) {
+  return (int)least_of(bit_length(count / GROUP_KEYS), MOST_GROUP_BITS);
+}
+
 /* parallel.c: sorts a validated job with the given kernels. */
 void radixlab_cpu_sort(radixlab_job *job, const kernels *with);
 
@@ -70,7 +87,7 @@ void radixlab_cpu_sort_all(sorter *sort, team crew);
 /* team.c: calls task(context, member) once for each member of the team, at the same time if OpenMP allows. */
 void radixlab_cpu_together(team crew, void (*task)(void *context, int member), void *context);
 
-/* passes.c: whole passes over a piece, each member of the team taking an equal share. */
+/* passes.c: whole passes over a piece. */
 survey radixlab_cpu_survey(const sorter *sort, team crew, piece part);
 void radixlab_cpu_bring_home(const sorter *sort, team crew, piece part);
 /* These two move the piece to the other side. `starts` gets rule.digits + 1 offsets within the piece. */

@@ -1,62 +1,95 @@
-/* Passes over a piece in memory. Each member of a team takes an equal share, and the shares are in order,
- * which is what makes a partition stable. */
+/* Passes over a piece in memory, by a team. The piece is cut into equal shares, which keep their order
+ * whoever takes them: that is what makes a partition stable. */
 #include "../threads.h"
 #include "parallel.h"
+#include "shares.h"
 
-typedef struct pass {
+typedef struct pass pass;
+struct pass {
   const sorter *sort;
   team crew;
   piece part;
   digit_rule rule;
-} pass;
+  size_t *starts;
+  void (*step)(const pass *whole, worker *self, int share);
+  shares shares;
+};
 
-static piece share_of(const pass *whole, int member) {
-  const size_t begin = share_start(whole->part.count, member, whole->crew.size);
-  const size_t end = share_start(whole->part.count, member + 1, whole->crew.size);
+static pass pass_over(const sorter *sort, team crew, piece part) {
+  const size_t each = most_of(least_of(part.count / crew.size / SHARE_KEYS, SHARES_A_THREAD), 1);
+  return (pass){
+      .sort = sort, .crew = crew, .part = part, .shares.count = crew.size == 1 ? 1 : crew.size * (int)each};
+}
+
+static int first_share(pass *whole, int member) {
+  return claim_share(&whole->shares, whole->shares.count / whole->crew.size * member);
+}
+
+static piece share_of(const pass *whole, int share) {
+  const size_t begin = share_start(whole->part.count, share, whole->shares.count);
+  const size_t end = share_start(whole->part.count, share + 1, whole->shares.count);
   return (piece){.begin = whole->part.begin + begin, .count = end - begin, .side = whole->part.side};
 }
 
-static void survey_share(void *context, int member) {
-  const pass *whole = context;
+static void take_steps(void *context, int member) {
+  pass *whole = context;
+  for (int share = first_share(whole, member); share != NO_SHARE;
+       share = claim_share(&whole->shares, share + 1))
+    whole->step(whole, &whole->crew.workers[member], share);
+}
+
+static void for_each_share(pass whole, void (*step)(const pass *whole, worker *self, int share)) {
+  whole.step = step;
+  radixlab_cpu_together(whole.crew, take_steps, &whole);
+}
+
+static survey joined(survey a, survey b) {
+  return (survey){least_of(a.low, b.low), most_of(a.high, b.high), a.rises || b.rises, a.falls || b.falls};
+}
+
+static void survey_share(const pass *whole, worker *self, int share) {
   const sorter *sort = whole->sort;
-  const piece share = share_of(whole, member);
-  const size_t overlap = member + 1 < whole->crew.size; /* the step from one share to the next counts too */
-  whole->crew.workers[member].surveyed =
-      sort->kernels->survey(keys_of(sort, share), share.count + overlap, &sort->ranking);
+  const piece some = share_of(whole, share);
+  const size_t overlap = share + 1 < whole->shares.count; /* the step from one share to the next counts too */
+  self->surveyed = joined(self->surveyed,
+                          sort->kernels->survey(keys_of(sort, some), some.count + overlap, &sort->ranking));
 }
 
 survey radixlab_cpu_survey(const sorter *sort, team crew, piece part) {
-  radixlab_cpu_together(crew, survey_share, &(pass){.sort = sort, .crew = crew, .part = part});
-  survey all = crew.workers[0].surveyed;
-  for (int member = 1; member < crew.size; member++) {
-    const survey share = crew.workers[member].surveyed;
-    all = (survey){least_of(all.low, share.low), most_of(all.high, share.high), all.rises || share.rises,
-                   all.falls || share.falls};
-  }
+  survey all = {.low = UINT64_MAX};
+  for (int member = 0; member < crew.size; member++) crew.workers[member].surveyed = all;
+  for_each_share(pass_over(sort, crew, part), survey_share);
+  for (int member = 0; member < crew.size; member++) all = joined(all, crew.workers[member].surveyed);
   return all;
 }
 
-static void copy_share(void *context, int member) {
-  const pass *whole = context;
-  const sorter *sort = whole->sort;
-  const piece from = share_of(whole, member), to = on_side(from, !from.side);
+static void copy_across(const sorter *sort, piece from) {
+  const piece to = on_side(from, !from.side);
   memcpy(keys_of(sort, to), keys_of(sort, from), from.count * sort->ranking.width);
   if (sort->value_width) memcpy(values_of(sort, to), values_of(sort, from), from.count * sort->value_width);
 }
 
+static void copy_share(const pass *whole, worker *self, int share) {
+  (void)self;
+  copy_across(whole->sort, share_of(whole, share));
+}
+
 void radixlab_cpu_bring_home(const sorter *sort, team crew, piece part) {
-  if (part.side != sort->home)
-    radixlab_cpu_together(crew, copy_share, &(pass){.sort = sort, .crew = crew, .part = part});
+  if (part.side == sort->home) return;
+  if (crew.size == 1)
+    copy_across(sort, part);
+  else
+    for_each_share(pass_over(sort, crew, part), copy_share);
 }
 
 SPECIALISED void reverse_as(const char *restrict from, char *restrict to, size_t count, size_t width) {
   for (size_t i = 0; i < count; i++) element_set(to, i, width, element_get(from, count - 1 - i, width));
 }
 
-static void reverse_share(void *context, int member) {
-  const pass *whole = context;
+static void reverse_share(const pass *whole, worker *self, int share) {
+  (void)self;
   const sorter *sort = whole->sort;
-  const piece from = share_of(whole, member);
+  const piece from = share_of(whole, share);
   piece to = on_side(from, !from.side);
   to.begin = whole->part.begin + (whole->part.begin + whole->part.count) - (from.begin + from.count);
   if (sort->ranking.width == 4)
@@ -66,55 +99,73 @@ static void reverse_share(void *context, int member) {
 }
 
 void radixlab_cpu_reverse(const sorter *sort, team crew, piece part) {
-  radixlab_cpu_together(crew, reverse_share, &(pass){.sort = sort, .crew = crew, .part = part});
+  for_each_share(pass_over(sort, crew, part), reverse_share);
 }
 
-static void count_share(void *context, int member) {
-  const pass *whole = context;
+/* A share's counts are kept by the member that is likeliest to take it. */
+static size_t *counts_of(const pass *whole, int share) {
+  const int each = whole->shares.count / whole->crew.size;
+  return whole->crew.workers[share / each].counts + (size_t)(share % each) * whole->rule.digits;
+}
+
+static void count_share(const pass *whole, worker *self, int share) {
+  (void)self;
   const sorter *sort = whole->sort;
-  const piece share = share_of(whole, member);
-  size_t *counts = whole->crew.workers[member].counts;
-  memset(counts, 0, whole->rule.digits * sizeof *counts);
-  sort->kernels->count(keys_of(sort, share), share.count, &sort->ranking, whole->rule, counts);
+  const piece some = share_of(whole, share);
+  size_t *counts = memset(counts_of(whole, share), 0, whole->rule.digits * sizeof *counts);
+  sort->kernels->count(keys_of(sort, some), some.count, &sort->ranking, whole->rule, counts);
 }
 
-/* Replaces each member's count of each digit with the place of the first such key. */
-static void scan_counts(team crew, unsigned digits, size_t *starts) {
-  size_t total = 0;
-  for (unsigned digit = 0; digit < digits; digit++) {
-    starts[digit] = total;
-    for (int member = 0; member < crew.size; member++) {
-      size_t *count = &crew.workers[member].counts[digit];
-      total += *count;
-      *count = total - *count;
+/* Replaces each share's count of a digit with that of all earlier shares, and works out where the buckets
+ * start. */
+static void scan_counts(const pass *whole) {
+  const unsigned digits = whole->rule.digits;
+  size_t *starts = memset(whole->starts, 0, (digits + 1) * sizeof *starts), *totals = starts + 1;
+  for (int share = 0; share < whole->shares.count; share++) {
+    size_t *counts = counts_of(whole, share);
+    for (unsigned digit = 0; digit < digits; digit++) {
+      const size_t count = counts[digit];
+      counts[digit] = totals[digit];
+      totals[digit] += count;
     }
   }
-  starts[digits] = total;
+  for (unsigned digit = 0; digit < digits; digit++) starts[digit + 1] += starts[digit];
 }
 
-static void scatter_share(void *context, int member) {
-  const pass *whole = context;
-  const sorter *sort = whole->sort;
-  worker *self = &whole->crew.workers[member];
-  const piece share = share_of(whole, member), to = on_side(whole->part, !share.side);
-  const int arrays = sort->value_width ? 2 : 1;
-  char *const destinations[2] = {keys_of(sort, to), values_of(sort, to)};
+static void open_outlets(const pass *whole, const outlets *out, char *destination, int share) {
+  const size_t *earlier = counts_of(whole, share);
+  for (unsigned digit = 0; digit < whole->rule.digits; digit++)
+    outlet_open(out, digit, destination + (whole->starts[digit] + earlier[digit]) * out->width);
+}
 
-  for (int array = 0; array < arrays; array++) {
-    outlets *out = &self->outlets[array];
-    out->streaming = to.count * (sort->ranking.width + sort->value_width) >= STREAMING_BYTES;
-    for (unsigned digit = 0; digit < whole->rule.digits; digit++)
-      outlet_open(out, digit, destinations[array] + self->counts[digit] * out->width);
+static void close_outlets(const pass *whole, const outlets *out) {
+  for (unsigned digit = 0; digit < whole->rule.digits; digit++) outlet_close(out, digit);
+}
+
+/* The outlets stay open from one share to the next, whose keys go straight after. */
+static void scatter_shares(void *context, int member) {
+  pass *whole = context;
+  const sorter *sort = whole->sort;
+  outlets *out = whole->crew.workers[member].outlets;
+  const piece to = on_side(whole->part, !whole->part.side);
+  for (int share = first_share(whole, member); share != NO_SHARE;) {
+    open_outlets(whole, &out[0], keys_of(sort, to), share);
+    if (sort->value_width) open_outlets(whole, &out[1], values_of(sort, to), share);
+    for (int next = share; share == next; share = claim_share(&whole->shares, ++next)) {
+      const piece some = share_of(whole, share);
+      sort->kernels->scatter(keys_of(sort, some), values_of(sort, some), some.count, &sort->ranking,
+                             whole->rule, out);
+    }
+    close_outlets(whole, &out[0]);
+    if (sort->value_width) close_outlets(whole, &out[1]);
   }
-  sort->kernels->scatter(keys_of(sort, share), values_of(sort, share), share.count, &sort->ranking,
-                         whole->rule, self->outlets);
-  for (int array = 0; array < arrays; array++)
-    for (unsigned digit = 0; digit < whole->rule.digits; digit++) outlet_close(&self->outlets[array], digit);
 }
 
 void radixlab_cpu_partition(const sorter *sort, team crew, piece part, digit_rule rule, size_t *starts) {
-  pass whole = {sort, crew, part, rule};
-  radixlab_cpu_together(crew, count_share, &whole);
-  scan_counts(crew, rule.digits, starts);
-  radixlab_cpu_together(crew, scatter_share, &whole);
+  pass whole = pass_over(sort, crew, part);
+  whole.rule = rule;
+  whole.starts = starts;
+  for_each_share(whole, count_share);
+  scan_counts(&whole);
+  radixlab_cpu_together(crew, scatter_shares, &whole);
 }

@@ -1,54 +1,53 @@
-/* The top-down recursion: partitions a piece until its buckets fit in the cache, and shares the buckets out.
- */
+/* The top-down recursion: partitions a piece until its buckets fit in the cache. The whole team works on a
+ * piece that would keep the others waiting if one member had it. All other pieces go to the backlog. */
 #include "parallel.h"
-#include <stdatomic.h>
-
-/* A piece that has been partitioned. */
-typedef struct buckets {
-  const sorter *sort;
-  team crew;
-  piece whole;
-  const size_t *starts;
-  unsigned count;
-  bool sampled;
-  atomic_size_t next_stripe;
-} buckets;
 
 static void sort_piece(const sorter *sort, team crew, piece part);
 
-static piece bucket_at(const buckets *all, unsigned index) {
-  return (piece){.begin = all->whole.begin + all->starts[index],
-                 .count = all->starts[index + 1] - all->starts[index],
-                 .side = !all->whole.side,
-                 .depth = all->whole.depth + 1,
-                 .doubtful = all->sampled && (index == 0 || index == all->count - 1)};
-}
-
-/* Whether the others would be left waiting if one member had this bucket. */
-static bool needs_team(const buckets *all, piece bucket) {
-  const size_t members = all->crew.size;
-  return members > 1 && bucket.count > most_of(all->whole.count / (4 * members), TEAM_KEYS);
-}
-
-/* Members claim stripes of the piece in turn, and sort the buckets that start in them. */
-static void sort_stripes(void *context, int member) {
-  buckets *all = context;
-  const team alone = {&all->crew.workers[member], 1};
-  const size_t stripe =
-      all->whole.count / (all->crew.size == 1 ? 1 : (size_t)all->crew.size * STRIPES_A_THREAD) + 1;
-  for (unsigned index = 0; index < all->count;) {
-    const size_t begin = stripe * atomic_fetch_add_explicit(&all->next_stripe, 1, memory_order_relaxed);
-    for (; index < all->count && all->starts[index] < begin + stripe; index++) {
-      piece bucket = bucket_at(all, index);
-      bucket.followed = all->starts[index + 1] < begin + stripe;
-      if (all->starts[index] >= begin && bucket.count && !needs_team(all, bucket))
-        sort_piece(all->sort, alone, bucket);
+/* Large pieces are claimed one by one, and small ones a few at a time. */
+static void work_off_backlog(void *context, int member) {
+  const sorter *sort = context;
+  backlog *all = sort->backlog;
+  for (;;) {
+    const size_t turn = atomic_fetch_add_explicit(&all->turn, 1, memory_order_relaxed);
+    const size_t begin = turn < all->large ? turn : all->large + (turn - all->large) * PIECES_A_TURN;
+    const size_t end = least_of(begin + (turn < all->large ? 1 : PIECES_A_TURN), all->count);
+    if (begin >= end) return;
+    for (size_t i = begin; i < end; i++) {
+      piece part = all->pieces[i];
+      part.followed = i + 1 < end;
+      sort_piece(sort, (team){&all->crew.workers[member], 1}, part);
     }
   }
 }
 
-/* Widens a rule to all of its 2^bits digits, on both sides, for the keys that a sample has missed. */
-static digit_rule widened(digit_rule rule, int bits) {
+static void clear_backlog(const sorter *sort) {
+  backlog *all = sort->backlog;
+  if (all->count) radixlab_cpu_together(all->crew, work_off_backlog, (void *)sort);
+  all->count = all->large = 0;
+  all->turn = 0;
+}
+
+/* Large pieces go first, the largest foremost, so that all members finish at about the same time. */
+static void add_to_backlog(const sorter *sort, piece part) {
+  backlog *all = sort->backlog;
+  if (all->count == all->capacity) clear_backlog(sort);
+  size_t slot = all->count++;
+  all->pieces[slot] = part;
+  if (part.count <= sort->count / all->crew.size / LARGE_PART) return;
+  all->pieces[slot] = all->pieces[all->large];
+  for (slot = all->large++; slot > 0 && all->pieces[slot - 1].count < part.count; slot--)
+    all->pieces[slot] = all->pieces[slot - 1];
+  all->pieces[slot] = part;
+}
+
+static bool needs_team(const sorter *sort, team crew, piece part) {
+  return part.count > most_of(sort->count / crew.size / TEAM_PART, LEAF_KEYS);
+}
+
+/* Widens a rule to a power of two digits, on both sides, for the keys that a sample has missed. */
+static digit_rule widened(digit_rule rule) {
+  const int bits = bit_length(rule.digits - 1);
   const uint64_t below = (uint64_t)(((1U << bits) - rule.digits) / 2) << rule.shift;
   rule.low -= least_of(rule.low, below);
   rule.digits = 1U << bits;
@@ -57,31 +56,48 @@ static digit_rule widened(digit_rule rule, int bits) {
 
 static void split(const sorter *sort, team crew, piece part, survey ranks, bool sampled) {
   const int bits = bucket_bits(part.count, crew.size);
-  const digit_rule rule = sampled ? widened(rule_covering(ranks, bits), bits) : rule_covering(ranks, bits);
-  size_t *starts = crew.workers[0].starts + part.depth * (sort->most_buckets + 1);
+  digit_rule rule =
+      fitted_rule(keys_of(sort, part), part.count, sort->ranking, ranks, bits, MOST_BUCKET_BITS);
+  if (sampled && !rule.mantissa_bits) rule = widened(rule);
+  size_t *starts =
+      (crew.size > 1 ? sort->backlog->starts : crew.workers->starts) + part.depth * (sort->most_buckets + 1);
   radixlab_cpu_partition(sort, crew, part, rule, starts);
 
-  buckets all = {
-      .sort = sort, .crew = crew, .whole = part, .starts = starts, .count = rule.digits, .sampled = sampled};
-  radixlab_cpu_together(crew, sort_stripes, &all);
-  for (unsigned index = 0; index < all.count; index++)
-    if (needs_team(&all, bucket_at(&all, index))) sort_piece(sort, crew, bucket_at(&all, index));
+  for (unsigned digit = 0; digit < rule.digits; digit++) {
+    const piece bucket = {.begin = part.begin + starts[digit],
+                          .count = starts[digit + 1] - starts[digit],
+                          .side = !part.side,
+                          .depth = part.depth + 1,
+                          .doubtful = sampled && (digit == 0 || digit == rule.digits - 1),
+                          .followed = starts[digit + 1] < part.count};
+    if (bucket.count == 0) continue;
+    if (crew.size == 1 || needs_team(sort, crew, bucket))
+      sort_piece(sort, crew, bucket);
+    else
+      add_to_backlog(sort, bucket);
+  }
+}
+
+/* A pass that only reads or copies is over, for a small array, before sleeping threads have woken up. */
+static team for_light_work(const sorter *sort, team crew) {
+  return sort->count < LIGHT_KEYS ? (team){crew.workers, 1} : crew;
 }
 
 /* Surveys a sample if that is enough, and all keys if they may be in order already. */
 static survey inspect(const sorter *sort, team crew, piece part, bool *sampled) {
-  const size_t stride = (part.count / SAMPLE_KEYS - 1) | 1; /* odd, to keep out of step with periodic keys */
+  const size_t stride = sample_stride(part.count, SAMPLE_KEYS);
   const survey sample = survey_strided(keys_of(sort, part), SAMPLE_KEYS, stride, sort->ranking);
   *sampled = !part.doubtful && sample.rises && sample.falls;
-  return *sampled ? sample : radixlab_cpu_survey(sort, crew, part);
+  return *sampled ? sample : radixlab_cpu_survey(sort, for_light_work(sort, crew), part);
 }
 
 static void sort_inspected(const sorter *sort, team crew, piece part, survey ranks, bool sampled) {
+  const team light = for_light_work(sort, crew);
   if (!ranks.falls) {
-    radixlab_cpu_bring_home(sort, crew, part);
+    radixlab_cpu_bring_home(sort, light, part);
   } else if (!ranks.rises && !sort->stable) {
-    radixlab_cpu_reverse(sort, crew, part);
-    radixlab_cpu_bring_home(sort, crew, on_side(part, !part.side));
+    radixlab_cpu_reverse(sort, light, part);
+    radixlab_cpu_bring_home(sort, light, on_side(part, !part.side));
   } else {
     split(sort, crew, part, ranks, sampled);
   }
@@ -111,4 +127,5 @@ void radixlab_cpu_sort_all(sorter *sort, team crew) {
   const survey ranks = inspect(sort, crew, all, &sampled);
   sort->home = ranks.falls;
   sort_inspected(sort, crew, all, ranks, sampled);
+  clear_backlog(sort);
 }

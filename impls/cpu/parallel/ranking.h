@@ -1,4 +1,4 @@
-/* From a key to its rank, the unsigned number that the job orders it by, and from a rank to its digit. */
+/* A key's rank: the unsigned number that the job orders it by. */
 #ifndef RADIXLAB_PARALLEL_RANKING_H
 #define RADIXLAB_PARALLEL_RANKING_H
 
@@ -20,14 +20,6 @@ typedef struct survey {
   bool rises, falls; /* anywhere, from one key to the next */
 } survey;
 
-/* Cuts the ranks from `low` up into `digits` slices of 2^shift. The end slices also take what lies beyond
- * them, so a rule made from a wrong guess is slow but never wrong. */
-typedef struct digit_rule {
-  uint64_t low;
-  int shift;
-  unsigned digits;
-} digit_rule;
-
 static inline uint64_t least_of(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 static inline uint64_t most_of(uint64_t a, uint64_t b) { return a > b ? a : b; }
@@ -46,6 +38,9 @@ static inline ranking plain_ranking(size_t width) {
   return (ranking){.width = width, .plain = true, .mask = UINT64_MAX};
 }
 
+/* Spreads a sample over the keys. It is odd, to keep out of step with periodic ones. */
+static inline size_t sample_stride(size_t count, size_t samples) { return (count / samples - 1) | 1; }
+
 /* Surveys `count` keys that lie `stride` apart. */
 static inline survey survey_strided(const void *keys, size_t count, size_t stride, ranking how) {
   uint64_t previous = rank_at(keys, 0, how, how.width);
@@ -59,13 +54,6 @@ static inline survey survey_strided(const void *keys, size_t count, size_t strid
     previous = rank;
   }
   return found;
-}
-
-/* The finest rule of at most 2^bits digits that covers the surveyed ranks. */
-static inline digit_rule rule_covering(survey ranks, int bits) {
-  const uint64_t span = ranks.high - ranks.low;
-  const int shift = bit_length(span >> bits);
-  return (digit_rule){.low = ranks.low, .shift = shift, .digits = (unsigned)(span >> shift) + 1};
 }
 
 #endif

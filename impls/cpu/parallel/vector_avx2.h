@@ -57,9 +57,19 @@ VECTOR vec vec_subtract(vec a, vec b, size_t width) {
   return width == 4 ? _mm256_sub_epi32(a, b) : _mm256_sub_epi64(a, b);
 }
 
-VECTOR vec vec_shift_down(vec v, int bits, size_t width) {
-  const vec by = vec_fill((uint64_t)bits, width);
+VECTOR vec vec_shift_down(vec v, vec by, size_t width) {
   return width == 4 ? _mm256_srlv_epi32(v, by) : _mm256_srlv_epi64(v, by);
+}
+
+/* Converts each 32 bits to a float for its exponent. Clearing the second bit stops it rounding up. */
+VECTOR vec vec_bit_length(vec v, size_t width) {
+  const vec floats = _mm256_castps_si256(_mm256_cvtepi32_ps(v & ~_mm256_srli_epi32(v, 1)));
+  const vec lengths =
+      _mm256_min_epu32(_mm256_subs_epu16(_mm256_srli_epi32(floats, 23), vec_fill(126, 4)), vec_fill(32, 4));
+  if (width == 4) return lengths;
+  const vec upper = _mm256_srli_epi64(lengths, 32);
+  return _mm256_blendv_epi8(upper + vec_fill(32, 8), lengths,
+                            _mm256_cmpeq_epi64(upper, _mm256_setzero_si256()));
 }
 
 VECTOR vec vec_sign(vec v, size_t width) {

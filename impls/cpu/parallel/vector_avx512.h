@@ -6,14 +6,14 @@
 #include <immintrin.h>
 #include <stdbool.h>
 
-#define TARGET __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,bmi2,prfchw")))
+#define TARGET __attribute__((target("avx512f,avx512vl,avx512cd,avx512dq,bmi2,prfchw")))
 #define VECTOR SPECIALISED TARGET
 
 typedef __m512i vec;
 
 static bool usable(void) {
   return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
          __builtin_cpu_supports("bmi2");
 }
 
@@ -54,9 +54,13 @@ VECTOR vec vec_subtract(vec a, vec b, size_t width) {
   return width == 4 ? _mm512_sub_epi32(a, b) : _mm512_sub_epi64(a, b);
 }
 
-VECTOR vec vec_shift_down(vec v, int bits, size_t width) {
-  const vec by = vec_fill((uint64_t)bits, width);
+VECTOR vec vec_shift_down(vec v, vec by, size_t width) {
   return width == 4 ? _mm512_srlv_epi32(v, by) : _mm512_srlv_epi64(v, by);
+}
+
+VECTOR vec vec_bit_length(vec v, size_t width) {
+  return vec_subtract(vec_fill(8 * width, width), width == 4 ? _mm512_lzcnt_epi32(v) : _mm512_lzcnt_epi64(v),
+                      width);
 }
 
 VECTOR vec vec_sign(vec v, size_t width) {

@@ -1,6 +1,6 @@
 /* The vector operations that the kernels use, in plain C: a vector of one lane. A lane is an unsigned number
  * of `width` bytes, which is always a constant. The operators & | ^ work on the vectors of every instruction
- * set. */
+ * set, and so do + and << where no lane overflows. */
 #ifndef RADIXLAB_PARALLEL_VECTOR_PORTABLE_H
 #define RADIXLAB_PARALLEL_VECTOR_PORTABLE_H
 
@@ -38,7 +38,10 @@ VECTOR vec vec_max(vec a, vec b, size_t width) { return (void)width, a < b ? b :
 
 VECTOR vec vec_subtract(vec a, vec b, size_t width) { return vec_fill(a - b, width); }
 
-VECTOR vec vec_shift_down(vec v, int bits, size_t width) { return (void)width, v >> bits; }
+VECTOR vec vec_shift_down(vec v, vec by, size_t width) { return (void)width, v >> by; }
+
+/* For lanes whose top bit is clear. */
+VECTOR vec vec_bit_length(vec v, size_t width) { return (void)width, 63 - __builtin_clzll(2 * v + 1); }
 
 /* Copies each lane's top bit to all of its bits. */
 VECTOR vec vec_sign(vec v, size_t width) { return vec_fill(-(v >> (8 * width - 1)), width); }
@@ -59,7 +62,11 @@ VECTOR void vec_order(vec *low, vec *high, size_t width) {
 VECTOR vec vec_min_or_max(vec a, vec b, size_t bit, size_t width) { return (void)bit, vec_min(a, b, width); }
 
 /* Copies an aligned cache line, past the cache if possible. Other threads see it after stream_fence(). */
-VECTOR void stream_line(char *to, const char *from) { memcpy(to, from, CACHE_LINE); }
+VECTOR void stream_line(char *to, const char *from) {
+  memcpy(to, from, CACHE_LINE);
+  /* An ordinary store must first read its line, so ask for the one that the next flush will write. */
+  __builtin_prefetch((const void *)((uintptr_t)to + OUTLET_BYTES), 1, 2);
+}
 
 VECTOR void stream_fence(void) {}
 
