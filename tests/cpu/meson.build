@@ -16,7 +16,13 @@ if get_option('b_sanitize') == 'none' and cc.links('int main(void) {}', args: '-
                                  dependencies: [library_deps, cpu_peer_deps, dependency('threads')])
   planted_race = executable('planted_race', 'planted_race.c', c_args: '-fsanitize=thread', dependencies: raced_dep)
   test_races = executable('test_races', 'test_races.c', 'trial.c', dependencies: [raced_dep, datasets_dep, cmocka])
-  test('parallel-races', find_program('races.sh'), args: [planted_race, test_races], suite: 'cpu', timeout: 300)
+  radixlab_raced = executable('radixlab-raced', objects: radixlab_program.extract_all_objects(recursive: false),
+                              link_whole: [harness_lib, bench_lib], dependencies: [raced_dep, bench_deps])
+  races_sh = find_program('races.sh')
+  test('parallel-races', races_sh, args: [planted_race, test_races], suite: 'cpu', timeout: 300)
+  test('check parallel for races', races_sh, suite: 'cpu', timeout: 600,
+       args: [planted_race, radixlab_raced, 'check', '--impl', 'parallel', '--quick', '--threads', '1,2,3,16',
+              '--dist', 'all', '--n', '300007'])
 else
   test('parallel-races', find_program('sh'), args: ['-c', 'echo this build cannot use ThreadSanitizer; exit 77'],
        suite: 'cpu')

@@ -1,4 +1,4 @@
-/* Takes a team through each of its passes. races.sh runs this under ThreadSanitizer, which is slow. */
+/* Arrays large enough for a team to take every pass. races.sh runs this under ThreadSanitizer. */
 #include "generate.h"
 #include "trial.h"
 #include <setjmp.h>
@@ -6,30 +6,27 @@
 
 #include <cmocka.h>
 
-enum { COUNT = 16 * THREAD_KEYS + 77 };
+enum { COUNT = LIGHT_KEYS + 77 };
 
 static uint64_t keys[COUNT];
 
 static void check(const char *name, radixlab_key_type type, radixlab_value_type values, int threads) {
-  /* Streaming stores are hidden from the detector, and the portable kernels have none. */
-  const kernels *const *usable = usable_kernels();
-  const kernels *const one[] = {threads == 3 || !usable[1] ? usable[0] : usable[1], NULL};
+  /* The detector sees no streaming store, and the portable kernels have none. */
+  const kernels *const one[] = {&radixlab_cpu_portable, NULL};
   generate_keys(distribution_find(name), (key_kind)type, 1, keys, COUNT);
   assert_true(sorts_rightly(name, trial_job(type, values, COUNT, threads), keys, 1, one));
 }
 
 static void even_buckets(void **state) {
   (void)state;
-  check("uniform", RADIXLAB_U32, RADIXLAB_NO_VALUES, 16);
+
   check("uniform", RADIXLAB_F32, RADIXLAB_NO_VALUES, 2);
-  check("uniform", RADIXLAB_I64, RADIXLAB_VALUES_U64, 3);
 }
 
 static void uneven_buckets(void **state) {
   (void)state;
   check("exponential", RADIXLAB_U32, RADIXLAB_NO_VALUES, 3);
   check("half-equal", RADIXLAB_U32, RADIXLAB_VALUES_U32, 16);
-  check("few", RADIXLAB_U64, RADIXLAB_NO_VALUES, 16);
 }
 
 static void ordered_keys(void **state) {
