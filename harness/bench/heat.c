@@ -110,7 +110,7 @@ static bool has_enough(const runner *r) {
 }
 
 /* Samples of one process agree more closely than two processes do, whose buffers and code lie elsewhere. The
- * interval is never narrower than that difference. On a GPU most of it is in the launches. */
+ * interval is never narrower than their usual difference. On a GPU most of it is in the launches. */
 static double repeatability_ns(const bench_case *c, double median) {
   return c->device == RADIXLAB_CPU ? 0.02 * median : 0.005 * median + fmin(0.025 * median, 1500);
 }
