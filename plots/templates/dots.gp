@@ -11,7 +11,9 @@ do for [i = 1:reference_count] {
   set arrow from first references[i], graph 0 to first references[i], graph 1 nohead dashtype 2 linecolor rgb ink
 }
 
-plot for [i = 1:|series|] data index first_block + i - 1 using 2:1:3:4 \
-       with xerrorbars pointtype markers[series[i]] linewidth 1.2 linecolor rgb colours[series[i]]
+plot for [i = 1:|series|] data index first_block + i - 1 using 3:1:($4 - $3):(0) \
+       with vectors nohead linewidth 1.2 linecolor rgb colours[series[i]], \
+     for [i = 1:|series|] data index first_block + i - 1 using 2:1 \
+       with points pointtype markers[series[i]] linewidth 1.2 linecolor rgb colours[series[i]]
 unset label
 unset arrow

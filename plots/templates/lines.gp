@@ -6,9 +6,12 @@ do for [i = 1:reference_count] {
   set arrow from graph 0, first references[i] to graph 1, first references[i] nohead dashtype 2 linecolor rgb ink
 }
 
+# Intervals are plain strokes: gnuplot's error bars blank out whatever lies behind a marker.
 plot for [i = 1:(joined ? |series| : 0)] data index first_block + i - 1 using 1:2 \
        with lines linewidth 1.6 linecolor rgb colours[series[i]], \
-     for [i = 1:|series|] data index first_block + i - 1 using 1:2:3:4 \
-       with yerrorbars pointtype markers[series[i]] linewidth 1.2 linecolor rgb colours[series[i]]
+     for [i = 1:|series|] data index first_block + i - 1 using 1:3:(0):($4 - $3) \
+       with vectors nohead linewidth 1.2 linecolor rgb colours[series[i]], \
+     for [i = 1:|series|] data index first_block + i - 1 using 1:2 \
+       with points pointtype markers[series[i]] linewidth 1.2 linecolor rgb colours[series[i]]
 unset label
 unset arrow

@@ -29,8 +29,6 @@ set tics nomirror out scale 0.5, 0 textcolor rgb ink
 set xtics offset 0, 0.3
 set ytics offset 0.4, 0
 unset key
-set errorbars small     # caps would change the shape of the markers
-set pointintervalbox 0  # or a white disc behind each marker would hide a short interval
 set multiplot
 
 set label heading at screen across(22), screen down(20) noenhanced font face.",17" textcolor rgb ink

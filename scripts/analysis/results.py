@@ -25,7 +25,7 @@ class Winner(NamedTuple):
     n: int
     block: int
     ties: str
-    occupancy: str
+    occupancy: float | None
 
 
 @dataclass
@@ -127,7 +127,7 @@ def _read_winners(path: Path) -> list[Winner]:
             record.count("n") or 0,
             record.count("block") or 0,
             record.text("ties"),
-            record.text("occupancy"),
+            record.number("occupancy"),
         )
         for record in read_records(path, ("impl", "key_type", "value_type", "n", "block"))
     ]

@@ -21,7 +21,7 @@ Z95 = NormalDist().inv_cdf(0.975)
 LEAST_SAMPLES = 3  # fewer give no interval worth the name
 LEAST_DRIFT = 0.005
 # Launch latency and the timers move by about this much from one process to the next, whatever the case.
-GPU_JITTER_NS, CPU_JITTER_NS = 300, 50
+GPU_JITTER_NS, CPU_JITTER_NS = 1000, 50
 NEARLY_ALL = 0.9
 SHORT_CASE_NS = 100_000
 LEAST_PAIRS, MOST_CASES_A_SORT = 10, 200

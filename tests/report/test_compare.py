@@ -47,6 +47,11 @@ class VerdictTest(CommandTest):
             self.verdict(row("hybrid", 5000, reach=0), row("hybrid", 5500, reach=0)), "inconclusive"
         )
 
+    def test_launch_latency_is_no_regression(self):
+        """Two runs of one build gave these times on a real card."""
+        self.assertEqual(self.verdict(row("hybrid", 14_500), row("hybrid", 16_900)), "inconclusive")
+        self.assertEqual(self.verdict(row("hybrid", 14_500), row("hybrid", 29_000)), "slower")
+
     def test_a_throttled_clock_excuses_only_its_own_share(self):
         old, hot = row("hybrid", 1e6, sm_mhz=2000, throttled=0), {"sm_mhz": 1800, "throttled": 1}
         self.assertEqual(self.verdict(old, row("hybrid", 1.1e6, **hot)), "inconclusive")
@@ -123,10 +128,10 @@ class CommandLineTest(CommandTest):
         runs = [row("hybrid", 1e6)], [row("hybrid", 1.25e6, sm_mhz=1700, throttled=1)]
         table = self.compare(*runs, "-o", "out", status=1).stdout
         self.assertRegex(
-            table, r"1\.00 ms +1\.25 ms +1\.250 +1\.238 to 1\.262 +slower +throttled in NEW \(1700"
+            table, r"1\.00 ms +1\.25 ms +1\.250 +1\.238 to 1\.263 +slower +throttled in NEW \(1700"
         )
         self.assertIn(
-            "| 1.250 | 1.238 to 1.262 | slower |", self.compare(*runs, "--markdown", status=1).stdout
+            "| 1.250 | 1.238 to 1.263 | slower |", self.compare(*runs, "--markdown", status=1).stdout
         )
         self.assertIn("(compare.svg)", (self.folder / "out/README.md").read_text(encoding="utf-8"))
         self.assertIn(b"hybrid", (self.folder / "out/compare.svg").read_bytes())

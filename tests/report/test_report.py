@@ -92,6 +92,14 @@ class FindingsTest(CommandTest):
         rows += [row("hybrid", 50e3, block=512), row("cub", 200e3)]
         self.assertIn("over the faster CUB is 2.00× on u32 keys", self.says(rows))
 
+    def test_the_winners_of_tune(self):
+        folder = self.results("r", [row("naive", 1e6, block=32), row("naive", 2e6, block=256)])
+        winners = "impl,key_type,value_type,n,block,ties,occupancy\nnaive,u32,none,1048576,32,64 128,0.5000\n"
+        (folder / "winners.csv").write_text(winners)
+        report = markdown.render(compose(read_runs([folder])), "svg")
+        self.assertIn("32 is 2.00× as fast as 256", report)
+        self.assertIn("| `naive` | 2^20 u32 keys | 32 | 64 128 | 50% |", report)
+
     def test_partial_data_gets_only_its_sections(self):
         titles = [section.title for section in self.compose(TWO_SIZES).sections]
         expected = [

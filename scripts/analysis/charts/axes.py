@@ -52,7 +52,7 @@ def _logarithmic(low: float, high: float, most: int) -> Ticks:
         closest = min(upper / lower for lower, upper in pairwise((*multiples, 10)))
         if most * math.log(closest, high / low) >= 0.8:
             break
-    step = max(1, math.ceil(len(marks) / most))
+    step = 1 if len(multiples) > 1 else max(1, math.ceil(len(marks) / most))
     return Ticks(low, high, True, [(mark, _label(mark)) for mark in marks[::step]])
 
 

@@ -43,7 +43,7 @@ BUILT_IN = {
 SPARE = [
     Style(colour, marker)
     for marker, colour in product(
-        (SQUARE, UP, DOWN, DIAMOND, PENTAGON, CIRCLE), ("#004488", "#997700", "#994455", "#6699cc", "#ee3377")
+        (SQUARE, UP, DOWN, DIAMOND, PENTAGON, CIRCLE), ("#004488", "#997700", "#994455", "#444444", "#ee3377")
     )
 ]
 

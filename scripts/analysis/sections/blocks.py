@@ -4,8 +4,9 @@ import re
 
 from ..charts.model import Axis, Chart, Panel, Point, Series
 from ..pages.model import Section, Table
+from ..results import Winner
 from ..timings import LADDER, Timing, Timings, best_supported, by_kind, grouped, leading_scope
-from ..words import code, figure, interval, listed, size, times
+from ..words import code, figure, interval, listed, percent, size, times
 from .common import LOG_THROUGHPUT, SIZES, caption, input_of, panel, quantity, rates
 
 BLOCKS = Axis("block size (threads)", "counts")
@@ -57,7 +58,9 @@ def _answer(sweep: list[Timing]) -> str:
     blocks = {_block_of(timing): timing for timing in sweep}
     best = _best(sweep)
     if 32 in blocks and 256 in blocks:
-        contrast = f"256 is {times(blocks[32].time.value / blocks[256].time.value)} as fast as 32"
+        quick, slow = sorted((blocks[32], blocks[256]), key=lambda timing: timing.time.value)
+        gain = times(slow.time.value / quick.time.value)
+        contrast = f"{_block_of(quick)} is {gain} as fast as {_block_of(slow)}"
     else:
         contrast = f"only {listed(map(str, sorted(blocks)))} were measured"
     return f"For {best.label} on {quantity(best)}, {contrast}, and the best is {_block_of(best)}."
@@ -99,9 +102,13 @@ def _heat_map(impl: str, kinds: list[list[Timing]], number: int) -> Chart:
     return Chart(f"heat-{name}", "heat", title, text, BLOCKS, SIZES, list(map(_heat_panel, kinds)))
 
 
+def _occupancy(winner: Winner) -> str:
+    return percent(winner.occupancy) if winner.occupancy else ""
+
+
 def _winners(timings: Timings) -> Table:
     rows = [
-        [code(won.impl), f"{size(won.n)} {won.kind}", str(won.block), won.ties, won.occupancy]
+        [code(won.impl), f"{size(won.n)} {won.kind}", str(won.block), won.ties, _occupancy(won)]
         for won in timings.run.winners
     ]
     header = ["Sort", "Input", "Winner", "Ties", "Theoretical occupancy"]
