@@ -68,12 +68,13 @@ def _run(gnuplot: Path, sources: Path, name: str, form: str) -> None:
 
 def _compact(path: Path) -> None:
     """Most of gnuplot's SVG is empty groups and attributes at their defaults."""
-    svg = re.sub(rb"<g [^<>]*>\s*</g>\s*", b"", path.read_bytes())
+    svg = re.sub(rb"<title>[^<]*</title>", b"", path.read_bytes())  # a browser would show them as tooltips
+    svg = re.sub(rb"<g [^<>]*>\s*</g>\s*", b"", svg)
     path.write_bytes(re.sub(rb"\t*(<[^<>]*>)", lambda found: _compact_tag(found[1]), svg))
 
 
 def _compact_tag(tag: bytes) -> bytes:
-    tag = tag.replace(b' stroke-linecap="butt" stroke-linejoin="miter"', b"")
+    tag = tag.replace(b' stroke-linecap="butt" stroke-linejoin="miter"', b"").replace(b' color="black"', b"")
     if tag.startswith((b"<path stroke", b"<use xlink:href='#gpPt")):
         tag = re.sub(rb"(?<=\.\d)\d(?=[, )])", b"", tag)  # hundredths of a pixel
     return re.sub(rb"(?<=[,(\s])\s+", b"", tag)
