@@ -169,8 +169,8 @@ static size_t scratch_for(size_t count, int threads) {
 
 static void scratch_is_a_few_mib_a_thread(void **state) {
   (void)state;
-  assert_in_range(scratch_for((size_t)1 << 36, 1), 1, 4 << 20);
-  assert_in_range(scratch_for((size_t)1 << 36, 16), 1, 16 * 4 << 20);
+  assert_in_range(scratch_for((size_t)1 << 36, 1), 1, 6 << 20);
+  assert_in_range(scratch_for((size_t)1 << 36, 16), 1, 16 * 6 << 20);
   assert_int_equal(scratch_for(1000, 16), scratch_for(1000, 1));
   assert_in_range(scratch_for(1000, 1), 1, 32 << 10);
 }

@@ -67,10 +67,12 @@ static inline piece on_side(piece part, int side) {
   return part;
 }
 
-/* The bits of digit that cut `count` keys into buckets of the best size. */
+/* The bits of digit that cut `count` keys into buckets of the best size. Two threads may share an L2, so a
+ * team takes the last bit only where that keeps the buckets well within a leaf. */
 static inline int bucket_bits(size_t count, int threads) {
   const size_t wanted = most_of(count / BUCKET_KEYS, (size_t)threads * 8);
-  return (int)least_of(most_of(bit_length(wanted - 1), LEAST_BUCKET_BITS), MOST_BUCKET_BITS);
+  const bool all_bits = threads == 1 || count >> (MOST_BUCKET_BITS - 1) > LEAF_KEYS / 2;
+  return (int)least_of(most_of(bit_length(wanted - 1), LEAST_BUCKET_BITS), MOST_BUCKET_BITS - !all_bits);
 }
 
 /* The same for the groups of a leaf. */

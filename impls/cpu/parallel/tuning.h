@@ -18,7 +18,7 @@ enum {
 enum {
   BUCKET_KEYS = 1 << 13,   /* the aim: such a leaf mostly stays in L1 */
   LEAST_BUCKET_BITS = 6,   /* bounds the depth of the recursion */
-  MOST_BUCKET_BITS = 11,   /* the outlets of more buckets crowd an L2 that two threads share */
+  MOST_BUCKET_BITS = 12,   /* their outlets fill half of L2 */
   OUTLET_BYTES = 256,      /* a flush costs a mispredicted branch and often a TLB miss */
   BATCH_KEYS = 64,         /* few enough that finding digits overlaps with using them */
   SPREAD_KEYS = 4,         /* slots found before any is stored to, so that loads do not wait for stores */
