@@ -6,6 +6,11 @@
 #include <cstdint>
 #include <cuda_runtime.h>
 
+// Before CUDA 12.4 the compiler alone decides how many registers a kernel has.
+#ifndef __maxnreg__
+#define __maxnreg__(registers) __launch_bounds__(1024) // NOLINT(bugprone-reserved-identifier): CUDA's name
+#endif
+
 namespace radixlab {
 
 using u8 = std::uint8_t;

@@ -73,25 +73,6 @@ __device__ __forceinline__ void prefetch_to_l2([[maybe_unused]] const void *at) 
 #endif
 }
 
-// The lanes whose `word` has the same value of `bit` as this lane's. From C++ the compiler makes a longer
-// select.
-__device__ __forceinline__ u32 lanes_agreeing_on(u32 word, u32 bit) {
-#ifdef __CUDA_ARCH__
-  u32 lanes;
-  asm volatile("{ .reg .pred set;\n"
-               "  and.b32 %0, %1, %2;\n"
-               "  setp.ne.u32 set, %0, 0;\n"
-               "  vote.sync.ballot.b32 %0, set, 0xffffffff;\n"
-               "  @!set not.b32 %0, %0; }"
-               : "=r"(lanes)
-               : "r"(word), "r"(bit));
-  return lanes;
-#else
-  const u32 lanes = __ballot_sync(ALL_LANES, word & bit);
-  return word & bit ? lanes : ~lanes;
-#endif
-}
-
 // A kernel launched with Launch::early calls this before it touches global memory. It also lets the next
 // such kernel take its place on the card, so that launch latency hides behind this one's work.
 __device__ __forceinline__ void wait_for_previous_kernel() {

@@ -103,10 +103,7 @@ __device__ inline void plan_buckets(const Work<K, STABLE> &work, const Bucket<K>
   u32 total = 0;
   const u32 before = block_exclusive_sum(settled_jobs + sorts, storage, total);
   if (threadIdx.x == 0) first_job = atomicAdd(&work.progress->jobs, total);
-  // Past the limit the LSD route takes over, and the lists are not sized for more.
-  if (spills &&
-      (next_level || atomicAdd(&work.progress->crowded, mine.count) + mine.count <= work.most_crowded))
-    add_segment(work, next_level, mine);
+  if (spills) add_segment(work, next_level, mine);
   __syncthreads();
   if (sorts) work.jobs[first_job + before] = Job::of(Job::SORT, where, mine.begin, run);
   add_settled_jobs(work, mine, settled_jobs, first_job + before, where);

@@ -3,71 +3,56 @@
 #pragma once
 
 #include "cuda/hybrid/tuning.cuh"
-#include "cuda/ptx.cuh"
+#include "cuda/look_back.cuh"
 
 namespace radixlab::hybrid {
 
 // Tiles may land in any order, so one atomic is enough.
 struct AnyOrderClaim {
+  static constexpr bool IN_ORDER = false;
   Count *cursors;
-  Count claimed;
 
-  __device__ __forceinline__ void announce(u32 count) {
-    claimed = count ? atomicAdd(&cursors[threadIdx.x], Count{count}) : 0;
+  __device__ __forceinline__ Count announce(u32 count) const {
+    return count ? atomicAdd(&cursors[threadIdx.x], Count{count}) : 0;
   }
-  __device__ __forceinline__ Count start(u32 /*count*/) const { return claimed; }
+  __device__ __forceinline__ Count start(u32 /*count*/, Count receipt) const { return receipt; }
 };
 
-// Tiles land in order, by decoupled look-back: a tile adds up the counts of those before it until it meets
-// one that knows its own end. Words carry their pass's number, so one clearing serves all passes.
+// Tiles land in order, by look-back.
 struct InOrderClaim {
+  static constexpr bool IN_ORDER = true;
   const Count *starts; // of the digits
-  u64 *row;            // this tile's words, which follow those of the tiles before it
-  u32 digits, index, pass;
+  u64 *words;          // of the first tile of the same owner; each tile has one a digit
+  u32 digits, index, round;
 
-  static constexpr u32 NUMBER_SHIFT = 8, KNOWS_END = 1;
+  __device__ __forceinline__ LookBack chain() const { return {words + threadIdx.x, digits, round}; }
 
-  __device__ __forceinline__ void publish(Count number, u32 knows_end) const {
-    store_relaxed(&row[threadIdx.x], number << NUMBER_SHIFT | pass << 1 | knows_end);
-  }
-
-  __device__ __forceinline__ void announce(u32 count) const {
+  __device__ __forceinline__ Count announce(u32 count) const {
     if (index)
-      publish(count, 0);
+      chain().publish_count(index, count);
     else
-      publish(starts[threadIdx.x] + count, KNOWS_END);
+      chain().publish_sum(0, starts[threadIdx.x] + count);
+    return 0;
   }
 
-  __device__ __forceinline__ Count start(u32 count) const {
+  __device__ __forceinline__ Count start(u32 count, Count /*receipt*/) const {
     if (!index) return starts[threadIdx.x];
-    Count sum = 0;
-    for (u32 behind = 1;;) {
-      u64 word[LOOK_BACK_BATCH];
-#pragma unroll
-      for (u32 i = 0; i < LOOK_BACK_BATCH; i++)
-        word[i] = load_relaxed(row + threadIdx.x - size_t{min(behind + i, index)} * digits);
-#pragma unroll
-      for (u32 i = 0; i < LOOK_BACK_BATCH; i++, behind++) {
-        if (static_cast<u8>(word[i]) >> 1 != pass) break;
-        sum += word[i] >> NUMBER_SHIFT;
-        if (word[i] & KNOWS_END) {
-          publish(sum + count, KNOWS_END);
-          return sum;
-        }
-      }
-    }
+    const Count before = chain().sum_before<LOOK_BACK_WINDOW>(index);
+    chain().publish_sum(index, before + count);
+    return before;
   }
 };
 
-// Passes are numbered from 1, as 0 is a cleared word. The two partitions of cells come first.
-constexpr u32 FIRST_LATE_PASS = 3;
+// Every pass has its own round of the look-back, so one clearing serves all. The cells' partitions come
+// first.
+constexpr u32 FIRST_LATE_ROUND = 2;
 
 template <bool STABLE>
-__device__ __forceinline__ auto claim_for(Count *cursors, u64 *row, u32 digits, u32 index, u32 pass) {
+__device__ __forceinline__ auto claim_for(Count *cursors, u64 *words, u32 digits, u32 index, u32 round) {
   if constexpr (STABLE)
-    return InOrderClaim{cursors, row, digits, index, pass};
+    return InOrderClaim{cursors, words, digits, index, round};
   else
-    return AnyOrderClaim{cursors, 0};
+    return AnyOrderClaim{cursors};
 }
 
 } // namespace radixlab::hybrid

@@ -27,10 +27,10 @@ public:
 
   __device__ __forceinline__ void copy() const { hybrid::copy(rows, to, from); }
 
-  // Calls loaded() once the keys are in, which is the time to ask for the next job's.
+  // Calls loaded() once the keys are in.
   template <class Function> __device__ __forceinline__ void sort(Function loaded) const {
     K code[ITEMS];
-    rows.load(code, from.keys, *from.keys);
+    rows.load_repeating(code, from.keys);
     Sorter::clear();
 #pragma unroll
     for (u32 i = 0; i < ITEMS; i++) code[i] = code_of(code[i]);
@@ -41,12 +41,12 @@ public:
       const K *sorted = Sorter::stage() + rows.first;
       rows.write(to.keys, [&](u32 i) { return decode(code_of.order, sorted[i * WARP]); });
     } else {
+      if constexpr (S::PAIRS) prefetch(from.values, count); /*VPF*/
       Origins origin;
-      if (sizeof(K) == 4 && bit_width(bounds.high - bounds.low) + position_bits() <= 32)
-        find_origins<u32>(code, bounds, origin);
-      else
-        find_origins<u64>(code, bounds, origin);
-      permute(to.keys, from.keys, origin);
+      const bool narrow = sizeof(K) == 4 && bit_width(bounds.high - bounds.low) + position_bits() <= 32;
+      const bool wrote_keys =
+          narrow ? sort_stably<u32>(code, bounds, origin) : sort_stably<u64>(code, bounds, origin);
+      if (!wrote_keys) permute(to.keys, from.keys, origin);
       if constexpr (S::PAIRS) permute(to.values, from.values, origin);
     }
   }
@@ -60,9 +60,10 @@ private:
   __device__ __forceinline__ u32 position_bits() const { return bit_width(count - 1); }
 
   // Sorting each code joined to its position is a stable sort, and tells where every output comes from.
+  // Where the words still hold whole keys it writes those too, and says so.
   template <class W>
-  __device__ __forceinline__ void find_origins(const K (&code)[ITEMS], Bounds<K> bounds,
-                                               Origins &origin) const {
+  __device__ __forceinline__ bool sort_stably(const K (&code)[ITEMS], Bounds<K> bounds,
+                                              Origins &origin) const {
     const u32 shift = position_bits(), position_mask = (1U << shift) - 1;
     const K span = bounds.high - bounds.low;
     const u32 dropped = sizeof(K) == 4 ? 0 : max(bit_width(span) + shift, BITS<W>) - BITS<W>;
@@ -71,20 +72,22 @@ private:
 #pragma unroll
     for (u32 i = 0; i < ITEMS; i++)
       word[i] = static_cast<W>((code[i] - bounds.low) >> dropped) << shift | (rows.first + i * WARP);
-    W last = static_cast<W>(span >> dropped) << shift | position_mask;
-    for (bool again = dropped;; again = false) {
-      BlockSort<W, ITEMS>::sort(word, rows, count, {0, last});
-      if constexpr (sizeof(K) == 8 && sizeof(W) == 8) {
-        if (again && dropped_bits_matter(bounds.low)) {
-          last = words_for_dropped_bits(word, bounds.low, dropped);
-          continue;
-        }
-      }
-      break;
-    }
+    BlockSort<W, ITEMS>::sort(word, rows, count,
+                              {0, static_cast<W>(static_cast<W>(span >> dropped) << shift | position_mask)});
+    if constexpr (sizeof(K) == 8 && sizeof(W) == 8)
+      if (dropped && dropped_bits_matter(bounds.low)) sort_dropped_bits(bounds.low, dropped);
 #pragma unroll
     for (u32 i = 0; i < ITEMS; i++)
       origin.set(i, rows.has(i) ? sorted[rows.first + i * WARP] & position_mask : 0);
+
+    const K zero = code_of(0); // which both zeros of a float share
+    if (dropped || code_of.mask != ~K{0} ||
+        (code_of.order.negative && bounds.low <= zero && zero <= bounds.high))
+      return false;
+    rows.write(to.keys, [&](u32 i) {
+      return decode(code_of.order, static_cast<K>(bounds.low + (sorted[rows.first + i * WARP] >> shift)));
+    });
+    return true;
   }
 
   __device__ __forceinline__ K offset_of(u64 word, K low) const {
@@ -101,9 +104,9 @@ private:
     return __syncthreads_or(disorder);
   }
 
-  // For a second sort: where the run of ties starts, then the dropped bits, then the position.
-  // Returns the greatest word that there can be.
-  __device__ __forceinline__ u64 words_for_dropped_bits(u64 (&word)[ITEMS], K low, u32 dropped) const {
+  // Sorts again: by where the run of ties starts, then the dropped bits, then the position.
+  __device__ __forceinline__ void sort_dropped_bits(K low, u32 dropped) const {
+    u64 word[ITEMS] = {};
     const u64 *sorted = Sorter::stage();
     const u32 shift = position_bits();
     rows.each([&](u32 i) {
@@ -117,7 +120,7 @@ private:
     });
     Sorter::clear();
     __syncthreads();
-    return (u64{count} << (dropped + shift)) - 1;
+    Sorter::sort(word, rows, count, {0, (u64{count} << (dropped + shift)) - 1});
   }
 
   // Through shared memory, so that global memory sees only whole rows.
@@ -133,19 +136,23 @@ private:
   }
 };
 
-// With no list of jobs, the whole array is the only one.
+// With no list of jobs, the whole array is the only one. A block that has its multiprocessor to itself
+// would leave DRAM idle while it sorts, so it fetches the keys of the job `ahead` places on.
 template <class S>
-__global__ void __launch_bounds__(MOST_THREADS) finish(const __grid_constant__ WorkOf<S> work, u32 ahead) {
+__global__ void __maxnreg__(S::JOB_REGISTERS) finish(const __grid_constant__ WorkOf<S> work, u32 ahead) {
   wait_for_previous_kernel();
   const u32 jobs = !work.jobs ? 1 : uniform(work.final_route() == Route::LSD ? 0 : work.progress->jobs);
   for (u32 number = blockIdx.x; number < jobs; number += gridDim.x) {
-    const Job job = work.jobs ? Job{uniform(work.jobs[number].word)} : Job::of(Job::SORT, 0, 0, work.count);
-    const Job soon = {ahead && number + ahead < jobs ? uniform(work.jobs[number + ahead].word) : 0};
+    // From the end, where the keys that were written last are still in L2.
+    const u32 index = jobs - 1 - number;
+    prefetch_entry(work.jobs, index - ENTRIES_AHEAD, jobs);
+    const Job job = work.jobs ? Job{uniform(work.jobs[index].word)} : Job::of(Job::SORT, 0, 0, work.count);
     const Finish<S> block(work, job);
     if (job.task() == Job::SORT)
       block.sort([&] {
-        if (soon.task() != Job::FILL)
-          prefetch(Buffer<S>::of(work, soon.buffer(), soon.begin()), soon.count());
+        if (!ahead || ahead > index) return;
+        const Job soon = work.jobs[index - ahead];
+        prefetch(Buffer<S>::of(work, soon.buffer(), soon.begin()).keys, soon.count());
       });
     else if constexpr (S::STABLE)
       block.copy();

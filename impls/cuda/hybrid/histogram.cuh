@@ -34,7 +34,10 @@ template <class K, bool STABLE> __device__ inline void count_cells(const Work<K,
     for (u32 cell = (group << work.cell_bits) + lane_index(); cell < (group + 1) << work.cell_bits;
          cell += WARP) {
       const u32 count = counters[cell];
-      if (count) atomicAdd(&work.cell_count[cell], Count{count});
+      if (count && work.count <= ~0U)
+        atomicAdd(&work.cell_count[cell], count);
+      else if (count && atomicAdd(&work.cell_count[cell], count) > ~count)
+        atomicAdd(&work.cell_carry[cell], 1);
       sum += count;
     }
     sum = warp_reduce(sum, Sum{});

@@ -28,7 +28,7 @@ template <class Function> radixlab_status with_setup(const radixlab_job &job, Fu
 radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
   return with_setup(*job, [&](auto kind, const Setup &setup, const Card &) {
     auto work = work_for<decltype(kind)>(*job, setup);
-    *bytes = setup.path == Setup::ONE_BLOCK ? 0 : lay_out(work, nullptr);
+    *bytes = setup.path == Setup::ONE_BLOCK ? 0 : lay_out(work, setup.path, nullptr);
     return RADIXLAB_OK;
   });
 }
@@ -50,8 +50,12 @@ radixlab_status shape(const radixlab_job *job, radixlab_shape *shape) {
     shape->tiles[1] = setup.tile;
     shape->tiles[2] = large_job_threads<S>(job->block, card) * S::JOB_ITEMS;
     shape->tiles[3] = static_cast<size_t>(CELL_FILL * setup.capacity * setup.digits / ONE_PASS_SPARE);
-    return describe_kernel(reinterpret_cast<const void *>(partition<S>), setup.tile_threads,
-                           TilePartition<S, false>::shared_bytes(setup.tile_threads, setup.digits), *shape);
+    if constexpr (S::ONLY_LSD)
+      return describe_kernel(reinterpret_cast<const void *>(lsd<S>), setup.lsd.threads,
+                             LsdPartition<S>::shared_bytes(setup.lsd.threads, setup.digits), *shape);
+    else
+      return describe_kernel(reinterpret_cast<const void *>(partition<S>), setup.tile_threads,
+                             CellPartition<S>::shared_bytes(setup.tile_threads, setup.digits), *shape);
   });
 }
 

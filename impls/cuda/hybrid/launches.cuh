@@ -6,10 +6,6 @@
 #include "cuda/hybrid/plan.cuh"
 #include "cuda/hybrid/shapes.cuh"
 
-#ifndef TUNE
-#define TUNE(name, usual, other) (usual)
-#endif
-
 namespace radixlab::hybrid {
 
 template <class S> WorkOf<S> work_for(const radixlab_job &job, const Setup &setup) {
@@ -39,10 +35,13 @@ public:
     started = true;
   }
 
-  // Blocks that fit on the card at once, for kernels of 64 registers a thread.
-  Count resident(u32 threads, size_t shared) const {
-    const size_t by_shared = (card.shared_per_block + 1024) / (shared + STATIC_SHARED + 1024);
-    return card.multiprocessors * std::clamp<Count>(by_shared, 1, MOST_THREADS / threads);
+  // For a kernel that takes its work by number: no more blocks than fit on the card, at 64 registers a
+  // thread.
+  template <class Kernel, class... Arguments>
+  void add_resident(Kernel kernel, Count blocks, u32 threads, size_t shared, const Arguments &...arguments) {
+    const Count each =
+        std::clamp<Count>(card.shared_per_block / (shared + STATIC_SHARED), 1, MOST_THREADS / threads);
+    add(kernel, std::min(blocks, each * card.multiprocessors), threads, shared, arguments...);
   }
 
   cudaError_t error = cudaSuccess;
@@ -53,40 +52,46 @@ private:
   bool started = false;
 };
 
-template <class S> cudaError_t enqueue(const radixlab_job &job, const Setup &setup, const Card &card) {
+template <class S> void add_top_down(Queue &queue, const WorkOf<S> &work, const Setup &setup) {
   using K = typename S::Key;
+  queue.add(survey<K, S::STABLE>, 1 + setup.order_checkers, WIDE_THREADS, survey_shared_bytes(setup.cells),
+            work);
+  queue.add(histogram<K, S::STABLE>, setup.order_checkers, WIDE_THREADS, setup.cells * sizeof(u32), work,
+            S::VALUE_BYTES);
+  queue.add(plan<K, S::STABLE>, setup.groups, std::max(setup.digits, WARP), 0, work);
+
+  const u32 threads = setup.tile_threads;
+  const Count tiles = ceil_div(setup.count, Count{setup.tile});
+  const size_t tile_shared = CellPartition<S>::shared_bytes(threads, setup.digits);
+  if (setup.groups > 1) queue.add(partition<S>, TUNE(persist, tiles, 264), threads, tile_shared, work, false);
+  queue.add(partition<S>, TUNE(persist, tiles + setup.groups - 1, 264), threads, tile_shared, work, true);
+  queue.add_resident(split<S>, tiles, threads, SplitLevel<S>::shared_bytes(threads, setup.digits), work);
+
+  // About a block a job. Should there be more jobs, blocks take several.
+  const Count blocks = setup.groups == 1 ? setup.cells : setup.count / setup.job_limit * 9 / 8 + 1;
+  queue.add(finish<S>, TUNE(job_grid, blocks, blocks * tune("job_grid") / 100), setup.job_threads,
+            Finish<S>::shared_bytes(setup.job_threads), work,
+            static_cast<u32>(TUNE(job_ahead, setup.job_threads > MOST_THREADS / 2 ? setup.multiprocessors : 0,
+                                  tune_job_ahead - 1)));
+}
+
+template <class S> cudaError_t enqueue(const radixlab_job &job, const Setup &setup, const Card &card) {
   auto *const stream = static_cast<cudaStream_t>(job.stream);
   Queue queue(stream, card);
   WorkOf<S> work = work_for<S>(job, setup);
-  const size_t job_shared = Finish<S>::shared_bytes(setup.job_threads);
   if (setup.path == Setup::ONE_BLOCK) {
-    queue.add(finish<S>, 1, setup.job_threads, job_shared, work, 0U);
+    queue.add(finish<S>, 1, setup.job_threads, Finish<S>::shared_bytes(setup.job_threads), work, 0U);
     return queue.error;
   }
-
-  lay_out(work, job.scratch);
-  const u32 threads = setup.tile_threads;
-  const size_t tile_shared = TilePartition<S, false>::shared_bytes(threads, setup.digits);
-  const Count tiles = ceil_div(setup.count, Count{setup.tile});
-  const Count tile_blocks = std::min(tiles + setup.groups, queue.resident(threads, tile_shared));
-  if (setup.path == Setup::ONLY_LSD) {
-    queue.error = cudaMemsetAsync(job.scratch, 0, work.zeroed_vectors * sizeof(uint4), stream);
-  } else {
-    queue.add(survey<K, S::STABLE>, 1 + setup.order_checkers, WIDE_THREADS, 0, work);
-    queue.add(histogram<K, S::STABLE>, setup.order_checkers, WIDE_THREADS, setup.cells * sizeof(u32), work,
-              S::VALUE_BYTES);
-    queue.add(plan<K, S::STABLE>, setup.groups, std::max(setup.digits, WARP), 0, work);
-    const Count blocks = S::STABLE ? tile_blocks : TUNE(tile_grid, tile_blocks, tiles + setup.groups);
-    if (setup.groups > 1) queue.add(partition<S>, blocks, threads, tile_shared, work, false);
-    queue.add(partition<S>, blocks, threads, tile_shared, work, true);
-    const size_t split_shared = SplitLevel<S>::shared_bytes(threads, setup.digits);
-    queue.add(split<S>, std::min(tiles, queue.resident(threads, split_shared)), threads, split_shared, work);
-    const Count job_blocks = std::min(Count{setup.cells}, queue.resident(setup.job_threads, job_shared));
-    queue.add(finish<S>, TUNE(job_grid, job_blocks, setup.count / setup.job_limit * 9 / 8), setup.job_threads,
-              job_shared, work, static_cast<u32>(TUNE(job_ahead, job_blocks, tune_job_ahead - 1)));
-  }
-  if constexpr (S::STABLE)
-    if (setup.lsd_bits) queue.add(lsd<S>, tile_blocks, threads, tile_shared, work, setup.lsd);
+  lay_out(work, setup.path, job.scratch);
+  if (setup.path == Setup::ONLY_LSD)
+    queue.error = cudaMemsetAsync(job.scratch, 0, work.zeroed_bytes, stream);
+  else if constexpr (!S::ONLY_LSD)
+    add_top_down<S>(queue, work, setup);
+  if constexpr (S::MAY_LSD)
+    if (setup.lsd_bits)
+      queue.add_resident(lsd<S>, ceil_div(setup.count, Count{setup.lsd.tile}), setup.lsd.threads,
+                         LsdPartition<S>::shared_bytes(setup.lsd.threads, setup.digits), work, setup.lsd);
   return queue.error;
 }
 

@@ -99,16 +99,20 @@ template <class K, bool STABLE> struct CellMap {
   }
 };
 
-// A partition takes a classifier, which gives the digits of four keys at once.
-// This one cuts a field out of a number: of a key's cell, or of its code.
-template <class Number> struct Field {
-  static constexpr bool COSTLY = false;
-  Number number;
+// A field of a key's cell.
+template <class Cells> struct CellDigit {
+  Cells cell_of;
   u32 shift, mask;
 
   template <class K> __device__ __forceinline__ u32 operator()(K key) const {
-    return static_cast<u32>(number(key)) >> shift & mask;
+    return cell_of(key) >> shift & mask;
   }
+};
+
+// A partition takes a classifier, which gives the digits of four keys at once. This one wraps plain
+// arithmetic.
+template <class Digit> struct Cheap : Digit {
+  static constexpr bool COSTLY = false;
 
   template <class K> __device__ __forceinline__ void four(const K *key, u32 (&digit)[4]) const {
 #pragma unroll

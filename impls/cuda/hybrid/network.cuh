@@ -8,7 +8,7 @@ namespace radixlab::hybrid {
 
 struct Network {
   u32 size;
-  u8 low[128], high[128];
+  u8 low[160], high[160];
 };
 
 // A round with stride p turns 2p sorted, interleaved sequences into p. So the round with stride 1 alone

@@ -6,6 +6,14 @@
 
 namespace radixlab::hybrid {
 
+// For a block that takes one number in its life.
+__device__ __forceinline__ u32 take_number(u32 &counter) {
+  __shared__ u32 number;
+  if (threadIdx.x == 0) number = atomicAdd(&counter, 1);
+  __syncthreads();
+  return uniform(number);
+}
+
 // Calls function(number) until the numbers below `count` are gone, and returns how many this block took.
 // Work that others wait for (IN_ORDER) is taken only when it can start; other work is taken one ahead.
 template <bool IN_ORDER, class Function>

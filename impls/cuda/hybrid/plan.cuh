@@ -14,7 +14,8 @@ __device__ inline Bucket<K> cell_bucket(const Work<K, STABLE> &work, const CellM
   const K code = map.by_code.range.low + cell;
   const bool open = (cell == 0 && code != 0) || (code == map.by_code.range.high && code != work.code.mask);
   const bool single = map.by_code.spread.exact() && !open;
-  return {0, work.cell_count[cell], single ? code : 0, single ? code : work.code.mask};
+  return {0, Count{work.cell_carry[cell]} << 32 | work.cell_count[cell], single ? code : 0,
+          single ? code : work.code.mask};
 }
 
 // Keys alone in cells of one value each: the counts are the result.
@@ -51,6 +52,7 @@ __global__ void __launch_bounds__(MOST_DIGITS) plan(const __grid_constant__ Work
     work.progress->cell_tiles = first_tile + ceil_div(count, Count{work.tile});
     work.progress->filled = filled;
   }
+  if (!mine.constant() && mine.count > work.capacity) atomicAdd(&work.progress->crowded, mine.count);
   const bool all_constant = __syncthreads_and(mine.constant() || !mine.count);
   plan_buckets(work, mine, cells, all_constant, filled ? ONLY_COUNTED : work.cell_buffer(), 0);
 }

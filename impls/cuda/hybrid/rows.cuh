@@ -34,9 +34,12 @@ template <u32 ITEMS, bool FULL = false> struct Rows {
     return Rows(count, FULL ? ITEMS : ceil_div(count, blockDim.x));
   }
 
-  __device__ __forceinline__ bool has(u32 item) const { return FULL || static_cast<int>(item * WARP) < left; }
+  // Compared afresh each time: remembering every item's answer takes more registers than there are.
+  __device__ __forceinline__ bool has(u32 item) const {
+    return FULL || static_cast<int>(item * WARP) < static_cast<int>(opaque(static_cast<u32>(left)));
+  }
   __device__ __forceinline__ bool warp_has(u32 item) const {
-    return FULL || static_cast<int>(item * WARP - lane_index()) < left;
+    return FULL || static_cast<int>(item * WARP) < static_cast<int>(opaque(left + lane_index()));
   }
 
   // Calls function(i) for items that may exist, in batches. The function itself checks has(i), and only
@@ -56,12 +59,21 @@ template <u32 ITEMS, bool FULL = false> struct Rows {
       if (has(i)) function(i);
   }
 
-  // Items that do not exist become `absent`.
-  template <class T>
-  __device__ __forceinline__ void load(T (&item)[ITEMS], const T *from, T absent = {}) const {
-    const T *mine = from + first;
+  template <class T> __device__ __forceinline__ void load(T (&item)[ITEMS], const T *from) const {
+    const T *mine = opaque(from + first);
 #pragma unroll
-    for (u32 i = 0; i < ITEMS; i++) item[i] = has(i) ? mine[i * WARP] : absent;
+    for (u32 i = 0; i < ITEMS; i++) item[i] = has(i) ? mine[i * WARP] : T{};
+  }
+
+  // Items that do not exist repeat the first of the range.
+  template <class T> __device__ __forceinline__ void load_repeating(T (&item)[ITEMS], const T *from) const {
+    if (static_cast<int>(ITEMS * WARP - lane_index()) <= left) {
+#pragma unroll
+      for (u32 i = 0; i < ITEMS; i++) item[i] = (from + first)[i * WARP];
+    } else {
+#pragma unroll
+      for (u32 i = 0; i < ITEMS; i++) item[i] = from[has(i) ? first + i * WARP : 0];
+    }
   }
 
   template <class T> __device__ __forceinline__ void store(T *to, const T (&item)[ITEMS]) const {
@@ -115,27 +127,37 @@ __device__ __forceinline__ void copy(const Rows<ITEMS> &rows, const Buffer<S> &t
 }
 
 // Calls function(key) for one of several interleaved shares of the keys.
+// It goes from the end, so that the pass after it finds the start in L2.
 template <class K, class Function>
-__device__ __forceinline__ void each_key(const K *keys, Count end, u32 share, u32 shares, Function function) {
+__device__ __forceinline__ void each_key(const K *keys, Count count, u32 share, u32 shares,
+                                         Function function) {
   constexpr u32 ITEMS = 64 / sizeof(K);
-  const u32 tile = ITEMS * blockDim.x;
-  for (Count at = Count{share} * tile; at < end; at += Count{shares} * tile)
-    with_rows<ITEMS>(min(end - at, Count{tile}), [&](auto rows) {
+  const u32 tile = ITEMS * blockDim.x; // a power of two
+  for (Count done = Count{share} * tile; done < count; done += Count{shares} * tile) {
+    const Count at = ((count - 1) & -Count{tile}) - done;
+    with_rows<ITEMS>(min(count - at, Count{tile}), [&](auto rows) {
       K key[ITEMS];
       rows.load(key, keys + at);
       rows.each([&](u32 i) { function(key[i]); });
     });
+  }
 }
 
-// Asks L2 for a range that some block reads next, so that DRAM stays busy while blocks compute.
+// Zeroes one of several interleaved shares of a piece of scratch.
+__device__ inline void clear(void *piece, size_t bytes, u32 share, u32 shares) {
+  for (size_t i = share * blockDim.x + threadIdx.x; i < bytes / sizeof(uint4);
+       i += size_t{shares} * blockDim.x)
+    static_cast<uint4 *>(piece)[i] = make_uint4(0, 0, 0, 0);
+}
+
+// Asks L2 for a range that this block reads later, so that DRAM stays busy while it computes.
 template <class T> __device__ __forceinline__ void prefetch(const T *from, u32 count) {
   constexpr u32 LINE = 128 / sizeof(T);
   for (u32 i = threadIdx.x * LINE; i < count; i += blockDim.x * LINE) prefetch_to_l2(from + i);
 }
 
-template <class S> __device__ __forceinline__ void prefetch(const Buffer<S> &from, u32 count) {
-  prefetch(from.keys, count);
-  if constexpr (S::PAIRS) prefetch(from.values, count);
+template <class T> __device__ __forceinline__ void prefetch_entry(const T *list, u32 index, u32 count) {
+  if (threadIdx.x == 0 && index < count) prefetch_to_l2(list + index);
 }
 
 } // namespace radixlab::hybrid

@@ -5,6 +5,10 @@
 #include "cuda/hybrid/lsd.cuh"
 #include "cuda/hybrid/splitters.cuh"
 
+#ifndef TUNE
+#define TUNE(name, usual, other) (usual)
+#endif
+
 namespace radixlab::hybrid {
 
 // No kernel declares more static shared memory than this.
@@ -27,20 +31,42 @@ constexpr u32 ceil_log2(Count x) {
   return bits;
 }
 
+inline Count cells_needed(Count count, u32 capacity) {
+  return static_cast<Count>(static_cast<double>(count) / (CELL_FILL * capacity)) + 1;
+}
+
 // The largest block up to `threads` whose shared memory the card has; 0 if there is none.
 template <class Bytes> u32 fit_threads(u32 threads, const Card &card, Bytes bytes) {
   while (threads >= WARP && bytes(threads) + STATIC_SHARED > card.shared_per_block) threads /= 2;
   return threads >= WARP ? threads : 0;
 }
 
-// One large block on a multiprocessor is slower than two, but quicker than another pass over the keys.
+// The finish has up to twice the threads of a partition.
 template <class S> u32 large_job_threads(u32 block, const Card &card) {
   return fit_threads(std::min(2 * block, MOST_THREADS), card, Finish<S>::shared_bytes);
 }
 
+// Small blocks overlap each other's loads best, but a larger one is quicker than another pass over the keys.
+template <class S> u32 choose_job_threads(const Setup &setup, u32 block, u32 most_cells, const Card &card) {
+  const u32 large = large_job_threads<S>(block, card), usual = std::min(block, large);
+  const u32 small = std::max(std::min(block / 2, large), WARP);
+  const auto cells = [&](u32 threads) { return cells_needed(setup.count, threads * S::JOB_ITEMS); };
+  for (const u32 threads : {small, usual})
+    if (cells(threads) * ONE_PASS_SPARE <= setup.digits) return threads;
+  for (const u32 threads : {small, usual, large})
+    if (cells(threads) <= most_cells) return threads;
+  return usual;
+}
+
+// A small array is cut finer, so that it still reaches every multiprocessor.
+template <class S> u32 choose_tile(Count count, u32 threads, const Card &card) {
+  const Count items = ceil_div(count, Count{card.multiprocessors} * std::max(threads, 2 * DEFAULT_THREADS));
+  return threads * std::clamp<Count>(items, SMALLEST_TILE_ITEMS, S::TILE_ITEMS);
+}
+
 // As many cells as leave room to spare, in one or two partitions with about as many digits each.
 inline void choose_cells(Setup &setup, u32 most_cells) {
-  const auto needed = static_cast<Count>(static_cast<double>(setup.count) / (CELL_FILL * setup.capacity)) + 1;
+  const Count needed = cells_needed(setup.count, setup.capacity);
   // Whole multiples, so that evenly filled cells merge back into full jobs.
   Count spare = std::max<Count>(std::min<Count>(CHEAP_CELLS / needed, CHEAP_SPARE), DEAR_SPARE);
   spare = std::max<Count>(std::min(spare, most_cells / needed), 1);
@@ -52,12 +78,17 @@ inline void choose_cells(Setup &setup, u32 most_cells) {
   setup.cells = setup.groups << setup.cell_bits;
 }
 
-inline void choose_lsd(Setup &setup, u32 bits) {
+template <class S> void choose_lsd(Setup &setup, u32 bits, const Card &card) {
+  // With 256 digits in every pass, pairs gain more from longer runs than from a second block.
+  const u32 wanted = TUNE(lt, std::min(setup.tile_threads * (S::PAIRS ? 2 : 1), MOST_THREADS), tune("lt"));
+  const u32 threads =
+      fit_threads(wanted, card, [&](u32 t) { return LsdPartition<S>::shared_bytes(t, setup.digits); });
   const u32 passes = ceil_div(bits, ceil_log2(setup.digits));
-  const bool forced = bits <= ALWAYS_LSD_BITS;
-  setup.lsd = {passes, ceil_div(bits, passes), forced, forced ? passes % 2 : 0};
+  const bool forced = S::ONLY_LSD || bits <= ALWAYS_LSD_BITS;
+  setup.lsd = {passes, ceil_div(bits, passes), threads, choose_tile<S>(setup.count, threads, card),
+               forced, forced ? passes % 2 : 0};
   setup.lsd_bits = bits;
-  setup.most_crowded = forced ? 0 : setup.count / LSD_CROWDED;
+  setup.most_crowded = setup.count / LSD_CROWDED<S::STABLE>;
   if (forced) setup.path = Setup::ONLY_LSD;
 }
 
@@ -66,11 +97,12 @@ template <class S> bool choose_setup(Setup &setup, Count count, u32 bits, u32 bl
   setup = {};
   setup.count = count;
   setup.multiprocessors = card.multiprocessors;
-  setup.tile_threads =
-      fit_threads(block, card, [](u32 t) { return SplitLevel<S>::shared_bytes(t, digits_for(t)); });
-  setup.job_threads = fit_threads(block, card, Finish<S>::shared_bytes);
-  if (!setup.tile_threads || !setup.job_threads) return false;
+  setup.tile_threads = fit_threads(block, card, [](u32 t) {
+    return std::max(SplitLevel<S>::shared_bytes(t, digits_for(t)),
+                    S::MAY_LSD ? LsdPartition<S>::shared_bytes(t, digits_for(t)) : 0);
+  });
   const u32 large = large_job_threads<S>(block, card);
+  if (!setup.tile_threads || !large) return false;
   if (count <= Count{large} * S::JOB_ITEMS) {
     setup.path = Setup::ONE_BLOCK;
     setup.job_threads = round_up(ceil_div<u32>(count, S::JOB_ITEMS), WARP);
@@ -81,24 +113,17 @@ template <class S> bool choose_setup(Setup &setup, Count count, u32 bits, u32 bl
   setup.digits = digits_for(setup.tile_threads);
   const u32 most_cells = std::min<u32>(setup.digits * setup.digits,
                                        (card.shared_per_block - HISTOGRAM_STATIC_SHARED) / sizeof(u32));
-  const auto reach = [&](u32 threads) { return Count{most_cells} * threads * S::JOB_ITEMS; };
-  if (static_cast<double>(count) > CELL_FILL * static_cast<double>(reach(setup.job_threads)) &&
-      count <= reach(large))
-    setup.job_threads = large;
+  setup.job_threads = choose_job_threads<S>(setup, block, most_cells, card);
   setup.capacity = setup.job_threads * S::JOB_ITEMS;
   choose_cells(setup, most_cells);
 
-  // A small array is cut finer, so that it still reaches every multiprocessor.
+  setup.tile = choose_tile<S>(count, setup.tile_threads, card);
   const Count share = ceil_div(count, 2 * Count{card.multiprocessors});
-  const Count items =
-      std::clamp<Count>(ceil_div(share, Count{setup.tile_threads}), SMALLEST_TILE_ITEMS, S::TILE_ITEMS);
-  setup.tile = items * setup.tile_threads;
   setup.job_limit = std::clamp<Count>(share + share / 4, setup.capacity / SMALLEST_JOB_SHARE, setup.capacity);
   setup.order_checkers =
       std::clamp<Count>(count / (WIDE_THREADS * 16), 1, std::min(card.multiprocessors, WIDE_THREADS));
-  setup.ahead = card.multiprocessors;
   setup.most_crowded = count;
-  if (S::STABLE && bits <= LSD_BITS) choose_lsd(setup, bits);
+  if (bits <= LSD_BITS) choose_lsd<S>(setup, bits, card);
   return true;
 }
 
@@ -113,27 +138,32 @@ struct Carver {
 };
 
 // Sizes every list for the worst keys, and returns the bytes in all.
-template <class K, bool STABLE> size_t lay_out(Work<K, STABLE> &work, void *scratch) {
+template <class K, bool STABLE> size_t lay_out(Work<K, STABLE> &work, Setup::Path path, void *scratch) {
   // Segments of one level are disjoint and larger than a job, and have at most FEWEST_DIGITS buckets a job.
   static_assert(2 * BUCKETS_PER_JOB <= FEWEST_DIGITS);
-  const size_t segments = work.most_crowded / work.capacity + 1, slots = segments * FEWEST_DIGITS;
+  const size_t split_keys = path == Setup::ONLY_LSD ? 0 : work.count;
+  const size_t segments = split_keys / work.capacity + 1, slots = segments * FEWEST_DIGITS;
   const size_t whole_tiles = work.count / work.tile + 1;
-  // Each cell can give one job, and one of a single value a job for each block of it. Within segments: two
-  // neighbouring jobs exceed the limit (2), a large bucket of one value breaks a run and needs jobs (9), so
-  // does every bucket of a segment that ends there (FEWEST_DIGITS), and a segment breaks two runs (2 a
-  // level).
-  const size_t jobs = work.cells + work.count / work.capacity +
-                      (work.most_crowded / work.job_limit + 1) * (11 + FEWEST_DIGITS + 2 * LEVELS<K>);
+  const size_t look_back_words = (whole_tiles + work.groups) * work.digits + slots;
+  // A cell can give one job. Then, for each job's worth of keys: two neighbouring jobs exceed the limit (2);
+  // buckets of one value are cut into jobs (1), and large ones break a run and leave a rest (8); so does
+  // every bucket of a segment that has no others (FEWEST_DIGITS); and a segment ends two runs (2 a level).
+  const size_t jobs = work.cells + (split_keys / work.job_limit + 1) * (11 + FEWEST_DIGITS + 2 * LEVELS<K>);
 
   const auto start = reinterpret_cast<std::uintptr_t>(scratch);
   Carver carver = {start};
   carver.take(work.progress, 1);
   carver.take(work.cell_count, work.cells);
+  carver.take(work.cell_carry, work.cells);
   carver.take(work.lsd_count, work.lsd_bits ? MOST_LSD_PASSES * work.digits : 0);
-  carver.take(work.look_back, STABLE ? (whole_tiles + work.groups) * work.digits + slots : 0);
-  work.zeroed_vectors = (carver.at - start) / sizeof(uint4);
+  if (STABLE) carver.take(work.look_back, look_back_words);
+  work.zeroed_bytes = carver.at - start;
   carver.take(work.decisions, 1);
   carver.take(work.order_seen, work.order_checkers);
+
+  // An unstable sort looks back only on the LSD route, which has no use for the lists.
+  Carver instead = carver;
+  if (!STABLE && work.lsd_bits) instead.take(work.look_back, look_back_words);
   carver.take(work.group_cursor, work.groups);
   carver.take(work.cell_cursor, work.cells);
   carver.take(work.tiles, whole_tiles + std::max<size_t>(work.groups, segments));
@@ -142,7 +172,7 @@ template <class K, bool STABLE> size_t lay_out(Work<K, STABLE> &work, void *scra
   carver.take(work.splitters, slots);
   carver.take(work.bucket_cursor, slots);
   carver.take(work.jobs, jobs);
-  return carver.at - start;
+  return std::max(carver.at, instead.at) - start;
 }
 
 } // namespace radixlab::hybrid

@@ -12,13 +12,14 @@ namespace radixlab::hybrid {
 template <class S> class SplitLevel {
   using K = typename S::Key;
   using Tree = SplitterTree<K, S::STABLE>;
+  using Partition = TilePartition<S, S::STABLE, true>;
   // A block has two threads for each bucket.
   static constexpr u32 SAMPLE_ITEMS = SAMPLES_PER_BUCKET / 2 + 1;
   using SampleSort = BlockSort<K, SAMPLE_ITEMS>;
 
 public:
   static constexpr size_t shared_bytes(u32 threads, u32 digits) {
-    return std::max(SampleSort::shared_bytes(threads), TilePartition<S, true>::shared_bytes(threads, digits));
+    return std::max(SampleSort::shared_bytes(threads), Partition::shared_bytes(threads, digits));
   }
 
   __device__ __forceinline__ SplitLevel(const WorkOf<S> &work, u32 level, u32 source)
@@ -85,13 +86,10 @@ public:
     const Tile tile = work.tiles[number];
     const Segment<K> &segment = segments[tile.owner];
     if (segment.settled) return;
-    prefetch_tile<S>(work, source, tile.begin, segment.begin + segment.count);
-    const u32 buckets = segment.buckets;
-    u64 *row = S::STABLE ? work.look_back + segment.first_word + size_t{tile.index} * buckets : nullptr;
-    TilePartition<S, true>::run(Buffer<S>::of(work, source, tile.begin), tile.count,
-                                Buffer<S>::of(work, !source), buckets, load_tree(segment),
-                                claim_for<S::STABLE>(work.bucket_cursor + segment.first_slot, row, buckets,
-                                                     tile.index, FIRST_LATE_PASS + level));
+    u64 *words = S::STABLE ? work.look_back + segment.first_word : nullptr;
+    const auto claim = claim_for<S::STABLE>(work.bucket_cursor + segment.first_slot, words, segment.buckets,
+                                            tile.index, FIRST_LATE_ROUND + level);
+    Partition::run(/*PARK2*/ (tile_task<S>(work, source, tile, segment.buckets, load_tree(segment), claim)));
   }
 
 private:

@@ -7,12 +7,15 @@
 
 namespace radixlab::hybrid {
 
+__device__ __forceinline__ u32 scramble(u32 x) {
+  x = (x + 1) * 0x9e3779b9;
+  x = (x ^ x >> 15) * 0x2c1b3c6d;
+  return (x ^ x >> 12) * 0x297a2d39;
+}
+
 // One position in each of `samples` equal strides, jittered so that periodic keys do not fool it.
 __device__ inline Count sample_position(u32 i, u32 samples, Count count, u32 salt) {
-  u32 noise = (i + 1) * 0x9e3779b9 + salt * 0x85ebca6b;
-  noise = (noise ^ noise >> 15) * 0x2c1b3c6d;
-  noise = (noise ^ noise >> 12) * 0x297a2d39;
-  return __umul64hi((u64{i} << 32 | noise) * (~0U / samples), count);
+  return __umul64hi((u64{i} << 32 | scramble(i + salt * samples)) * (~0U / samples), count);
 }
 
 // What a key and the next one do.
@@ -28,7 +31,7 @@ template <bool STABLE> __device__ __forceinline__ Route route_for_steps(u32 step
   return steps & (STABLE ? RISES | TIES : RISES) ? otherwise : Route::REVERSED;
 }
 
-// Each warp tries 32 long steps, and reads its share of the keys only while they may still be in order.
+// Each block tries 32 long steps, and reads its share of the keys only while they may still be in order.
 template <class K, bool STABLE> __device__ inline void check_order(const Work<K, STABLE> &work, u32 checker) {
   constexpr u32 ITEMS = 64 / sizeof(K);
   __shared__ BlockScanStorage<u32> storage;
@@ -38,7 +41,8 @@ template <class K, bool STABLE> __device__ inline void check_order(const Work<K,
       step_between(work.code(keys[lane_index() * stride]), work.code(keys[(lane_index() + 1) * stride]));
   const u32 tile = ITEMS * blockDim.x;
   for (Count at = Count{checker} * tile; at < last; at += Count{work.order_checkers} * tile) {
-    if (route_for_steps<STABLE>(warp_reduce(steps, Or{}), Route::CELLS) == Route::CELLS) break;
+    if (__syncthreads_or(route_for_steps<STABLE>(warp_reduce(steps, Or{}), Route::CELLS) == Route::CELLS))
+      break;
     with_rows<ITEMS>(min(last - at, Count{tile}), [&](auto rows) {
       K key[ITEMS], next[ITEMS];
       rows.load(key, keys + at);
@@ -71,48 +75,65 @@ __device__ inline bool fit_real_cells(const Work<K, STABLE> &work, Bounds<K> see
   return true;
 }
 
-// How many of the sampled keys lie where cells will clearly spill.
+// What the sample says of a map from keys to cells.
+struct Crowding {
+  float load;   // the size of a typical key's cell, in blocks
+  float spills; // the share of keys in cells that are clearly too large
+};
+
+// Two 16-bit counters to a word.
+constexpr size_t survey_shared_bytes(u32 cells) { return size_t{cells} * sizeof(u16); }
+
 template <class K, bool STABLE, class Cells>
-__device__ inline u32 crowded_samples(const Work<K, STABLE> &work, const K (&key)[SURVEY_ITEMS],
-                                      Cells cell_of) {
-  __shared__ u32 in_bin[WIDE_THREADS * SURVEY_ITEMS / SURVEY_KEYS_PER_BIN];
-  __shared__ BlockScanStorage<u32> storage;
-  const u32 samples = WIDE_THREADS * SURVEY_ITEMS, bins = min(samples / SURVEY_KEYS_PER_BIN, work.cells);
-  if (threadIdx.x < bins) in_bin[threadIdx.x] = 0;
+__device__ inline Crowding crowding(const Work<K, STABLE> &work, const K (&key)[SURVEY_ITEMS],
+                                    Cells cell_of) {
+  __shared__ BlockScanStorage<u32> storage[2];
+  u32 *counters = dynamic_shared<u32>();
+  for (const K sample : key) atomicAnd(&counters[cell_of(sample) / 2], 0);
   __syncthreads();
-  for (const K sample : key) atomicAdd(&in_bin[cell_of(sample) * bins / work.cells], 1);
+  for (const K sample : key) atomicAdd(&counters[cell_of(sample) / 2], 1U << cell_of(sample) % 2 * 16);
   __syncthreads();
-  // In an array so large that every cell spills, cells still pay if they are about even.
-  const float room = fmaxf(static_cast<float>(work.capacity) * work.cells / work.count, 1.0F);
-  const float most = room * samples / bins;
-  const u32 count = threadIdx.x < bins ? in_bin[threadIdx.x] : 0;
-  return block_reduce(count > most + 3 * sqrtf(most) ? count : 0, Sum{}, 0U, storage);
+  // Other samples in a sample's cell, of which a cell that just fills a block has `full` on average.
+  const float full = static_cast<float>(work.capacity) * SURVEY_SAMPLES / static_cast<float>(work.count);
+  u32 all_others = 0, spills = 0;
+  for (const K sample : key) {
+    const u32 others = dynamic_shared<u16>()[cell_of(sample)] - 1;
+    all_others += others;
+    spills += static_cast<float>(others) > full + 3 * sqrtf(full) + 2;
+  }
+  return {static_cast<float>(block_reduce(all_others, Sum{}, 0U, storage[0])) / (full * SURVEY_SAMPLES),
+          static_cast<float>(block_reduce(spills, Sum{}, 0U, storage[1])) / SURVEY_SAMPLES};
+}
+
+template <class K, bool STABLE>
+__device__ inline Route route_for_crowding(const Work<K, STABLE> &work, const K (&key)[SURVEY_ITEMS],
+                                           Crowding cells) {
+  if (!work.lsd_bits) return cells.spills > 0.5F ? Route::SPLITTERS : Route::CELLS;
+  if (cells.load < LSD_OVERLOAD<STABLE>) return Route::CELLS;
+  // Hashed, keys crowd only where they are equal.
+  const auto hashed = [&](K sample) { return __umulhi(scramble(work.code(sample)), work.cells); };
+  return crowding(work, key, hashed).spills > FREQUENT_SHARE ? Route::SPLITTERS : Route::LSD;
 }
 
 template <class K, bool STABLE> __device__ inline void propose_route(const Work<K, STABLE> &work) {
-  constexpr u32 SAMPLES = WIDE_THREADS * SURVEY_ITEMS;
   K key[SURVEY_ITEMS];
   Bounds<K> seen = {~K{0}, 0};
 #pragma unroll
   for (u32 i = 0; i < SURVEY_ITEMS; i++)
-    key[i] = work.keys[0][sample_position(threadIdx.x * SURVEY_ITEMS + i, SAMPLES, work.count, 0)];
+    key[i] = work.keys[0][sample_position(threadIdx.x * SURVEY_ITEMS + i, SURVEY_SAMPLES, work.count, 0)];
   for (const K sample : key) seen = {min(seen.low, work.code(sample)), max(seen.high, work.code(sample))};
   seen = block_bounds(seen);
 
   CellMap<K, STABLE> map = {fit_code_cells(work, seen), {}, false};
   // Cells of one value each cannot spill, however uneven they are.
-  u32 crowded = map.by_code.spread.exact() ? 0 : crowded_samples(work, key, map.by_code);
-  if (crowded && work.whole_floats && fit_real_cells(work, seen, map.by_value)) {
-    const u32 by_value = crowded_samples(work, key, map.by_value);
-    map.real = by_value < crowded;
-    crowded = min(crowded, by_value);
+  Crowding best = map.by_code.spread.exact() ? Crowding{} : crowding(work, key, map.by_code);
+  if (best.load > 0.5F && work.whole_floats && fit_real_cells(work, seen, map.by_value)) {
+    const Crowding by_value = crowding(work, key, map.by_value);
+    map.real = by_value.load < best.load;
+    if (map.real) best = by_value;
   }
-  if (threadIdx.x) return;
-  work.decisions->map = map;
-  if (work.lsd_bits)
-    work.decisions->proposed = crowded > SAMPLES / LSD_CROWDED ? Route::LSD : Route::CELLS;
-  else
-    work.decisions->proposed = crowded > SAMPLES / 2 ? Route::SPLITTERS : Route::CELLS;
+  const Route route = route_for_crowding(work, key, best);
+  if (threadIdx.x == 0) work.decisions->map = map, work.decisions->proposed = route;
 }
 
 template <class K, bool STABLE>
@@ -120,10 +141,7 @@ __global__ void __launch_bounds__(WIDE_THREADS) survey(const __grid_constant__ W
   wait_for_previous_kernel();
   if (blockIdx.x == 0) return propose_route(work);
   const u32 checker = blockIdx.x - 1;
-  auto *zeroed = reinterpret_cast<uint4 *>(work.progress);
-  for (size_t i = checker * WIDE_THREADS + threadIdx.x; i < work.zeroed_vectors;
-       i += size_t{work.order_checkers} * WIDE_THREADS)
-    zeroed[i] = make_uint4(0, 0, 0, 0);
+  clear(work.progress, work.zeroed_bytes, checker, work.order_checkers);
   check_order(work, checker);
 }
 

@@ -5,6 +5,7 @@
 #include "cuda/block_scan.cuh"
 #include "cuda/hybrid/claims.cuh"
 #include "cuda/hybrid/rows.cuh"
+#include "cuda/warp_rank.cuh"
 
 namespace radixlab::hybrid {
 
@@ -17,7 +18,7 @@ __device__ __forceinline__ u32 *spare_counter() {
 // Finds the digits of a thread's keys, and adds each to its counter.
 template <class K, u32 ITEMS, bool FULL, class Classifier>
 __device__ __forceinline__ Packed<ITEMS, 8> count_digits(const K (&key)[ITEMS], const Rows<ITEMS, FULL> &rows,
-                                                         const Classifier &classifier, u32 *counters) {
+                                                         const Classifier classifier, u32 *counters) {
   Packed<ITEMS, 8> digits = {};
   rows.template batches<4>([&](u32 i) {
     u32 digit[4];
@@ -31,136 +32,197 @@ __device__ __forceinline__ Packed<ITEMS, 8> count_digits(const K (&key)[ITEMS], 
   return digits;
 }
 
-// The lanes among `lanes` that hold the same 8-bit digit as this one.
-__device__ __forceinline__ u32 lanes_with_digit(u32 digit, u32 lanes) {
-#pragma unroll
-  for (u32 bit = 1; bit < MOST_DIGITS; bit *= 2) lanes &= lanes_agreeing_on(digit, bit);
-  return lanes;
+// One tile's orders.
+template <class S, class Classifier, class Claim> struct TileTask {
+  Buffer<S> from, to; // the tile, and the whole of the other buffer
+  u32 count, digits;
+  Classifier classifier;
+  Claim claim;
+};
+
+template <class S, class Classifier, class Claim>
+__device__ __forceinline__ TileTask<S, Classifier, Claim>
+tile_task(const WorkOf<S> &work, u32 source, const Tile &tile, u32 digits, const Classifier &classifier,
+          const Claim &claim) {
+  return {Buffer<S>::of(work, source, tile.begin),
+          Buffer<S>::of(work, !source),
+          tile.count,
+          digits,
+          classifier,
+          claim};
 }
 
-template <class S, bool KEEP_DIGITS> class TilePartition {
+// A copy in shared memory. Read from there when it is needed, it holds no registers in between.
+template <class T> __device__ __forceinline__ const T &parked(const T &value) {
+  __shared__ T copy;
+  if (threadIdx.x == 0) copy = value;
+  __syncthreads();
+  return copy;
+}
+
+// IN_ORDER makes it stable. COSTLY is its classifier's.
+template <class S, bool IN_ORDER, bool COSTLY> class TilePartition {
   using K = typename S::Key;
   using V = typename S::Value;
   static constexpr u32 ITEMS = S::TILE_ITEMS;
-  static constexpr u32 NO_DIGIT = MOST_DIGITS;
+  static constexpr bool STAGES_DIGITS = COSTLY || S::PAIRS;
   using Digits = Packed<ITEMS, 8>;
 
 public:
   static constexpr size_t shared_bytes(u32 threads, u32 digits) {
-    return size_t{threads} * ITEMS * (S::BYTES + KEEP_DIGITS) +
-           (S::STABLE ? threads / WARP : 1) * size_t{digits} * sizeof(u32);
+    return size_t{threads} * ITEMS * (S::WIDEST + STAGES_DIGITS) +
+           (IN_ORDER ? threads / WARP : 1) * size_t{digits} * sizeof(u32);
   }
 
-  // `from` points at the tile, `to` at the whole buffer. The classifier's tables must be written before the
-  // call, and may be rewritten after it.
+  // The classifier's tables must be written before the call, and may be rewritten after it.
   template <class Classifier, class Claim>
-  static __device__ __forceinline__ void run(const Buffer<S> &from, u32 count, const Buffer<S> &to,
-                                             u32 digits, const Classifier &classifier, Claim claim) {
-    static_assert(KEEP_DIGITS == Classifier::COSTLY);
-    with_rows<ITEMS>(count, [&](auto rows) { run(rows, from, count, to, digits, classifier, claim); });
+  static __device__ __forceinline__ void run(const TileTask<S, Classifier, Claim> &task) {
+    static_assert(COSTLY == Classifier::COSTLY && IN_ORDER == Claim::IN_ORDER);
+    with_rows<ITEMS>(task.count, [&](auto rows) { run(rows, task); });
   }
 
 private:
   struct Shared {
     long long shift[MOST_DIGITS]; // from a key's place in the stage to its place in the output
     BlockScanStorage<u32> scan;
-    u32 common; // a digit that a quarter of the tile has, if any
+    u32 clumped; // whether one digit has much of the tile
   };
 
   static __device__ __forceinline__ Shared &shared() {
     __shared__ Shared storage;
     return storage;
   }
-  static __device__ __forceinline__ K *key_stage() { return dynamic_shared<K>(); }
-  static __device__ __forceinline__ V *value_stage() {
-    return reinterpret_cast<V *>(key_stage() + blockDim.x * ITEMS);
-  }
   static __device__ __forceinline__ u8 *digit_stage() {
-    return dynamic_shared<u8>() + blockDim.x * ITEMS * S::BYTES;
+    return dynamic_shared<u8>() + blockDim.x * ITEMS * S::WIDEST;
   }
-  // One set for the block, or in a stable sort one for each warp.
+  // One set for the block, or in a stable pass one for each warp.
   static __device__ __forceinline__ u32 *counters() {
-    return reinterpret_cast<u32 *>(dynamic_shared<u8>() + blockDim.x * ITEMS * (S::BYTES + KEEP_DIGITS));
+    return reinterpret_cast<u32 *>(digit_stage() + blockDim.x * ITEMS * STAGES_DIGITS);
   }
 
-  template <bool FULL, class Classifier, class Claim>
-  static __device__ __forceinline__ void run(const Rows<ITEMS, FULL> &rows, const Buffer<S> &from, u32 count,
-                                             const Buffer<S> &to, u32 digits, const Classifier &classifier,
-                                             Claim &claim) {
+  // What the thread that looks after a digit remembers.
+  struct Run {
+    u32 count, first;
+    Count receipt;
+  };
+
+  template <bool FULL, class Task>
+  static __device__ __forceinline__ void run(const Rows<ITEMS, FULL> &rows, const Task &task) {
     K key[ITEMS];
-    V value[ITEMS];
-    rows.load(key, from.keys);
-    if constexpr (S::PAIRS) rows.load(value, from.values);
-    u32 *own_counters = counters() + (S::STABLE ? warp_index() * digits : 0);
-    if constexpr (S::STABLE) {
-      for (u32 d = lane_index(); d < digits; d += WARP) own_counters[d] = 0;
+    rows.load(key, task.from.keys);
+    if constexpr (IN_ORDER) {
+      for (u32 d = lane_index(); d < task.digits; d += WARP) own_counters(task)[d] = 0;
     } else {
-      if (threadIdx.x < digits) own_counters[threadIdx.x] = 0;
-      if (threadIdx.x == 0) shared().common = NO_DIGIT;
+      if (threadIdx.x < task.digits) counters()[threadIdx.x] = 0;
+      if (threadIdx.x == 0) shared().clumped = 0;
     }
     __syncthreads();
-
-    const Digits digit = count_digits(key, rows, classifier, own_counters);
+    const Digits digit = count_digits(key, rows, task.classifier, own_counters(task));
+    __syncthreads();
+    /*PF*/
+    const Run run = place_digits(task);
     __syncthreads();
 
-    // A thread a digit turns the counts into places in the stage.
-    const bool owns_digit = threadIdx.x < digits;
-    const u32 sets = S::STABLE ? blockDim.x / WARP : 1;
-    u32 *column = counters() + threadIdx.x, total = 0;
-    if (owns_digit) {
-#pragma unroll 8
-      for (u32 set = 0; set < sets; set++) total += column[set * digits];
-      claim.announce(total);
-      if (!S::STABLE && total > count / 4) atomicMin(&shared().common, threadIdx.x);
+    Packed<ITEMS, 16> places = {};
+    const auto stage = [&](u32 i, u32 place) {
+      if constexpr (S::PAIRS) places.set(i, place);
+      if (!rows.has(i)) return;
+      dynamic_shared<K>()[place] = key[i];
+      if constexpr (STAGES_DIGITS) digit_stage()[place] = digit[i];
+    };
+    u32 *const next = own_counters(task);
+    if constexpr (IN_ORDER) // an absent item is in its warp's last row, after the real ones, and does no harm
+      rows.template batches<1>([&](u32 i) { stage(i, claim_slot<MOST_DIGIT_BITS>(next, digit[i])); });
+    else
+      rank_in_any_order(rows, digit, next, stage);
+    if (threadIdx.x < task.digits)
+      shared().shift[threadIdx.x] = task.claim.start(run.count, run.receipt) - run.first;
+    __syncthreads();
+    V value[ITEMS];
+    if constexpr (S::PAIRS) rows.load(value, task.from.values); /*MID*/
+
+    if (!IN_ORDER && !shared().clumped && false /*AL*/) return write_by_digit(task.to.keys, task.digits);
+    const auto staged_digit = [](u32 place, auto) -> u32 { return digit_stage()[place]; };
+    if constexpr (STAGES_DIGITS)
+      write_by_row(rows, task.to.keys, staged_digit);
+    else
+      write_by_row(rows, task.to.keys,
+                   [digit_of = task.classifier](u32, K staged) { return digit_of(staged); });
+    if constexpr (S::PAIRS) {
+      /*LATE*/
+      __syncthreads();
+      rows.each([&](u32 i) { dynamic_shared<V>()[places[i]] = value[i]; }); /*PUT*/
+      __syncthreads();
+      write_by_row(rows, task.to.values, staged_digit);
     }
-    const u32 staged_at = block_exclusive_sum(total, shared().scan);
-    if (owns_digit) {
+  }
+
+  template <class Task> static __device__ __forceinline__ u32 *own_counters(const Task &task) {
+    return counters() + (IN_ORDER ? warp_index() * task.digits : 0);
+  }
+
+  // A thread a digit announces its count, and turns its counters into places in the stage.
+  template <class Task> static __device__ __forceinline__ Run place_digits(const Task &task) {
+    const u32 sets = IN_ORDER ? blockDim.x / WARP : 1, digits = task.digits;
+    u32 *column = counters() + threadIdx.x;
+    Run run = {};
+    if (threadIdx.x < digits) {
 #pragma unroll 8
-      for (u32 set = 0, at = staged_at; set < sets; set++) {
+      for (u32 set = 0; set < sets; set++) run.count += column[set * digits];
+      run.receipt = task.claim.announce(run.count);
+      if (!IN_ORDER && run.count > task.count / CLUMP_SHARE) atomicOr(&shared().clumped, 1);
+    }
+    run.first = block_exclusive_sum(run.count, shared().scan);
+    if (threadIdx.x < digits) {
+#pragma unroll 8
+      for (u32 set = 0, at = run.first; set < sets; set++) {
         const u32 in_set = column[set * digits];
         column[set * digits] = at;
         at += in_set;
       }
     }
-    __syncthreads();
+    return run;
+  }
 
-    const auto stage = [&](u32 i, u32 place) {
-      if (!rows.has(i)) return;
-      key_stage()[place] = key[i];
-      if constexpr (S::PAIRS) value_stage()[place] = value[i];
-      if constexpr (KEEP_DIGITS) digit_stage()[place] = digit[i];
-    };
-    if constexpr (S::STABLE)
-      rank_in_order(rows, digit, own_counters, stage);
-    else
-      rank_in_any_order(rows, digit, own_counters, stage);
-    if (owns_digit) shared().shift[threadIdx.x] = claim.start(total) - staged_at;
-    __syncthreads();
+  // A warp a run, so that its stores line up with the output's cache lines. The counters now hold the runs'
+  // ends.
+  static __device__ __forceinline__ void write_by_digit(K *to, u32 digits) {
+    constexpr u32 LINE = 128 / sizeof(K);
+    for (u32 digit = warp_index(); digit < digits; digit += blockDim.x / WARP) {
+      const int first = digit ? counters()[digit - 1] : 0, end = counters()[digit];
+      const long long shift = shared().shift[digit];
+      const u32 into_line = (reinterpret_cast<std::uintptr_t>(to) / sizeof(K) + shift + first) % LINE;
+      int place = first + static_cast<int>(lane_index() - into_line);
+      if (place >= first && place < end) to[shift + place] = dynamic_shared<K>()[place];
+      for (place += WARP; place < end; place += WARP) to[shift + place] = dynamic_shared<K>()[place];
+    }
+  }
 
-    K *const keys = opaque(to.keys + rows.first);
-    V *const values = S::PAIRS ? opaque(to.values + rows.first) : nullptr;
+  // Every warp an equal share, however long the runs are.
+  template <bool FULL, class T, class DigitAt>
+  static __device__ __forceinline__ void write_by_row(const Rows<ITEMS, FULL> &rows, T *to,
+                                                      DigitAt digit_at) {
+    T *const mine = opaque(to + rows.first);
     rows.template batches<4>([&](u32 batch) {
+      T staged[4];
+      long long shift[4];
 #pragma unroll
-      for (u32 i = batch; i < batch + 4; i++) {
-        const u32 place = rows.first + i * WARP;
-        const K staged = key_stage()[place];
-        long long shift = 0;
-        if constexpr (KEEP_DIGITS)
-          shift = shared().shift[digit_stage()[place]];
-        else
-          shift = shared().shift[classifier(staged)];
-        if (!rows.has(i)) continue;
-        keys[shift + i * WARP] = staged;
-        if constexpr (S::PAIRS) values[shift + i * WARP] = value_stage()[place];
-      }
+      for (u32 i = 0; i < 4; i++) staged[i] = dynamic_shared<T>()[rows.first + (batch + i) * WARP];
+#pragma unroll
+      for (u32 i = 0; i < 4; i++)
+        shift[i] =
+            rows.has(batch + i) ? shared().shift[digit_at(rows.first + (batch + i) * WARP, staged[i])] : 0;
+#pragma unroll
+      for (u32 i = 0; i < 4; i++)
+        if (rows.has(batch + i)) /*ST*/
+          (mine[shift[i] + (batch + i) * WARP]) = staged[i];
     });
   }
 
   template <bool FULL, class Stage>
   static __device__ __forceinline__ void rank_in_any_order(const Rows<ITEMS, FULL> &rows, const Digits &digit,
                                                            u32 *next, Stage stage) {
-    const u32 common = shared().common;
-    if (common == NO_DIGIT)
+    if (!shared().clumped)
       return rows.template batches<RANK_BATCH>([&](u32 batch) {
         u32 place[RANK_BATCH];
 #pragma unroll
@@ -170,37 +232,17 @@ private:
         for (u32 i = 0; i < RANK_BATCH; i++) stage(batch + i, place[i]);
       });
 
-    // Atomics on one address take turns, so one lane claims room for a row's keys of the common digit.
+    // Atomics on one address take turns, so lane 0 claims room for all that share its digit.
     rows.template batches<1>([&](u32 i) {
+      const u32 common = __shfl_sync(ALL_LANES, digit[i], 0);
       const bool is_common = rows.has(i) && digit[i] == common;
-      const u32 lanes = __ballot_sync(ALL_LANES, is_common), peers = is_common ? lanes : 1U << lane_index();
-      const u32 before = __popc(peers & lanes_below());
-      const u32 first = atomicAdd(rows.has(i) && !before ? &next[digit[i]] : spare_counter(), __popc(peers));
-      stage(i, __shfl_sync(ALL_LANES, first, __ffs(peers) - 1) + before);
-    });
-  }
-
-  // The order in which a warp's atomics resolve is unspecified, so ballots decide who is first.
-  template <bool FULL, class Stage>
-  static __device__ __forceinline__ void rank_in_order(const Rows<ITEMS, FULL> &rows, const Digits &digit,
-                                                       u32 *next, Stage stage) {
-    rows.template batches<1>([&](u32 i) {
-      const u32 peers = lanes_with_digit(digit[i], FULL ? ALL_LANES : __ballot_sync(ALL_LANES, rows.has(i)));
-      const u32 place = next[digit[i]] + __popc(peers & lanes_below());
-      __syncwarp();
-      if (peers >> lane_index() == 1) next[digit[i]] = place + 1;
-      __syncwarp();
-      stage(i, place);
+      const u32 peers = __ballot_sync(ALL_LANES, is_common);
+      const bool claims = rows.has(i) && (!is_common || lane_index() == 0);
+      const u32 own = atomicAdd(claims ? &next[digit[i]] : spare_counter(), is_common ? __popc(peers) : 1);
+      const u32 with_first = __shfl_sync(ALL_LANES, own, 0) + __popc(peers & lanes_below());
+      stage(i, is_common ? with_first : own);
     });
   }
 };
-
-// Fetches the tile that a block will want when this round of tiles is done.
-template <class S>
-__device__ __forceinline__ void prefetch_tile(const WorkOf<S> &work, u32 buffer, Count begin, Count end) {
-  begin += Count{work.ahead} * work.tile;
-  if (work.ahead && begin < end)
-    prefetch(Buffer<S>::of(work, buffer, begin), min(end - begin, Count{work.tile}));
-}
 
 } // namespace radixlab::hybrid

@@ -15,18 +15,27 @@ template <class K, class V, bool IS_STABLE> struct Kind {
   static constexpr bool STABLE = IS_STABLE;
   static constexpr bool PAIRS = HAS_VALUES<V>;
   static constexpr u32 VALUE_BYTES = PAIRS ? sizeof(V) : 0;
-  static constexpr u32 BYTES = sizeof(K) + VALUE_BYTES;
 
-  // Keys that a thread holds in a partition: 128 bytes or so, which leaves it within 64 registers, and two
-  // blocks of 512 threads on a multiprocessor. A multiple of 4, since digits are packed four to a register.
-  static constexpr u32 TILE_ITEMS = BYTES == 4 ? (STABLE ? 24 : 32) : BYTES == 8 ? 16 : BYTES == 12 ? 12 : 8;
+  // Keys and values take turns in a partition's shared memory, so the wider of them sets its tile.
+  static constexpr u32 WIDEST = VALUE_BYTES > sizeof(K) ? VALUE_BYTES : sizeof(K);
+  // 128 bytes a thread leave it within 64 registers, and two blocks of 512 threads on a multiprocessor.
+  // Smaller tiles write shorter runs, which costs more than further blocks gain. But a thread also remembers
+  // where each value goes, and spilling that to memory costs more than either.
+  static constexpr u32 TILE_ITEMS = PAIRS && WIDEST == 4 ? 24 : 128 / WIDEST;
 
   // Keys that a thread holds in the finish. Odd, so that threads reading neighbouring runs of shared memory
-  // fall on different banks. With 19, the largest block takes a cell of 2^30 four-byte keys.
-  static constexpr u32 JOB_ITEMS = BYTES == 4 && !STABLE ? 19 : 17;
+  // fall on different banks. Those of 4 bytes leave room for a fifth block of 256 threads.
+  static constexpr u32 JOB_ITEMS = sizeof(K) == 4 && !STABLE ? 23 : 17;
+  static constexpr u32 JOB_REGISTERS = sizeof(K) == 4 && !STABLE ? 56 : 64;
 
   // What the finish sorts: the key itself, or its undecided bits joined to its position.
   using Word = std::conditional_t<STABLE, u64, K>;
+
+  // Whether a job of this kind can take the LSD route, and whether it always does: for a bit range of
+  // four-byte keys alone, the lists of the other routes and the look-back together would exceed 5% of the
+  // data.
+  static constexpr bool MAY_LSD = STABLE || sizeof(K) == 4;
+  static constexpr bool ONLY_LSD = STABLE && WIDEST == 4 && !PAIRS;
 };
 
 // The emulator's small blocks bring every path within reach of 10^5 keys.
@@ -37,19 +46,20 @@ constexpr u32 WIDE_THREADS = EMULATED ? 128 : MOST_THREADS;
 
 // A partition has a digit for every two threads, up to this many. More would make its runs too short for
 // DRAM.
-constexpr u32 MOST_DIGITS = 256;
+constexpr u32 MOST_DIGIT_BITS = 8;
+constexpr u32 MOST_DIGITS = 1 << MOST_DIGIT_BITS;
 constexpr u32 FEWEST_DIGITS = 16;
 
-// The survey's sample: 4,096 keys show a part of the range that is twice as dense as the rest.
+// The survey samples 4,096 keys. Up to 2^30 keys, their collisions tell a typical cell's size within a tenth.
 constexpr u32 SURVEY_ITEMS = 4;
-constexpr u32 SURVEY_KEYS_PER_BIN = 32;
+constexpr u32 SURVEY_SAMPLES = WIDE_THREADS * SURVEY_ITEMS;
 
 // Evenly spread keys fill a cell to this share of a block, over five standard deviations short of spilling.
 constexpr double CELL_FILL = 0.94;
 // Spare cells absorb uneven keys, and neighbours merge again for the finish. They are nearly free while few.
 constexpr u32 CHEAP_CELLS = 8192;
 constexpr u32 CHEAP_SPARE = 8;
-constexpr u32 DEAR_SPARE = 4;
+constexpr u32 DEAR_SPARE = 3;
 // One partition is used while it leaves cells this much room.
 constexpr u32 ONE_PASS_SPARE = 2;
 
@@ -71,17 +81,28 @@ constexpr u32 SAMPLES_PER_BUCKET = 16;
 constexpr u32 SAMPLED_LEVELS = EMULATED ? 3 : 8;
 template <class K> constexpr u32 LEVELS = SAMPLED_LEVELS + BITS<K> / 4;
 
-// A stable sort of this few bits is quickest from the bottom, whatever the keys hold.
+// A range of this few bits is quickest from the bottom, whatever the keys hold.
 constexpr u32 ALWAYS_LSD_BITS = 24;
-// Up to this many, it is quickest from the bottom once one key in LSD_CROWDED is in a cell that spills.
+// Up to this many, that holds for skewed keys: when the survey finds a typical key's cell this much too
+// large, or the plan finds one key in so many in a cell that spills. Keys alone gain more from the top, and
+// bear more.
 constexpr u32 LSD_BITS = 32;
-constexpr u32 LSD_CROWDED = 8;
+template <bool STABLE> constexpr float LSD_OVERLOAD = STABLE ? 1.4F : 4;
+template <bool STABLE> constexpr u32 LSD_CROWDED = STABLE ? 16 : 2;
+// Splitters are quicker still if this share of the keys is frequent, as one level is all that those need.
+constexpr float FREQUENT_SHARE = 0.4F;
 constexpr u32 MOST_LSD_PASSES = LSD_BITS / 4;
+
+// A tile is clumped if one digit has more than this part of it: a warp's share, in the default block.
+constexpr u32 CLUMP_SHARE = EMULATED ? 8 : 16;
 
 // Atomics that a thread has in flight while it ranks.
 constexpr u32 RANK_BATCH = 4;
 
+// A block's first load is its entry in a list, so an earlier block brings that into L2.
+constexpr u32 ENTRIES_AHEAD = 512;
+
 // Tiles that a look-back reads at once: a new tile starts several times within one trip to L2.
-constexpr u32 LOOK_BACK_BATCH = 4;
+constexpr u32 LOOK_BACK_WINDOW = 2;
 
 } // namespace radixlab::hybrid

@@ -48,6 +48,11 @@ struct Tile {
   u32 count;
   u32 owner; // the group or segment
   u32 index; // among its owner's tiles
+
+  static __device__ Tile of_array(Count keys, u32 size, u32 number) {
+    const Count begin = Count{number} * size;
+    return {begin, static_cast<u32>(min(keys - begin, Count{size})), 0, number};
+  }
 };
 
 // Work that blocks take by number, and then wait for together.
@@ -91,7 +96,6 @@ struct Shape {
   u32 lsd_bits;       // of a code, if the LSD route is open
   Count most_crowded; // beyond it, the LSD route takes over
   u32 order_checkers;
-  u32 ahead; // tiles between the one being read and the one being fetched into L2
 };
 
 // Every kernel's argument. It does not depend on the values' type, so kernels that ignore them are shared.
@@ -103,10 +107,10 @@ template <class K, bool STABLE> struct Work : Shape {
 
   // The scratch, starting with what is zeroed.
   Progress<K> *progress;
-  Count *cell_count;
+  u32 *cell_count, *cell_carry; // 32-bit atomics are twice as quick, and most arrays need no more
   Count *lsd_count;
   u64 *look_back;
-  size_t zeroed_vectors;
+  size_t zeroed_bytes;
   Decisions<K, STABLE> *decisions;
   u32 *order_seen;
   Count *group_cursor, *cell_cursor;
