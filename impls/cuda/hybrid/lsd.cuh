@@ -17,6 +17,12 @@ struct LsdPlan {
   u32 result;  // the buffer that the caller was promised
 };
 
+// The counts and the passes must cut a key alike, the sign of a zero included, so both come here.
+template <class K, bool STABLE>
+__device__ __forceinline__ DigitPlace lsd_field(const Work<K, STABLE> &work, u32 shift, u32 mask) {
+  return {work.code.order, work.code.begin_bit + shift, mask & static_cast<u32>(work.code.mask >> shift)};
+}
+
 template <class S> __device__ inline void count_lsd_digits(const WorkOf<S> &work, LsdPlan plan, u32 share) {
   u32 *counters = dynamic_shared<u32>();
   const u32 digits = 1U << plan.digit_bits;
@@ -24,7 +30,7 @@ template <class S> __device__ inline void count_lsd_digits(const WorkOf<S> &work
   __syncthreads();
   const auto count_passes = [&](u32 passes, u32 digit_bits) {
     each_key(work.keys[0], work.count, share, gridDim.x, [&](typename S::Key key) {
-      const u32 code = work.code(key);
+      const u32 code = lsd_field(work, 0, ~0U)(key);
       for (u32 pass = 0; pass < passes; pass++)
         atomicAdd(&counters[pass << digit_bits | (code >> pass * digit_bits & ((1U << digit_bits) - 1))], 1);
     });
@@ -58,9 +64,7 @@ __global__ void __launch_bounds__(MOST_THREADS) lsd(const __grid_constant__ Work
     if (__syncthreads_or(count == work.count)) continue;
     const Count start = block_exclusive_sum(count, storage);
     if (threadIdx.x < digits) starts[threadIdx.x] = start;
-    const u32 shift = pass * plan.digit_bits;
-    const Cheap<DigitPlace> digit_of = {{work.code.order, work.code.begin_bit + shift,
-                                         (digits - 1) & static_cast<u32>(work.code.mask >> shift)}};
+    const Cheap<DigitPlace> digit_of = {lsd_field(work, pass * plan.digit_bits, digits - 1)};
     run_phase<true>(progress.lsd_pass[pass], tiles, [&](u32 number) {
       /*LPF*/
       const InOrderClaim claim = {starts, work.look_back, digits, number, FIRST_LATE_ROUND + pass};
