@@ -43,6 +43,7 @@ assert keys.tolist() == [-1, 0.25, 2.5], keys
 PYTHON
 
 echo "The program finds its own scripts and templates."
+[[ -n $(find "$prefix" -name report.py) ]] # or the program would fall back on the source tree's
 radixlab run --impl serial,qsort --type u32 --n 2^8,2^10 -o r
 radixlab report r -o charts
 [[ -s charts/report.html && -n $(find charts -name '*.svg') ]]
