@@ -15,7 +15,7 @@ def section(timings: Timings) -> Section:
     found = Section("The CPU sorts")
     every = [timing for timing in timings.every if not timing.on_gpu and timing.case.threads]
     kinds = list(by_kind(every).values())[:2]
-    largest = [best_supported(of_kind, _setting) for of_kind in kinds]
+    largest = [best_supported(of_kind, _threads) for of_kind in kinds]
     sweeps = [sweep for sweep in largest + _smallest_sweeps(kinds, largest) if _scaling(sweep)]
     if sweeps:
         found.find(*map(_gain, _scaling(sweeps[0])))
@@ -39,13 +39,10 @@ def _threads(timing: Timing) -> int:
     return timing.case.threads
 
 
-def _setting(timing: Timing) -> tuple[str, int]:
-    return timing.impl, timing.case.threads
-
-
 def _scaling(timings: list[Timing]) -> list[list[Timing]]:
     """The timings of each sort that was given several thread counts."""
-    impls = grouped(sorted(timings, key=_threads), lambda timing: timing.impl)
+    ours_first = sorted(timings, key=lambda timing: (timing.impl != "parallel", _threads(timing)))
+    impls = grouped(ours_first, lambda timing: timing.impl)
     return [same for same in impls.values() if len(same) > 1]
 
 
