@@ -9,8 +9,9 @@ fake_nvml = shared_module('nvidia-ml', 'fake_nvml.c', name_suffix: 'so.1')
 test('statistics', unit_tests['statistics'], suite: 'run')
 test('verifier', unit_tests['verify'], suite: 'run')
 test('verifier on the GPU', unit_tests['verify'], args: 'gpu', suite: ['run', 'gpu'])
-test('parts', unit_tests['parts'], suite: 'run', depends: fake_nvml,
-     env: {'LD_LIBRARY_PATH': meson.current_build_dir()})
+finds_fake_nvml = environment()
+finds_fake_nvml.prepend('LD_LIBRARY_PATH', meson.current_build_dir())
+test('parts', unit_tests['parts'], suite: 'run', depends: fake_nvml, env: finds_fake_nvml)
 
 trouble = shared_module('trouble', 'trouble.c', name_prefix: '', include_directories: public_include)
 trouble_gpu = trouble
