@@ -1,10 +1,12 @@
 """Failures that the user can mend, and the exit status of each."""
 
+import errno
 import signal
 import sys
 from collections.abc import Callable
 
 DONE, REGRESSION, BAD_INPUT, MACHINE_CANNOT = 0, 1, 2, 3
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class InputError(Exception):
@@ -24,8 +26,9 @@ def exit_status(program: str, main: Callable[[], int]) -> int:
         print(f"{program}: {error}", file=sys.stderr)
         return BAD_INPUT if isinstance(error, InputError) else MACHINE_CANNOT
     except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
+        path = error.filename2 or error.filename  # of a copy or a rename, the destination
+        where = f"{path}: " if path else ""
         print(f"{program}: {where}{error.strerror}", file=sys.stderr)
-        return BAD_INPUT
+        return MACHINE_CANNOT if error.errno in NO_ROOM else BAD_INPUT
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

@@ -4,6 +4,7 @@ import base64
 import os
 import random
 import re
+import resource
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -199,6 +200,17 @@ class FilesTest(CommandTest):
         (out / "README.md").write_text("my notes")
         self.assertIn("not written by radixlab", self.command("report", "r", "-o", "out", status=2).stderr)
         self.assertEqual((out / "README.md").read_text(), "my notes")
+
+    def test_an_output_that_cannot_be_written_is_named(self):
+        def limit_file_size():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+        self.command("report", self.results("r", TWO_SIZES[:1]))
+        before = sorted(self.folder.rglob("*"))
+        said = self.command("report", "r", status=3, preexec_fn=limit_file_size).stderr
+        self.assertRegex(said, "r/report/.*: File too large")
+        self.assertEqual(sorted(self.folder.rglob("*")), before)
+        self.assertIn("is not a folder", self.command("report", "r", "-o", "r/summary.csv", status=2).stderr)
 
     def test_gnuplot_missing_or_complaining(self):
         self.command("report", self.results("r", TWO_SIZES[:1]))

@@ -34,6 +34,8 @@ def _formats(text: str) -> list[str]:
 
 def publish(document: Document, folder: Path, formats: Sequence[str]) -> None:
     """Draws everything aside first, so that a failure leaves an earlier report as it was."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is not a folder; -o names the folder for the charts and pages")
     for path in (folder / README, folder / PAGE):
         if path.exists() and SIGNATURE.encode() not in path.read_bytes():
             raise InputError(f"{path} was not written by radixlab; move it, or choose another folder with -o")
