@@ -58,28 +58,32 @@ static void print_distributions(const char *title, bool adversarial) {
 }
 
 #ifdef RADIXLAB_EMULATED
-static void print_machine(bool name_only) {
+static machine print_machine(bool name_only) {
   puts(name_only ? "emulator" : "Machine: the emulator, which runs the GPU kernels on the CPU\n");
+  return (machine){0};
 }
-static void print_mirror_methods(void) {}
+static void print_mirror_methods(const machine *m) { (void)m; }
 #else
-static void print_machine(bool name_only) {
+static machine print_machine(bool name_only) {
   const machine m = probe_machine(false);
   printf("%s%s\n", name_only ? "" : "Machine: ", m.name);
-  if (name_only) return;
+  if (name_only) return m;
   printf("  CPU  %s, %d thread%s\n", m.cpu, m.cpu_threads, m.cpu_threads == 1 ? "" : "s");
   if (m.has_gpu)
     printf("  GPU  %s, %d multiprocessors, %.1f GiB, driver %s, CUB %s\n\n", m.gpu.name,
            m.gpu.multiprocessors, (double)m.gpu.memory_bytes / (1 << 30), m.driver, m.gpu.cub_version);
   else
     printf("  GPU  none: %s\n\n", m.no_gpu_reason);
+  return m;
 }
 
-static void print_mirror_methods(void) {
+static void print_mirror_methods(const machine *m) {
   puts("\nWays to mirror records (run --op mirror)");
-  for (const mirror_method *each = mirror_methods; each < mirror_methods + MIRROR_METHODS; each++)
-    printf("  %-*s %s  %s%s\n", NAME_WIDTH, each->name, device_name(each->device), each->summary,
-           each->run ? "" : " (unavailable: built without CUB and Thrust)");
+  for (const mirror_method *each = mirror_methods; each < mirror_methods + MIRROR_METHODS; each++) {
+    printf("  %-*s %s  %s\n", NAME_WIDTH, each->name, device_name(each->device), each->summary);
+    const char *why = why_mirror_unavailable(m, each);
+    if (why) printf("  %*sunavailable: %s\n", NAME_WIDTH + 6, "", why);
+  }
 }
 #endif
 
@@ -104,11 +108,12 @@ int command_list(int argc, char **argv) {
   bool name_only = false;
   argp_parse(&parser, argc, argv, 0, NULL, &name_only);
 
-  print_machine(name_only); /* first, since it starts a worker and the rest initialises CUDA */
+  /* First, since it starts a worker and the rest initialises CUDA. */
+  const machine here = print_machine(name_only);
   if (name_only) return EXIT_DONE;
   puts("Implementations");
   for (size_t i = 0; i < radixlab_impl_count(); i++) print_impl(radixlab_impl_at(i));
-  print_mirror_methods();
+  print_mirror_methods(&here);
   print_distributions("Distributions (--dist all)", false);
   print_distributions("Distributions that hurt a top-down sort (--dist adversarial)", true);
   return EXIT_DONE;

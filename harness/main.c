@@ -52,8 +52,8 @@ static void print_usage(FILE *to) {
   for (const command *each = commands; each->name; each++)
     fprintf(to, "  %-9s %s\n", each->name, each->summary);
   fputs("\n'radixlab COMMAND --help' lists a command's options.\n"
-        "Exit status: 0 done, 1 a wrong result or a regression, 2 bad usage or input,\n"
-        "3 the machine cannot do it.\n",
+        "Exit status: 0 done; 1 a wrong result, a crash or timeout, or a regression;\n"
+        "2 bad usage or input; 3 the machine cannot do it.\n",
         to);
 }
 
@@ -66,6 +66,9 @@ static int dispatch(int argc, char **argv) {
     print_usage(stderr);
     return EXIT_USAGE;
   }
+  static char help[] = "--help";
+  if (argc == 3 && strcmp(argv[1], "help") == 0) argv[1] = argv[2], argv[2] = help;
+  if (argc > 2 && strcmp(argv[2], "-h") == 0) argv[2] = help; /* argp's own short form is -? */
   if (is_option(argv[1], "-h", "--help") || is_option(argv[1], "-?", "help")) {
     print_usage(stdout);
     return EXIT_DONE;

@@ -1,4 +1,5 @@
 #include "messages.h"
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +37,8 @@ int fail_library(radixlab_status status) {
   const int usage = status == RADIXLAB_INVALID || status == RADIXLAB_UNSUPPORTED;
   return fail(usage ? EXIT_USAGE : EXIT_MACHINE, "%s", radixlab_last_error());
 }
+
+int status_of_errno(void) { return errno == ENOSPC || errno == EDQUOT ? EXIT_MACHINE : EXIT_USAGE; }
 
 void *or_die(void *allocated) {
   if (!allocated) die(EXIT_MACHINE, "out of memory");

@@ -22,6 +22,9 @@ __attribute__((format(printf, 2, 3), noreturn)) void die(int status, const char 
 /* Prints radixlab_last_error() and returns the exit status that fits a failed library call. */
 int fail_library(radixlab_status status);
 
+/* For a file that could not be made: a full disk is the machine's fault, and a bad path the user's. */
+int status_of_errno(void);
+
 /* Returns the result of a small allocation, or exits if it is null. */
 __attribute__((returns_nonnull)) void *or_die(void *allocated);
 

@@ -74,10 +74,11 @@ uint64_t option_count(const char *option, const char *text, uint64_t least, uint
   return count;
 }
 
-double option_real(const char *option, const char *text, double least, double most) {
+double option_real(const char *option, const char *text, const char *unit, double least, double most) {
   char *end = NULL;
   const double value = strtod(text, &end);
-  if (end == text || *end) die(EXIT_USAGE, "%s: '%s' is not a number", option, text);
+  if (end == text || (*end && strcmp(end, unit) != 0))
+    die(EXIT_USAGE, "%s: '%s' is not a number, such as 0.5 or 0.5%s", option, text, unit);
   if (!(value >= least && value <= most))
     die(EXIT_USAGE, "%s: %s is outside %g to %g", option, text, least, most);
   return value;
@@ -131,7 +132,16 @@ static char *split(char *text, const char *separator) {
   return found + strlen(separator);
 }
 
+/* 1,000,000 would otherwise be the list of 1, 0 and 0. */
+static void refuse_grouped_digits(const char *option, const char *text) {
+  for (const char *group = strstr(text, ",0"); group; group = strstr(group + 1, ",0"))
+    if (strspn(group + 1, "0123456789") == 3)
+      die(EXIT_USAGE, "%s: commas part the items of a list, so write '%s' without thousands separators",
+          option, text);
+}
+
 void option_counts(const char *option, const char *text, uint64_t least, uint64_t most, option_list *list) {
+  refuse_grouped_digits(option, text);
   for (list_item item; next_item(option, &text, &item);) {
     char *last_text = split(item.text, "..");
     const char *factor_text = last_text ? split(last_text, ":") : NULL;

@@ -24,7 +24,8 @@ void list_add(option_list *list, uint64_t item);
 bool parse_count(const char *text, uint64_t *count);
 
 uint64_t option_count(const char *option, const char *text, uint64_t least, uint64_t most);
-double option_real(const char *option, const char *text, double least, double most);
+/* The unit, such as "s", may follow the number. */
+double option_real(const char *option, const char *text, const char *unit, double least, double most);
 
 /* The index of text among names, which ends with null. Letter case does not matter. */
 size_t option_choice(const char *option, const char *text, const char *const *names);

@@ -48,8 +48,7 @@ int open_key_output(key_output *output) {
     output->format = format_of_name(output->path);
   }
   output->stream = output->path ? output_open(output->path) : stdout;
-  if (!output->stream)
-    return fail_to_write(output, errno == ENOSPC || errno == EDQUOT ? EXIT_MACHINE : EXIT_USAGE);
+  if (!output->stream) return fail_to_write(output, status_of_errno());
   if (output->format < FORMAT_TEXT && isatty(fileno(output->stream)))
     return fail(EXIT_USAGE, "%s output is binary: give -o FILE, or a pipe", format_names[output->format]);
   return EXIT_DONE;

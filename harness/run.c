@@ -221,6 +221,7 @@ static void make_plan(plan *p, const run_options *o) {
   }
   plan_order(p);
   if (o->shards) plan_shard(p, o->shard, o->shards);
+  if (o->shards && !p->count) note("note: this shard is empty, as the sweep has fewer workloads than shards");
   if (!names_sorts(o)) plan_trim_unavailable(p);
   plan_open(p);
 }

@@ -112,3 +112,8 @@ const char *why_unavailable(const machine *m, const radixlab_impl *impl) {
   if (!impl->sort) return impl->summary;
   return impl->device == RADIXLAB_GPU && !m->has_gpu ? m->no_gpu_reason : NULL;
 }
+
+const char *why_mirror_unavailable(const machine *m, const mirror_method *method) {
+  if (method->device == RADIXLAB_GPU && !m->has_gpu) return m->no_gpu_reason;
+  return method->run ? NULL : "built without CUB and Thrust";
+}

@@ -3,6 +3,7 @@
 #define RADIXLAB_BENCH_MACHINE_H
 
 #include "gpu.h"
+#include "mirror.h"
 
 typedef struct machine {
   char name[96]; /* safe as a folder's name */
@@ -22,6 +23,7 @@ machine probe_machine(bool measure_bandwidth);
 /* Why the implementation cannot run here, or null. Unlike radixlab_available() it does not initialise CUDA.
  */
 const char *why_unavailable(const machine *m, const radixlab_impl *impl);
+const char *why_mirror_unavailable(const machine *m, const mirror_method *method);
 
 /* Lower-case letters and digits with single hyphens between, and without trademark signs or a clock rate. */
 void folder_name(const char *product, char *name, size_t size);

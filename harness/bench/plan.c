@@ -46,9 +46,7 @@ void plan_shard(plan *p, size_t index, size_t shards) {
 }
 
 const char *plan_why_unavailable(const plan *p, const bench_case *c) {
-  if (c->impl) return why_unavailable(p->machine, c->impl);
-  if (c->device == RADIXLAB_GPU && !p->machine->has_gpu) return p->machine->no_gpu_reason;
-  return c->mirror->run ? NULL : "built without CUB and Thrust";
+  return c->impl ? why_unavailable(p->machine, c->impl) : why_mirror_unavailable(p->machine, c->mirror);
 }
 
 bool plan_is_all_unavailable(const plan *p) {

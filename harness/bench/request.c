@@ -20,7 +20,7 @@ const sampling default_sampling = {
     .least = 3, .most = 100, .precision = 0.01, .time_cap = 0.5, .sort_cap = 10};
 
 static const struct argp_option options[] = {
-    {0, 0, 0, 0, "Sampling (a preset has its own defaults):", 4},
+    {0, 0, 0, 0, "Sampling (presets and 'tune' have their own defaults):", 4},
     {"seed", OPTION_SEED, "S", 0, "Seed of the keys and of the rivals' order (default 1)", 0},
     {"precision", OPTION_PRECISION, "PERCENT", 0,
      "End a case when its 95% interval is this close to the median (default 1)", 0},
@@ -33,7 +33,7 @@ static const struct argp_option options[] = {
      "Count a sort as hung after this long (default 20, plus 1 for each million keys)", 0},
     {0, 0, 0, 0, "Results:", 5},
     {"output", 'o', "DIR", 0, "The folder for summary.csv, samples.csv and machine.csv", 0},
-    {"overwrite", OPTION_OVERWRITE, 0, 0, "Replace the results that it holds", 0},
+    {"overwrite", OPTION_OVERWRITE, 0, 0, "Replace the results in that folder", 0},
     {0}};
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
@@ -47,10 +47,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     r->seed = option_count("--seed", argument, 0, UINT64_MAX);
     return 0;
   case OPTION_PRECISION:
-    s->precision = option_real("--precision", argument, 0, 100) / 100;
+    s->precision = option_real("--precision", argument, "%", 0, 100) / 100;
     return 0;
   case OPTION_TIME_CAP:
-    s->time_cap = option_real("--time-cap", argument, 0, A_DAY);
+    s->time_cap = option_real("--time-cap", argument, "s", 0, A_DAY);
     return 0;
   case OPTION_MIN_SAMPLES:
     s->least = (unsigned)option_count("--min-samples", argument, FEWEST_SAMPLES, MOST_SAMPLES);
@@ -59,10 +59,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     s->most = (unsigned)option_count("--max-samples", argument, FEWEST_SAMPLES, MOST_SAMPLES);
     return 0;
   case OPTION_SORT_CAP:
-    s->sort_cap = option_real("--sort-cap", argument, 0, A_DAY);
+    s->sort_cap = option_real("--sort-cap", argument, "s", 0, A_DAY);
     return 0;
   case OPTION_TIMEOUT:
-    s->timeout = option_real("--timeout", argument, 0.1, A_DAY);
+    s->timeout = option_real("--timeout", argument, "s", 0.1, A_DAY);
     return 0;
   case 'o':
     if (!*argument) die(EXIT_USAGE, "-o: the folder's name is empty");

@@ -75,7 +75,7 @@ void results_save(results *r, plan *p) {
 FILE *results_file(const results *r, const char *name, const char *mode) {
   char *path = format_text("%s/%s", r->folder, name);
   FILE *file = fopen(path, mode);
-  if (!file) die(errno == ENOSPC ? EXIT_MACHINE : EXIT_USAGE, "cannot open %s: %s", path, strerror(errno));
+  if (!file) die(status_of_errno(), "cannot open %s: %s", path, strerror(errno));
   free(path);
   return file;
 }
@@ -84,7 +84,8 @@ static void make_folders(const char *folder) {
   char *path = format_text("%s/", folder);
   for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
-    if (mkdir(path, 0777) && errno != EEXIST) die(EXIT_USAGE, "cannot create %s: %s", path, strerror(errno));
+    if (mkdir(path, 0777) && errno != EEXIST)
+      die(status_of_errno(), "cannot create %s: %s", path, strerror(errno));
     *slash = '/';
   }
   free(path);
@@ -133,7 +134,9 @@ results results_open(const char *folder, if_present policy, const provenance *ru
   r.samples = results_file(&r, "samples.csv", "a+e");
   const bool begun = !is_empty(r.summary);
   if (policy == REFUSE && (begun || !is_empty(r.samples)))
-    die(EXIT_USAGE, "%s already holds results: name another folder, or replace them with --overwrite",
+    die(EXIT_USAGE,
+        "%s already holds results: name another folder, replace them with --overwrite, or complete an "
+        "interrupted run with --resume",
         folder);
   if (policy == RESUME && begun) {
     FILE *description = results_file(&r, "machine.csv", "re");

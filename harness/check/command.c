@@ -106,7 +106,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     request->quick = true;
     return 0;
   case OPTION_TIMEOUT:
-    given->walk.timeout_seconds = option_real("--timeout", text, 0.1, 1e6);
+    given->walk.timeout_seconds = option_real("--timeout", text, "s", 0.1, 1e6);
     return 0;
   case 'v':
     given->walk.verbose = true;

@@ -16,6 +16,8 @@ class Listing(ProgramTest):
         self.assertRegex(out, r"cub64 +GPU +(.*\n.*\n +)?unavailable: \w")
         self.assertRegex(out, r"serial +CPU .*\n +all key types, pairs, both orders, bit ranges\n")
         self.assertRegex(out, r"GPU +none: \w")
+        self.assertRegex(out, r"\n  reverse +GPU .*\n +unavailable: \w")
+        self.assertRegex(out, r"serial-reverse +CPU .*\n\n")
         for name in DISTRIBUTIONS.split():
             self.assertIn(f"\n  {name} ", out)
 
@@ -65,6 +67,13 @@ class DryRun(ProgramTest):
         workloads = [{(types[:3], keys, n) for types, keys, n, _, _ in shard} for shard in shards]
         self.assertEqual(sorted(map(len, workloads)), [9, 9, 10])
 
+    def test_an_empty_shard_says_so(self):
+        self.assertIn("shard is empty", self.radixlab("run --dry-run --n 8 --shard 2/2")[1])
+
+    def test_units_and_sizes_that_only_look_like_thousands(self):
+        cases = self.cases("--impl serial --n 128,256,0 --precision 2% --time-cap 0.1s --timeout 5s")
+        self.assertEqual([case[2] for case in cases], ["0", "128", "256"])
+
     def test_the_full_preset_has_the_headline_cases(self):
         cases = self.cases(
             "--preset full --impl hybrid,cub,cub64,parallel,vqsort,ips4o", OMP_NUM_THREADS="16"
@@ -99,6 +108,9 @@ class BadUsage(ProgramTest):
             "--n -5": "--n: '-5' is not a whole number",
             "--n 2^20..2^10": "runs backwards",
             "--n 1,,2": "--n: the list has an empty item",
+            "--n 1,000,000": "write '1,000,000' without thousands separators",
+            "--n 2^10..1,048,576": "without thousands separators",
+            "--time-cap 50ms": "'50ms' is not a number, such as 0.5 or 0.5s",
             "--n 1000 2000": "unexpected argument '2000'",
             "--block 2048": "--block: 2048 is outside 32 to 1024",
             "--threads 0": "--threads: 0 is outside 1 to",
@@ -129,6 +141,11 @@ class BadUsage(ProgramTest):
         self.refused("race", "'race' is not a command")
         self.refused("tune", "name the implementation")
         self.refused("tune serial", "serial offers no choice of block size")
+
+    def test_help_however_it_is_asked_for(self):
+        for command in ("list", "check", "run", "tune", "sort", "gen", "report"):
+            for words in (f"{command} -h", f"help {command}"):
+                self.assertRegex(self.radixlab(words)[0], f"^[Uu]sage: radixlab {command} ")
 
     def test_only_a_release_build_times(self):
         _, err = self.radixlab("run --impl serial --n 10 -o r", 0 if CAN_TIME else 3)

@@ -77,7 +77,7 @@ class Resuming(ProgramTest):
         self.radixlab(self.command)
         before = self.summary.read_text()
         resume = f"{self.command} --resume"
-        self.refused(self.command, "r already holds results")
+        self.assertRegex(self.radixlab(self.command, 2)[1], "r already holds results.*--overwrite.*--resume")
         self.refused(f"{resume} --seed 2", "with another seed")
         self.refused(f"{resume} --n 7", "with other cases")
         self.refused(f"{resume} --shard 1/2", "as another shard")
