@@ -1,17 +1,16 @@
 // A plugin of GPU sorts that go wrong, for the harness to notice.
-#include "radixlab.h"
-#include <cstdint>
-#include <cuda_runtime.h>
+#include "cuda/ptx.cuh"
 
 namespace {
 
-using u32 = std::uint32_t;
+using radixlab::u32;
 
 __global__ void write_to(u32 *address) { *address = 1; }
 
-// Some seconds at any clock rate, and then it ends by itself.
+// Eight seconds, and then it ends by itself.
 __global__ void spin() {
-  for (const long long start = clock64(); clock64() - start < 16'000'000'000;) __nanosleep(1000);
+  const radixlab::u64 start = radixlab::nanoseconds();
+  while (radixlab::nanoseconds() - start < 8'000'000'000) __nanosleep(1000);
 }
 
 __global__ void swap_last_tie(const u32 *keys, u32 *values, size_t count) {
@@ -23,6 +22,14 @@ __global__ void swap_last_tie(const u32 *keys, u32 *values, size_t count) {
 }
 
 cudaStream_t stream_of(const radixlab_job *job) { return static_cast<cudaStream_t>(job->stream); }
+
+template <class... Parameters>
+void launch_one_thread(const radixlab_job *job, void (*kernel)(Parameters...), Parameters... arguments) {
+  cudaLaunchConfig_t launch = {};
+  launch.gridDim = launch.blockDim = dim3(1);
+  launch.stream = stream_of(job);
+  cudaLaunchKernelEx(&launch, kernel, arguments...);
+}
 
 radixlab_status scratch(const radixlab_job *job, size_t *bytes) {
   return radixlab_scratch_bytes(radixlab_default(RADIXLAB_GPU), job, bytes);
@@ -38,18 +45,18 @@ radixlab_status zeros(radixlab_job *job) {
 radixlab_status swaps_ties(radixlab_job *job) {
   const radixlab_status status = radixlab_sort(radixlab_default(RADIXLAB_GPU), job);
   if (!status && job->values)
-    swap_last_tie<<<1, 1, 0, stream_of(job)>>>(static_cast<u32 *>(job->sorted_keys),
-                                               static_cast<u32 *>(job->sorted_values), job->count);
+    launch_one_thread(job, swap_last_tie, static_cast<const u32 *>(job->sorted_keys),
+                      static_cast<u32 *>(job->sorted_values), job->count);
   return status;
 }
 
 radixlab_status faults(radixlab_job *job) {
-  write_to<<<1, 1, 0, stream_of(job)>>>(nullptr);
+  launch_one_thread(job, write_to, static_cast<u32 *>(nullptr));
   return RADIXLAB_OK;
 }
 
 radixlab_status hangs(radixlab_job *job) {
-  spin<<<1, 1, 0, stream_of(job)>>>();
+  launch_one_thread(job, spin);
   return RADIXLAB_OK;
 }
 
