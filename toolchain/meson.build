@@ -72,6 +72,10 @@ if gpu_archs.length() > 1
 endif
 # Not -G, which changes the kernels beyond recognition: -lineinfo is what the profiler and sanitizer need.
 cuda_args += get_option('debug') ? ['-g', '-lineinfo'] : ['-DNDEBUG']
+# With neither optimisation nor debugging, a build only shows that the code compiles, and may do so quickly.
+if get_option('optimization') == '0' and not get_option('debug') and cuda_version.version_compare('>=12.9')
+  cuda_args += '--Ofast-compile=max'
+endif
 if get_option('werror')
   cuda_args += '-Werror=all-warnings'
 endif
