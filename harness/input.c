@@ -72,6 +72,11 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 
 const struct argp input_argp = {.options = input_options, .parser = parse_option};
 
+bool describes_a_file(const read_options *options) {
+  return options->has_format || options->column || options->separator || options->decimal ||
+         options->header != HEADER_DETECT || options->skip_lines || options->skip_empty;
+}
+
 size_t key_memory_limit(void) { return (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE); }
 
 static void print_note(const char *text) { note("note: %s", text); }

@@ -9,6 +9,8 @@
  * --type belongs to the command, which sets has_kind and kind. */
 extern const struct argp input_argp;
 
+bool describes_a_file(const read_options *options); /* whether any of those options was given */
+
 extern const char *const format_names[]; /* by file_format, ending with null */
 
 /* The most bytes of keys that a command takes: half the memory, since a sort needs a second buffer. */

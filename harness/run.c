@@ -86,6 +86,8 @@ static void check_options(const run_options *o) {
   if (o->resume && o->request.overwrite)
     die(EXIT_USAGE, "--resume keeps what --overwrite replaces: give one of them");
   if (o->shuffle && !o->input_count) die(EXIT_USAGE, "--shuffle needs --input");
+  if (describes_a_file(&o->reading) && !o->input_count)
+    die(EXIT_USAGE, "--format, --column and the other options that describe a file need --input");
   if (o->op == OP_MIRROR && (o->input_count || axes[AXIS_VALUES] || axes[AXIS_ORDER] || axes[AXIS_DIST]))
     die(EXIT_USAGE, "--op mirror makes its own records: it takes no --input, --values, --order or --dist");
 }

@@ -84,6 +84,9 @@ static void put_input(FILE *to, const input_keys *input, size_t index) {
   put(to, key, input->name);
   snprintf(key, sizeof key, "input_checksum%s", suffix);
   put(to, key, input->checksum);
+  /* One file gives other keys with another --column, --skip or --type. */
+  snprintf(key, sizeof key, "input_keys%s", suffix);
+  put_sum(to, key, checksum_bytes(0, input->keys, input->count * radixlab_key_bytes(input->key_type)));
 }
 
 void provenance_write(const provenance *run, FILE *to) {
@@ -135,7 +138,8 @@ void provenance_require_same(const provenance *run, FILE *recorded, const char *
                {"cpu_threads", "on another machine"}, {"driver", "with another driver"},
                {"build", "by another build"},         {"seed", "with another seed"},
                {"shard", "as another shard"},         {"input_checksum", "on other input"},
-               {"shuffled", "on other input"},        {"plan", "with other cases"}};
+               {"shuffled", "on other input"},        {"input_keys", "on other keys of that input"},
+               {"plan", "with other cases"}};
   char *text = NULL;
   size_t size = 0;
   FILE *current = or_die(open_memstream(&text, &size));

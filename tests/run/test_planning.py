@@ -122,6 +122,8 @@ class BadUsage(ProgramTest):
             "--min-samples 9 --max-samples 3": "--min-samples is above --max-samples",
             "--resume --overwrite": "give one of them",
             "--shuffle": "--shuffle needs --input",
+            "--column price": "describe a file need --input",
+            "--skip 1": "describe a file need --input",
             "--input absent.npy": "absent.npy",
             "--tuned absent": "--tuned: cannot open absent",
             "--op mirror --values u32": "--op mirror makes its own records",

@@ -87,6 +87,13 @@ class Resuming(ProgramTest):
         self.refused(resume, "by another build")
         self.assertEqual(self.summary.read_text(), before)
 
+    def test_another_column_of_the_same_file_is_refused(self):
+        (self.folder / "table.csv").write_text("a,b\n3,5\n1,9\n2,7\n")
+        resume = "run --impl serial --input table.csv --max-samples 3 --resume -o r --column"
+        self.radixlab(f"{resume} a")
+        self.radixlab(f"{resume} 1")
+        self.refused(f"{resume} b", "on other keys of that input")
+
     def test_edited_results_are_refused(self):
         self.radixlab(self.command)
         summary = self.summary.read_text()
