@@ -16,9 +16,9 @@ UNAVAILABLE = "unavailable: "  # starts the reason of the one row that such a so
 MOST_NAMED = 4
 METHOD = [
     "Buffers are allocated and each sort is warmed up first. Before every sample the input is restored and "
-    "the GPU's L2 cache flushed, both untimed.",
-    "Rivals run in shuffled turns on the same input, until the 95% interval of the median is within 1% or a "
-    "time cap is reached. A slow sort is skipped at sizes where it would pass the cap.",
+    "the L2 cache flushed, both untimed.",
+    "Rivals run in shuffled turns on the same input, until the 95% interval of the median is narrow enough "
+    "(1% by default) or a time cap is reached. A slow sort is skipped at sizes where it would pass a cap.",
     "An interval comes from the ranks of the samples, or from Student's t for fewer than six, and is never "
     "narrower than the usual difference between two processes.",
     "Every case's output is verified by code that shares nothing with the sort. A wrong result gets no time.",
