@@ -13,6 +13,14 @@ struct DigitPlace {
     return static_cast<u32>(rank_of(order, key) >> shift) & mask;
   }
 
+  // An integer's digit takes two instructions and a float's six. Calls function with the cheapest reader that
+  // is right, so that the choice is made outside the loops over keys.
+  template <class Function> __device__ __forceinline__ void visit(Function function) const {
+    if (order.negative) return function(*this);
+    const u32 flip = static_cast<u32>(order.flip >> shift), by = shift, keep = mask;
+    function([=](auto key) { return (static_cast<u32>(key >> by) ^ flip) & keep; });
+  }
+
   // A key with the highest digit. A tile padded with these keeps them behind its real keys.
   template <class K> __device__ __forceinline__ K padding() const { return decode(order, ~K{0}); }
 };

@@ -21,35 +21,27 @@ public:
   // The sum up to and including this tile.
   __device__ void publish_sum(u32 tile, u64 sum) const { store_relaxed(word(tile), tagged(own + 1, sum)); }
 
-  // The sum before a tile other than 0. Each step waits for L2, so it fetches WINDOW words at a time. Most
-  // walks are short, and wider steps only load L2; but the tiles that start together at first have far to go.
+  // The sum before a tile other than 0. Each step waits for L2, so it fetches WINDOW words at a time.
   template <u32 WINDOW> __device__ u64 sum_before(u32 tile) const {
-    const u32 start = tile;
     u64 sum = 0;
-    while (!(start - tile < SHORT_WALK ? step<WINDOW>(tile, sum) : step<LONG_WINDOW>(tile, sum)))
+    for (;;) {
+      u64 fetched[WINDOW];
+#pragma unroll
+      for (u32 i = 0; i < WINDOW; i++) fetched[i] = load_relaxed(word(tile > i ? tile - 1 - i : 0));
+#pragma unroll
+      for (u32 i = 0; i < WINDOW; i++) {
+        const u32 tag = fetched[i] >> NUMBER_BITS;
+        if (tag < own) break;
+        sum += fetched[i];
+        if (tag > own) return sum % (u64{1} << NUMBER_BITS);
+        tile--;
+      }
       if (EMULATED) __nanosleep(0); // a fiber that spins has to let the others run
-    return sum % (u64{1} << NUMBER_BITS);
+    }
   }
 
 private:
   static constexpr u32 NUMBER_BITS = 56;
-  static constexpr u32 SHORT_WALK = 8, LONG_WINDOW = 8;
-
-  // Adds up the words before `tile` that are ready, and says whether it met a running sum.
-  template <u32 WINDOW> __device__ __forceinline__ bool step(u32 &tile, u64 &sum) const {
-    u64 fetched[WINDOW];
-#pragma unroll
-    for (u32 i = 0; i < WINDOW; i++) fetched[i] = load_relaxed(word(tile > i ? tile - 1 - i : 0));
-#pragma unroll
-    for (u32 i = 0; i < WINDOW; i++) {
-      const u32 tag = fetched[i] >> NUMBER_BITS;
-      if (tag < own) break;
-      sum += fetched[i];
-      if (tag > own) return true;
-      tile--;
-    }
-    return false;
-  }
 
   static __device__ u64 tagged(u64 tag, u64 number) { return tag << NUMBER_BITS | number; }
   __device__ u64 *word(u32 tile) const { return words + u64{tile} * stride; }

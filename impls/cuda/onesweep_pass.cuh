@@ -20,15 +20,6 @@ struct PassState {
   u64 *progress;           // look-back words, BASE a tile
 };
 
-// An integer's digit takes two instructions and a float's six, and a pass reads it twice.
-// Calls function with the cheapest reader that is right.
-template <class Function>
-__device__ __forceinline__ void with_digit_reader(DigitPlace place, Function function) {
-  if (place.order.negative) return function(place);
-  const u32 flip = static_cast<u32>(place.order.flip >> place.shift);
-  function([=](auto key) { return (static_cast<u32>(key >> place.shift) ^ flip) & place.mask; });
-}
-
 // A thread's digits, four to a register.
 template <u32 ITEMS> struct Digits {
   u32 words[ceil_div(ITEMS, 4U)];
@@ -102,7 +93,7 @@ private:
   }
 
   __device__ __forceinline__ void count() {
-    with_digit_reader(place, [&](auto digit_of) {
+    place.visit([&](auto digit_of) {
 #pragma unroll
       for (u32 item = 0; item < ITEMS; item++) {
         const u32 digit = digit_of(keys[item]);
@@ -179,7 +170,7 @@ private:
       for (u32 row = 0; row + threadIdx.x < filled; row += THREADS) store_row(row, place);
       return;
     }
-    with_digit_reader(place, [&](auto digit_of) {
+    place.visit([&](auto digit_of) {
 #pragma unroll
       for (u32 item = 0; item < ITEMS; item++) store_row(item * THREADS, digit_of);
     });

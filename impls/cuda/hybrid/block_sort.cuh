@@ -97,16 +97,17 @@ private:
     return dynamic_shared<uint4>() + threadIdx.x * BIN_VECTORS;
   }
 
+  // Not unrolled: the words are still in registers, and there is room for one vector beside them.
   static __device__ __forceinline__ void scan_bins() {
     __shared__ BlockScanStorage<u32> storage;
     u32 sum = 0;
-#pragma unroll
+#pragma unroll 1
     for (u32 v = 0; v < BIN_VECTORS; v++) {
       const uint4 c = own_bins()[v];
       sum += c.x + c.y + c.z + c.w;
     }
     u32 at = block_exclusive_sum(sum, storage);
-#pragma unroll
+#pragma unroll 1
     for (u32 v = 0; v < BIN_VECTORS; v++) {
       const uint4 c = own_bins()[v], start = make_uint4(at, at + c.x, at + c.x + c.y, at + c.x + c.y + c.z);
       own_bins()[v] = start;

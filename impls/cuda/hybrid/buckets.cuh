@@ -76,7 +76,7 @@ __device__ inline void add_settled_jobs(const Work<K, STABLE> &work, const Bucke
     const Count begin = __shfl_sync(ALL_LANES, mine.begin, lane);
     const Count count = __shfl_sync(ALL_LANES, mine.count, lane);
     const K key = decode(work.code.order, __shfl_sync(ALL_LANES, mine.low, lane));
-    Job *list = work.jobs + __shfl_sync(ALL_LANES, first, lane);
+    Job *list = work.jobs[0] + __shfl_sync(ALL_LANES, first, lane);
     for (u32 i = lane_index(); Count{i} * work.capacity < count; i += WARP) {
       const Count skip = Count{i} * work.capacity;
       if (where == ONLY_COUNTED) work.keys[0][begin + skip] = key;
@@ -89,23 +89,26 @@ __device__ inline void add_settled_jobs(const Work<K, STABLE> &work, const Bucke
 // Every thread of the block calls this, those past the last bucket with an empty one.
 template <class K, bool STABLE>
 __device__ inline void plan_buckets(const Work<K, STABLE> &work, const Bucket<K> &mine, u32 buckets,
-                                    bool all_constant, u32 where, u32 next_level) {
+                                    bool all_constant, u32 where, u32 largest_job, u32 next_level) {
   __shared__ BlockScanStorage<u32> storage;
   __shared__ u32 first_job;
   // A small bucket of one value is not worth breaking a run of neighbours for.
   const bool settled = mine.constant() && mine.count > (all_constant ? 0 : work.job_limit / 4);
-  const bool spills = !settled && mine.count > work.capacity;
-  const bool apart = settled || spills;
+  const bool spills = !settled && mine.count > largest_job;
+  const bool apart = settled || mine.count > work.capacity;
 
   const u32 run = merge_neighbours(apart ? work.capacity + 1 : mine.count, buckets, work.job_limit);
   const u32 settled_jobs = settled && where ? ceil_div(mine.count, Count{work.capacity}) : 0;
   const bool sorts = run && !apart;
   u32 total = 0;
   const u32 before = block_exclusive_sum(settled_jobs + sorts, storage, total);
-  if (threadIdx.x == 0) first_job = atomicAdd(&work.progress->jobs, total);
-  if (spills) add_segment(work, next_level, mine);
+  if (threadIdx.x == 0) first_job = atomicAdd(&work.progress->jobs[0], total);
+  if (spills)
+    add_segment(work, next_level, mine);
+  else if (apart && !settled)
+    work.jobs[1][atomicAdd(&work.progress->jobs[1], 1)] = Job::of(Job::SORT, where, mine.begin, mine.count);
   __syncthreads();
-  if (sorts) work.jobs[first_job + before] = Job::of(Job::SORT, where, mine.begin, run);
+  if (sorts) work.jobs[0][first_job + before] = Job::of(Job::SORT, where, mine.begin, run);
   add_settled_jobs(work, mine, settled_jobs, first_job + before, where);
 }
 

@@ -9,7 +9,6 @@ namespace radixlab::hybrid {
 
 // Tiles may land in any order, so one atomic is enough.
 struct AnyOrderClaim {
-  static constexpr bool IN_ORDER = false;
   Count *cursors;
 
   __device__ __forceinline__ Count announce(u32 count) const {
@@ -20,7 +19,6 @@ struct AnyOrderClaim {
 
 // Tiles land in order, by look-back.
 struct InOrderClaim {
-  static constexpr bool IN_ORDER = true;
   const Count *starts; // of the digits
   u64 *words;          // of the first tile of the same owner; each tile has one a digit
   u32 digits, index, round;
@@ -43,9 +41,8 @@ struct InOrderClaim {
   }
 };
 
-// Every pass has its own round of the look-back, so one clearing serves all. The cells' partitions come
-// first.
-constexpr u32 FIRST_LATE_ROUND = 2;
+// Every pass has its own round of the look-back, so one clearing serves all. The splitters' come last.
+constexpr u32 FIRST_SPLIT_ROUND = 2;
 
 template <bool STABLE>
 __device__ __forceinline__ auto claim_for(Count *cursors, u64 *words, u32 digits, u32 index, u32 round) {

@@ -41,7 +41,7 @@ public:
       const K *sorted = Sorter::stage() + rows.first;
       rows.write(to.keys, [&](u32 i) { return decode(code_of.order, sorted[i * WARP]); });
     } else {
-      if constexpr (S::PAIRS) prefetch(from.values, count); /*VPF*/
+      if constexpr (S::PAIRS) prefetch(from.values, count);
       Origins origin;
       const bool narrow = sizeof(K) == 4 && bit_width(bounds.high - bounds.low) + position_bits() <= 32;
       const bool wrote_keys =
@@ -136,22 +136,23 @@ private:
   }
 };
 
-// With no list of jobs, the whole array is the only one. A block that has its multiprocessor to itself
-// would leave DRAM idle while it sorts, so it fetches the keys of the job `ahead` places on.
+// `large` picks the list. With no list, the whole array is the only job. A block that has its multiprocessor
+// to itself would leave DRAM idle while it sorts, so it fetches the keys of the job `ahead` places on.
 template <class S>
-__global__ void __maxnreg__(S::JOB_REGISTERS) finish(const __grid_constant__ WorkOf<S> work, u32 ahead) {
+__global__ void __maxnreg__(S::JOB_REGISTERS)
+    finish(const __grid_constant__ WorkOf<S> work, bool large, u32 ahead) {
   wait_for_previous_kernel();
-  const u32 jobs = !work.jobs ? 1 : uniform(work.final_route() == Route::LSD ? 0 : work.progress->jobs);
-  for (u32 number = blockIdx.x; number < jobs; number += gridDim.x) {
-    // From the end, where the keys that were written last are still in L2.
-    const u32 index = jobs - 1 - number;
-    prefetch_entry(work.jobs, index - ENTRIES_AHEAD, jobs);
-    const Job job = work.jobs ? Job{uniform(work.jobs[index].word)} : Job::of(Job::SORT, 0, 0, work.count);
+  const Job *list = work.jobs[large];
+  const u32 jobs = uniform(!list ? 1 : work.progress->jobs[large]);
+  // From the end, where the keys that were written last are still in L2.
+  for (int index = jobs - 1 - blockIdx.x; index >= 0; index -= gridDim.x) {
+    prefetch_entry(list, index - ENTRIES_AHEAD, jobs);
+    const Job job = {uniform((list ? list[index] : Job::of(Job::SORT, 0, 0, work.count)).word)};
     const Finish<S> block(work, job);
     if (job.task() == Job::SORT)
       block.sort([&] {
-        if (!ahead || ahead > index) return;
-        const Job soon = work.jobs[index - ahead];
+        if (!ahead || ahead > static_cast<u32>(index)) return;
+        const Job soon = list[index - ahead];
         prefetch(Buffer<S>::of(work, soon.buffer(), soon.begin()).keys, soon.count());
       });
     else if constexpr (S::STABLE)

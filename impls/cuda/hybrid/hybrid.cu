@@ -28,14 +28,14 @@ template <class Function> radixlab_status with_setup(const radixlab_job &job, Fu
 radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
   return with_setup(*job, [&](auto kind, const Setup &setup, const Card &) {
     auto work = work_for<decltype(kind)>(*job, setup);
-    *bytes = setup.path == Setup::ONE_BLOCK ? 0 : lay_out(work, setup.path, nullptr);
+    *bytes = setup.path == Setup::SURVEYED ? lay_out(work, setup, nullptr) : 0;
     return RADIXLAB_OK;
   });
 }
 
 radixlab_status sort(radixlab_job *job) {
   return with_setup(*job, [&](auto kind, const Setup &setup, const Card &card) {
-    if (setup.lsd.result) job_swap_result(job);
+    if (setup.lsd.forced && setup.lsd.passes % 2) job_swap_result(job);
     return status_of(enqueue<decltype(kind)>(*job, setup, card), "hybrid");
   });
 }
@@ -46,16 +46,12 @@ radixlab_status shape(const radixlab_job *job, radixlab_shape *shape) {
   large.begin_bit = std::min(job->begin_bit, job->end_bit - 1);
   return with_setup(large, [&](auto kind, const Setup &setup, const Card &card) {
     using S = decltype(kind);
-    shape->tiles[0] = WARP * S::JOB_ITEMS;
+    shape->tiles[0] = size_t{large_job_threads<S>(job->block, card)} * Tiny<S>::JOB_ITEMS;
     shape->tiles[1] = setup.tile;
     shape->tiles[2] = large_job_threads<S>(job->block, card) * S::JOB_ITEMS;
-    shape->tiles[3] = static_cast<size_t>(CELL_FILL * setup.capacity * setup.digits / ONE_PASS_SPARE);
-    if constexpr (S::ONLY_LSD)
-      return describe_kernel(reinterpret_cast<const void *>(lsd<S>), setup.lsd.threads,
-                             LsdPartition<S>::shared_bytes(setup.lsd.threads, setup.digits), *shape);
-    else
-      return describe_kernel(reinterpret_cast<const void *>(partition<S>), setup.tile_threads,
-                             CellPartition<S>::shared_bytes(setup.tile_threads, setup.digits), *shape);
+    shape->tiles[3] = size_t{setup.capacity} * setup.digits / ONE_PASS_SPARE;
+    return describe_kernel(reinterpret_cast<const void *>(partition<S>), setup.tile_threads,
+                           PassPartition<S>::shared_bytes(setup.tile_threads, setup.digits), *shape);
   });
 }
 

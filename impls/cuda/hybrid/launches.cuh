@@ -25,73 +25,95 @@ template <class S> WorkOf<S> work_for(const radixlab_job &job, const Setup &setu
 // Launches kernels one behind the other, and stops at the first error.
 class Queue {
 public:
-  Queue(cudaStream_t stream, const Card &card) : stream(stream), card(card) {}
+  Queue(cudaStream_t stream, bool early) : stream(stream), early(early) {}
 
   template <class Kernel, class... Arguments>
   void add(Kernel kernel, Count blocks, u32 threads, size_t shared, const Arguments &...arguments) {
     // The first kernel follows the caller's work, which gets no overlap.
-    const Launch how = {static_cast<u32>(blocks), threads, shared, stream, started && card.early_launch};
+    const Launch how = {static_cast<u32>(blocks), threads, shared, stream, started && early};
     if (!error) error = launch(kernel, how, arguments...);
     started = true;
-  }
-
-  // For a kernel that takes its work by number: no more blocks than fit on the card, at 64 registers a
-  // thread.
-  template <class Kernel, class... Arguments>
-  void add_resident(Kernel kernel, Count blocks, u32 threads, size_t shared, const Arguments &...arguments) {
-    const Count each =
-        std::clamp<Count>(card.shared_per_block / (shared + STATIC_SHARED), 1, MOST_THREADS / threads);
-    add(kernel, std::min(blocks, each * card.multiprocessors), threads, shared, arguments...);
   }
 
   cudaError_t error = cudaSuccess;
 
 private:
   cudaStream_t stream;
-  const Card &card;
-  bool started = false;
+  bool early, started = false;
 };
 
-template <class S> void add_top_down(Queue &queue, const WorkOf<S> &work, const Setup &setup) {
+template <class S> void add_partitions(Queue &queue, const WorkOf<S> &work, const Setup &setup) {
+  const size_t shared = PassPartition<S>::shared_bytes(setup.tile_threads, setup.digits);
+  const u32 cell_passes = S::ONLY_LSD || setup.lsd.forced ? 0 : setup.cell_passes();
+  for (u32 step = 0; step < std::max(cell_passes, S::STABLE ? setup.lsd.passes : 0); step++) {
+    const u32 short_tiles = step + 1 == cell_passes ? setup.groups - 1 : 0;
+    queue.add(partition<S>, setup.whole_tiles + short_tiles, setup.tile_threads, shared, work, step);
+  }
+}
+
+// An unstable kind has no stable passes of its own, and borrows those for bit ranges.
+inline void add_borrowed_lsd(Queue &queue, const radixlab_job &job, const Setup &setup) {
+  using S = Kind<u32, NoValue, true>;
+  WorkOf<S> work = work_for<S>(job, setup);
+  lay_out(work, setup, job.scratch);
+  add_partitions<S>(queue, work, setup);
+}
+
+template <class S> void add_planning(Queue &queue, const WorkOf<S> &work, const Setup &setup) {
   using K = typename S::Key;
   queue.add(survey<K, S::STABLE>, 1 + setup.order_checkers, WIDE_THREADS, survey_shared_bytes(setup.cells),
             work);
-  queue.add(histogram<K, S::STABLE>, setup.order_checkers, WIDE_THREADS, setup.cells * sizeof(u32), work,
+  queue.add(histogram<K, S::STABLE>, setup.order_checkers, WIDE_THREADS, setup.counters() * sizeof(u32), work,
             S::VALUE_BYTES);
   queue.add(plan<K, S::STABLE>, setup.groups, std::max(setup.digits, WARP), 0, work);
+}
 
-  const u32 threads = setup.tile_threads;
-  const Count tiles = ceil_div(setup.count, Count{setup.tile});
-  const size_t tile_shared = CellPartition<S>::shared_bytes(threads, setup.digits);
-  if (setup.groups > 1) queue.add(partition<S>, TUNE(persist, tiles, 264), threads, tile_shared, work, false);
-  queue.add(partition<S>, TUNE(persist, tiles + setup.groups - 1, 264), threads, tile_shared, work, true);
-  queue.add_resident(split<S>, tiles, threads, SplitLevel<S>::shared_bytes(threads, setup.digits), work);
+template <class S>
+void add_split_and_finish(Queue &queue, const WorkOf<S> &work, const Setup &setup, const Card &card) {
+  // No more blocks than fit on the card, at 64 registers a thread: they take their work by number.
+  const auto resident = [&](u32 threads, size_t shared) {
+    return card.multiprocessors *
+           std::clamp<u32>(card.shared_per_block / (shared + STATIC_SHARED), 1, MOST_THREADS / threads);
+  };
+  const size_t shared = SplitLevel<S>::shared_bytes(setup.tile_threads, setup.digits);
+  queue.add(split<S>, std::min(setup.whole_tiles, resident(setup.tile_threads, shared)), setup.tile_threads,
+            shared, work);
 
+  const auto add_finish = [&](Count blocks, u32 threads, bool large) {
+    const u32 ahead = threads == MOST_THREADS ? card.multiprocessors : 0;
+    if (setup.roomy)
+      queue.add(finish<Roomy<S>>, blocks, threads, Finish<Roomy<S>>::shared_bytes(threads), work, large,
+                ahead);
+    else
+      queue.add(finish<S>, blocks, threads, Finish<S>::shared_bytes(threads), work, large, ahead);
+  };
+  if (setup.large_threads > setup.job_threads)
+    add_finish(resident(setup.large_threads, Finish<S>::shared_bytes(setup.large_threads)),
+               setup.large_threads, true);
   // About a block a job. Should there be more jobs, blocks take several.
-  const Count blocks = setup.groups == 1 ? setup.cells : setup.count / setup.job_limit * 9 / 8 + 1;
-  queue.add(finish<S>, TUNE(job_grid, blocks, blocks * tune("job_grid") / 100), setup.job_threads,
-            Finish<S>::shared_bytes(setup.job_threads), work,
-            static_cast<u32>(TUNE(job_ahead, setup.job_threads > MOST_THREADS / 2 ? setup.multiprocessors : 0,
-                                  tune_job_ahead - 1)));
+  add_finish(setup.groups == 1 ? setup.cells : setup.count / setup.job_limit * 9 / 8 + 1, setup.job_threads,
+             false);
+}
+
+template <class S> void add_only_job(Queue &queue, const WorkOf<S> &work, u32 threads) {
+  queue.add(finish<S>, 1, threads, Finish<S>::shared_bytes(threads), work, false, 0U);
 }
 
 template <class S> cudaError_t enqueue(const radixlab_job &job, const Setup &setup, const Card &card) {
-  auto *const stream = static_cast<cudaStream_t>(job.stream);
-  Queue queue(stream, card);
+  Queue queue(static_cast<cudaStream_t>(job.stream), card.early_launch);
   WorkOf<S> work = work_for<S>(job, setup);
-  if (setup.path == Setup::ONE_BLOCK) {
-    queue.add(finish<S>, 1, setup.job_threads, Finish<S>::shared_bytes(setup.job_threads), work, 0U);
-    return queue.error;
+  if (setup.path == Setup::TINY) {
+    add_only_job<Tiny<S>>(queue, work, setup.job_threads);
+  } else if (setup.path == Setup::ONE_BLOCK) {
+    add_only_job<S>(queue, work, setup.job_threads);
+  } else {
+    lay_out(work, setup, job.scratch);
+    add_planning<S>(queue, work, setup);
+    add_partitions<S>(queue, work, setup);
+    if (!S::STABLE && setup.lsd.passes) add_borrowed_lsd(queue, job, setup);
+    if constexpr (!S::ONLY_LSD)
+      if (!setup.lsd.forced) add_split_and_finish<S>(queue, work, setup, card);
   }
-  lay_out(work, setup.path, job.scratch);
-  if (setup.path == Setup::ONLY_LSD)
-    queue.error = cudaMemsetAsync(job.scratch, 0, work.zeroed_bytes, stream);
-  else if constexpr (!S::ONLY_LSD)
-    add_top_down<S>(queue, work, setup);
-  if constexpr (S::MAY_LSD)
-    if (setup.lsd_bits)
-      queue.add_resident(lsd<S>, ceil_div(setup.count, Count{setup.lsd.tile}), setup.lsd.threads,
-                         LsdPartition<S>::shared_bytes(setup.lsd.threads, setup.digits), work, setup.lsd);
   return queue.error;
 }
 

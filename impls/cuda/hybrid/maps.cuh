@@ -99,30 +99,8 @@ template <class K, bool STABLE> struct CellMap {
   }
 };
 
-// A field of a key's cell.
-template <class Cells> struct CellDigit {
-  Cells cell_of;
-  u32 shift, mask;
-
-  template <class K> __device__ __forceinline__ u32 operator()(K key) const {
-    return cell_of(key) >> shift & mask;
-  }
-};
-
-// A partition takes a classifier, which gives the digits of four keys at once. This one wraps plain
-// arithmetic.
-template <class Digit> struct Cheap : Digit {
-  static constexpr bool COSTLY = false;
-
-  template <class K> __device__ __forceinline__ void four(const K *key, u32 (&digit)[4]) const {
-#pragma unroll
-    for (u32 i = 0; i < 4; i++) digit[i] = (*this)(key[i]);
-  }
-};
-
-// This one counts the splitters that a key's code reaches, by a binary search in shared memory.
+// Counts the splitters that a key's code reaches, by a binary search in shared memory.
 template <class K, bool STABLE> struct SplitterTree {
-  static constexpr bool COSTLY = true; // so a partition keeps its digits rather than search twice
   Coder<K, STABLE> code;
   const K *node;
   u32 depth;
@@ -134,6 +112,11 @@ template <class K, bool STABLE> struct SplitterTree {
     return (1U << level) + (level ? __brev(splitter >> below) >> (32 - level) : 0);
   }
 
+  template <class Function> __device__ __forceinline__ void visit(Function function) const {
+    function(*this);
+  }
+
+  // Four searches at once hide each other's waits.
   __device__ __forceinline__ void four(const K *key, u32 (&digit)[4]) const {
     K sought[4];
     u32 path[4]; // in bytes
@@ -151,5 +134,17 @@ template <class K, bool STABLE> struct SplitterTree {
     for (u32 i = 0; i < 4; i++) digit[i] = __brev(path[i]) >> ((sizeof(K) == 4 ? 30 : 29) - depth);
   }
 };
+
+template <class Reader, class K>
+__device__ __forceinline__ void read_four(const Reader &reader, const K *key, u32 (&digit)[4]) {
+#pragma unroll
+  for (u32 i = 0; i < 4; i++) digit[i] = reader(key[i]);
+}
+
+template <class K, bool STABLE>
+__device__ __forceinline__ void read_four(const SplitterTree<K, STABLE> &tree, const K *key,
+                                          u32 (&digit)[4]) {
+  tree.four(key, digit);
+}
 
 } // namespace radixlab::hybrid

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cuda/hybrid/buckets.cuh"
-#include "cuda/ptx.cuh"
+#include "cuda/hybrid/lsd.cuh"
 
 namespace radixlab::hybrid {
 
@@ -14,8 +14,7 @@ __device__ inline Bucket<K> cell_bucket(const Work<K, STABLE> &work, const CellM
   const K code = map.by_code.range.low + cell;
   const bool open = (cell == 0 && code != 0) || (code == map.by_code.range.high && code != work.code.mask);
   const bool single = map.by_code.spread.exact() && !open;
-  return {0, Count{work.cell_carry[cell]} << 32 | work.cell_count[cell], single ? code : 0,
-          single ? code : work.code.mask};
+  return {0, work.keys_in_cell(cell), single ? code : 0, single ? code : work.code.mask};
 }
 
 // Keys alone in cells of one value each: the counts are the result.
@@ -36,7 +35,9 @@ __global__ void __launch_bounds__(MOST_DIGITS) plan(const __grid_constant__ Work
   const CellMap<K, STABLE> map = work.decisions->map;
   const Count earlier = me < group ? work.progress->group_count[me] : 0;
   Bucket<K> mine = me < cells ? cell_bucket(work, map, cell) : Bucket<K>{};
-  if (work.decisions->route != Route::CELLS) return;
+  const Route route = work.decisions->route;
+  if (route == Route::LSD && group == 0) plan_lsd(work);
+  if (route != Route::CELLS) return;
 
   const Count begin = block_reduce(earlier, Sum{}, Count{0}, storage[0]);
   const u32 first_tile =
@@ -50,11 +51,11 @@ __global__ void __launch_bounds__(MOST_DIGITS) plan(const __grid_constant__ Work
   const bool filled = counts_suffice(work, map);
   if (me == 0 && group == work.groups - 1) {
     work.progress->cell_tiles = first_tile + ceil_div(count, Count{work.tile});
-    work.progress->filled = filled;
+    work.progress->idle_passes = filled ? ~0U : 0;
   }
-  if (!mine.constant() && mine.count > work.capacity) atomicAdd(&work.progress->crowded, mine.count);
   const bool all_constant = __syncthreads_and(mine.constant() || !mine.count);
-  plan_buckets(work, mine, cells, all_constant, filled ? ONLY_COUNTED : work.cell_buffer(), 0);
+  plan_buckets(work, mine, cells, all_constant, filled ? ONLY_COUNTED : work.cell_buffer(),
+               work.large_capacity, 0);
 }
 
 } // namespace radixlab::hybrid

@@ -126,14 +126,13 @@ __device__ __forceinline__ void copy(const Rows<ITEMS> &rows, const Buffer<S> &t
   if constexpr (S::PAIRS) rows.copy(to.values, from.values);
 }
 
-// Calls function(key) for one of several interleaved shares of the keys.
-// It goes from the end, so that the pass after it finds the start in L2.
+// Calls function(key) for this block's share of the keys. It goes from the end, so that the pass after it
+// finds the start in L2.
 template <class K, class Function>
-__device__ __forceinline__ void each_key(const K *keys, Count count, u32 share, u32 shares,
-                                         Function function) {
+__device__ __forceinline__ void each_key(const K *keys, Count count, Function function) {
   constexpr u32 ITEMS = 64 / sizeof(K);
   const u32 tile = ITEMS * blockDim.x; // a power of two
-  for (Count done = Count{share} * tile; done < count; done += Count{shares} * tile) {
+  for (Count done = Count{blockIdx.x} * tile; done < count; done += Count{gridDim.x} * tile) {
     const Count at = ((count - 1) & -Count{tile}) - done;
     with_rows<ITEMS>(min(count - at, Count{tile}), [&](auto rows) {
       K key[ITEMS];
@@ -141,13 +140,6 @@ __device__ __forceinline__ void each_key(const K *keys, Count count, u32 share, 
       rows.each([&](u32 i) { function(key[i]); });
     });
   }
-}
-
-// Zeroes one of several interleaved shares of a piece of scratch.
-__device__ inline void clear(void *piece, size_t bytes, u32 share, u32 shares) {
-  for (size_t i = share * blockDim.x + threadIdx.x; i < bytes / sizeof(uint4);
-       i += size_t{shares} * blockDim.x)
-    static_cast<uint4 *>(piece)[i] = make_uint4(0, 0, 0, 0);
 }
 
 // Asks L2 for a range that this block reads later, so that DRAM stays busy while it computes.

@@ -12,7 +12,7 @@ namespace radixlab::hybrid {
 template <class S> class SplitLevel {
   using K = typename S::Key;
   using Tree = SplitterTree<K, S::STABLE>;
-  using Partition = TilePartition<S, S::STABLE, true>;
+  using Partition = TilePartition<S, true>;
   // A block has two threads for each bucket.
   static constexpr u32 SAMPLE_ITEMS = SAMPLES_PER_BUCKET / 2 + 1;
   using SampleSort = BlockSort<K, SAMPLE_ITEMS>;
@@ -79,7 +79,10 @@ public:
     const bool one_bucket = __syncthreads_or(mine.count == segment.count);
     const u32 where = !all_constant ? !source : one_bucket ? source : S::STABLE ? !source : ONLY_COUNTED;
     if (me == 0) segments[number].settled = where != !source;
-    plan_buckets(work, mine, segment.buckets, all_constant, where, level + 1);
+    // Large blocks are for the odd bucket. Where most would need one, another level is quicker.
+    const u32 largest_job =
+        segment.count / segment.buckets > work.capacity ? work.capacity : work.large_capacity;
+    plan_buckets(work, mine, segment.buckets, all_constant, where, largest_job, level + 1);
   }
 
   __device__ __forceinline__ void scatter(u32 number) const {
@@ -88,8 +91,8 @@ public:
     if (segment.settled) return;
     u64 *words = S::STABLE ? work.look_back + segment.first_word : nullptr;
     const auto claim = claim_for<S::STABLE>(work.bucket_cursor + segment.first_slot, words, segment.buckets,
-                                            tile.index, FIRST_LATE_ROUND + level);
-    Partition::run(/*PARK2*/ (tile_task<S>(work, source, tile, segment.buckets, load_tree(segment), claim)));
+                                            tile.index, FIRST_SPLIT_ROUND + level);
+    Partition::run(tile_task<S>(work, source, tile, segment.buckets, load_tree(segment), claim));
   }
 
 private:
@@ -104,8 +107,8 @@ private:
     K code[SAMPLE_ITEMS];
 #pragma unroll
     for (u32 i = 0; i < SAMPLE_ITEMS; i++)
-      code[i] = work.code(
-          keys[rows.has(i) ? sample_position(rows.first + i * WARP, samples, segment.count, level) : 0]);
+      code[i] =
+          work.code(keys[rows.has(i) ? sample_position(rows.first + i * WARP, segment.count, level + 1) : 0]);
     SampleSort::clear();
     SampleSort::sort(code, rows, samples, block_bounds(code));
   }
@@ -123,7 +126,7 @@ private:
 template <class S>
 __global__ void __launch_bounds__(MOST_THREADS) split(const __grid_constant__ WorkOf<S> work) {
   wait_for_previous_kernel();
-  const Route route = work.final_route();
+  const Route route = work.decisions->route;
   if (route != Route::CELLS && route != Route::SPLITTERS) return;
   u32 source = route == Route::CELLS ? work.cell_buffer() : 0;
   for (u32 level = 0; work.progress->level[level].segments; level++, source = !source) {

@@ -13,9 +13,10 @@ __device__ __forceinline__ u32 scramble(u32 x) {
   return (x ^ x >> 12) * 0x297a2d39;
 }
 
-// One position in each of `samples` equal strides, jittered so that periodic keys do not fool it.
-__device__ inline Count sample_position(u32 i, u32 samples, Count count, u32 salt) {
-  return __umul64hi((u64{i} << 32 | scramble(i + salt * samples)) * (~0U / samples), count);
+// Independent positions: evenly spaced ones would never collide on keys that come in runs.
+__device__ inline Count sample_position(u32 i, Count count, u32 salt) {
+  const u32 high = scramble(i + (salt << 16));
+  return __umul64hi(u64{high} << 32 | scramble(high), count);
 }
 
 // What a key and the next one do.
@@ -69,7 +70,8 @@ __device__ inline bool fit_real_cells(const Work<K, STABLE> &work, Bounds<K> see
   constexpr Real LARGE = sizeof(K) == 4 ? 1e30 : 1e300;
   const Real first = RealCells<K>::value_of(decode(work.code.order, seen.low));
   const Real last = RealCells<K>::value_of(decode(work.code.order, seen.high));
-  if (fabs(first) > LARGE || fabs(last) > LARGE || fabs(last - first) < 1 / LARGE) return false;
+  if (std::fabs(first) > LARGE || std::fabs(last) > LARGE || std::fabs(last - first) < 1 / LARGE)
+    return false;
   const Real margin = (last - first) / 512;
   cells = {first - margin, 1 / (last - first + 2 * margin), static_cast<float>(work.cells - 1)};
   return true;
@@ -77,7 +79,7 @@ __device__ inline bool fit_real_cells(const Work<K, STABLE> &work, Bounds<K> see
 
 // What the sample says of a map from keys to cells.
 struct Crowding {
-  float load;   // the size of a typical key's cell, in blocks
+  float load;   // the size of a typical key's cell, in ordinary blocks
   float spills; // the share of keys in cells that are clearly too large
 };
 
@@ -108,11 +110,15 @@ __device__ inline Crowding crowding(const Work<K, STABLE> &work, const K (&key)[
 template <class K, bool STABLE>
 __device__ inline Route route_for_crowding(const Work<K, STABLE> &work, const K (&key)[SURVEY_ITEMS],
                                            Crowding cells) {
-  if (!work.lsd_bits) return cells.spills > 0.5F ? Route::SPLITTERS : Route::CELLS;
-  if (cells.load < LSD_OVERLOAD<STABLE>) return Route::CELLS;
-  // Hashed, keys crowd only where they are equal.
-  const auto hashed = [&](K sample) { return __umulhi(scramble(work.code(sample)), work.cells); };
-  return crowding(work, key, hashed).spills > FREQUENT_SHARE ? Route::SPLITTERS : Route::LSD;
+  if (!work.lsd.passes) return cells.spills > 0.5F ? Route::SPLITTERS : Route::CELLS;
+  const bool overloaded = cells.load * work.capacity > LSD_OVERLOAD * work.large_capacity;
+  if (!overloaded && (!STABLE || cells.load < LSD_OVERLOAD)) return Route::CELLS;
+  // Hashed, keys crowd more than evenly only where they are equal.
+  const Crowding equal =
+      crowding(work, key, [&](K sample) { return __umulhi(scramble(work.code(sample)), work.cells); });
+  if (equal.spills > FREQUENT_SHARE) return Route::SPLITTERS;
+  const float even_load = static_cast<float>(work.count) / work.cells / work.capacity;
+  return overloaded || equal.load - even_load > LSD_REPEATS ? Route::LSD : Route::CELLS;
 }
 
 template <class K, bool STABLE> __device__ inline void propose_route(const Work<K, STABLE> &work) {
@@ -120,7 +126,7 @@ template <class K, bool STABLE> __device__ inline void propose_route(const Work<
   Bounds<K> seen = {~K{0}, 0};
 #pragma unroll
   for (u32 i = 0; i < SURVEY_ITEMS; i++)
-    key[i] = work.keys[0][sample_position(threadIdx.x * SURVEY_ITEMS + i, SURVEY_SAMPLES, work.count, 0)];
+    key[i] = work.keys[0][sample_position(threadIdx.x * SURVEY_ITEMS + i, work.count, 0)];
   for (const K sample : key) seen = {min(seen.low, work.code(sample)), max(seen.high, work.code(sample))};
   seen = block_bounds(seen);
 
@@ -139,10 +145,13 @@ template <class K, bool STABLE> __device__ inline void propose_route(const Work<
 template <class K, bool STABLE>
 __global__ void __launch_bounds__(WIDE_THREADS) survey(const __grid_constant__ Work<K, STABLE> work) {
   wait_for_previous_kernel();
-  if (blockIdx.x == 0) return propose_route(work);
+  if (blockIdx.x == 0) return work.lsd.forced ? void() : propose_route(work);
   const u32 checker = blockIdx.x - 1;
-  clear(work.progress, work.zeroed_bytes, checker, work.order_checkers);
-  check_order(work, checker);
+  auto *zeroed = reinterpret_cast<uint4 *>(work.progress);
+  const size_t stride = size_t{work.order_checkers} * WIDE_THREADS;
+  for (size_t i = checker * WIDE_THREADS + threadIdx.x; i < work.zeroed_bytes / sizeof(uint4); i += stride)
+    zeroed[i] = make_uint4(0, 0, 0, 0);
+  if (!work.lsd.forced) check_order(work, checker);
 }
 
 } // namespace radixlab::hybrid

@@ -18,21 +18,23 @@ __device__ __forceinline__ u32 *spare_counter() {
 // Finds the digits of a thread's keys, and adds each to its counter.
 template <class K, u32 ITEMS, bool FULL, class Classifier>
 __device__ __forceinline__ Packed<ITEMS, 8> count_digits(const K (&key)[ITEMS], const Rows<ITEMS, FULL> &rows,
-                                                         const Classifier classifier, u32 *counters) {
+                                                         const Classifier &classifier, u32 *counters) {
   Packed<ITEMS, 8> digits = {};
-  rows.template batches<4>([&](u32 i) {
-    u32 digit[4];
-    classifier.four(key + i, digit);
+  classifier.visit([&](auto reader) {
+    rows.template batches<4>([&](u32 i) {
+      u32 digit[4];
+      read_four(reader, key + i, digit);
 #pragma unroll
-    for (u32 j = 0; j < 4; j++) {
-      atomicAdd(rows.has(i + j) ? &counters[digit[j]] : spare_counter(), 1);
-      digits.set(i + j, digit[j]);
-    }
+      for (u32 j = 0; j < 4; j++) {
+        atomicAdd(rows.has(i + j) ? &counters[digit[j]] : spare_counter(), 1);
+        digits.set(i + j, digit[j]);
+      }
+    });
   });
   return digits;
 }
 
-// One tile's orders.
+// One tile's orders. The classifier's visit(f) calls f with a function from key to digit.
 template <class S, class Classifier, class Claim> struct TileTask {
   Buffer<S> from, to; // the tile, and the whole of the other buffer
   u32 count, digits;
@@ -52,16 +54,8 @@ tile_task(const WorkOf<S> &work, u32 source, const Tile &tile, u32 digits, const
           claim};
 }
 
-// A copy in shared memory. Read from there when it is needed, it holds no registers in between.
-template <class T> __device__ __forceinline__ const T &parked(const T &value) {
-  __shared__ T copy;
-  if (threadIdx.x == 0) copy = value;
-  __syncthreads();
-  return copy;
-}
-
-// IN_ORDER makes it stable. COSTLY is its classifier's.
-template <class S, bool IN_ORDER, bool COSTLY> class TilePartition {
+// With COSTLY it keeps the digits of its keys rather than find them twice.
+template <class S, bool COSTLY> class TilePartition {
   using K = typename S::Key;
   using V = typename S::Value;
   static constexpr u32 ITEMS = S::TILE_ITEMS;
@@ -71,13 +65,11 @@ template <class S, bool IN_ORDER, bool COSTLY> class TilePartition {
 public:
   static constexpr size_t shared_bytes(u32 threads, u32 digits) {
     return size_t{threads} * ITEMS * (S::WIDEST + STAGES_DIGITS) +
-           (IN_ORDER ? threads / WARP : 1) * size_t{digits} * sizeof(u32);
+           (S::STABLE ? threads / WARP : 1) * size_t{digits} * sizeof(u32);
   }
 
   // The classifier's tables must be written before the call, and may be rewritten after it.
-  template <class Classifier, class Claim>
-  static __device__ __forceinline__ void run(const TileTask<S, Classifier, Claim> &task) {
-    static_assert(COSTLY == Classifier::COSTLY && IN_ORDER == Claim::IN_ORDER);
+  template <class Task> static __device__ __forceinline__ void run(const Task &task) {
     with_rows<ITEMS>(task.count, [&](auto rows) { run(rows, task); });
   }
 
@@ -110,7 +102,7 @@ private:
   static __device__ __forceinline__ void run(const Rows<ITEMS, FULL> &rows, const Task &task) {
     K key[ITEMS];
     rows.load(key, task.from.keys);
-    if constexpr (IN_ORDER) {
+    if constexpr (S::STABLE) {
       for (u32 d = lane_index(); d < task.digits; d += WARP) own_counters(task)[d] = 0;
     } else {
       if (threadIdx.x < task.digits) counters()[threadIdx.x] = 0;
@@ -119,7 +111,6 @@ private:
     __syncthreads();
     const Digits digit = count_digits(key, rows, task.classifier, own_counters(task));
     __syncthreads();
-    /*PF*/
     const Run run = place_digits(task);
     __syncthreads();
 
@@ -131,46 +122,55 @@ private:
       if constexpr (STAGES_DIGITS) digit_stage()[place] = digit[i];
     };
     u32 *const next = own_counters(task);
-    if constexpr (IN_ORDER) // an absent item is in its warp's last row, after the real ones, and does no harm
+    if constexpr (S::STABLE) // an absent item is in its warp's last row, after the real ones, and does no
+                             // harm
       rows.template batches<1>([&](u32 i) { stage(i, claim_slot<MOST_DIGIT_BITS>(next, digit[i])); });
     else
       rank_in_any_order(rows, digit, next, stage);
     if (threadIdx.x < task.digits)
       shared().shift[threadIdx.x] = task.claim.start(run.count, run.receipt) - run.first;
     __syncthreads();
-    V value[ITEMS];
-    if constexpr (S::PAIRS) rows.load(value, task.from.values); /*MID*/
+    write(rows, task, places);
+  }
 
-    if (!IN_ORDER && !shared().clumped && false /*AL*/) return write_by_digit(task.to.keys, task.digits);
+  // The keys are staged. Values take their places once they have left.
+  template <bool FULL, class Task>
+  static __device__ __forceinline__ void write(const Rows<ITEMS, FULL> &rows, const Task &task,
+                                               const Packed<ITEMS, 16> &places) {
     const auto staged_digit = [](u32 place, auto) -> u32 { return digit_stage()[place]; };
-    if constexpr (STAGES_DIGITS)
-      write_by_row(rows, task.to.keys, staged_digit);
-    else
-      write_by_row(rows, task.to.keys,
-                   [digit_of = task.classifier](u32, K staged) { return digit_of(staged); });
     if constexpr (S::PAIRS) {
-      /*LATE*/
+      prefetch(task.from.values, task.count); // there are no registers for them yet
+      write_runs(rows, task.to.keys, staged_digit);
+      V value[ITEMS];
+      rows.load(value, task.from.values);
       __syncthreads();
-      rows.each([&](u32 i) { dynamic_shared<V>()[places[i]] = value[i]; }); /*PUT*/
+      rows.each([&](u32 i) { dynamic_shared<V>()[places[i]] = value[i]; });
       __syncthreads();
-      write_by_row(rows, task.to.values, staged_digit);
+      write_runs(rows, task.to.values, staged_digit);
+    } else {
+      if constexpr (COSTLY)
+        write_runs(rows, task.to.keys, staged_digit);
+      else
+        task.classifier.visit([&](auto digit_of) {
+          write_runs(rows, task.to.keys, [&](u32, K staged) { return digit_of(staged); });
+        });
     }
   }
 
   template <class Task> static __device__ __forceinline__ u32 *own_counters(const Task &task) {
-    return counters() + (IN_ORDER ? warp_index() * task.digits : 0);
+    return counters() + (S::STABLE ? warp_index() * task.digits : 0);
   }
 
   // A thread a digit announces its count, and turns its counters into places in the stage.
   template <class Task> static __device__ __forceinline__ Run place_digits(const Task &task) {
-    const u32 sets = IN_ORDER ? blockDim.x / WARP : 1, digits = task.digits;
+    const u32 sets = S::STABLE ? blockDim.x / WARP : 1, digits = task.digits;
     u32 *column = counters() + threadIdx.x;
     Run run = {};
     if (threadIdx.x < digits) {
 #pragma unroll 8
       for (u32 set = 0; set < sets; set++) run.count += column[set * digits];
       run.receipt = task.claim.announce(run.count);
-      if (!IN_ORDER && run.count > task.count / CLUMP_SHARE) atomicOr(&shared().clumped, 1);
+      if (!S::STABLE && run.count > task.count / CLUMP_SHARE) atomicOr(&shared().clumped, 1);
     }
     run.first = block_exclusive_sum(run.count, shared().scan);
     if (threadIdx.x < digits) {
@@ -184,24 +184,9 @@ private:
     return run;
   }
 
-  // A warp a run, so that its stores line up with the output's cache lines. The counters now hold the runs'
-  // ends.
-  static __device__ __forceinline__ void write_by_digit(K *to, u32 digits) {
-    constexpr u32 LINE = 128 / sizeof(K);
-    for (u32 digit = warp_index(); digit < digits; digit += blockDim.x / WARP) {
-      const int first = digit ? counters()[digit - 1] : 0, end = counters()[digit];
-      const long long shift = shared().shift[digit];
-      const u32 into_line = (reinterpret_cast<std::uintptr_t>(to) / sizeof(K) + shift + first) % LINE;
-      int place = first + static_cast<int>(lane_index() - into_line);
-      if (place >= first && place < end) to[shift + place] = dynamic_shared<K>()[place];
-      for (place += WARP; place < end; place += WARP) to[shift + place] = dynamic_shared<K>()[place];
-    }
-  }
-
-  // Every warp an equal share, however long the runs are.
+  // Neighbouring lanes write neighbouring keys of a run.
   template <bool FULL, class T, class DigitAt>
-  static __device__ __forceinline__ void write_by_row(const Rows<ITEMS, FULL> &rows, T *to,
-                                                      DigitAt digit_at) {
+  static __device__ __forceinline__ void write_runs(const Rows<ITEMS, FULL> &rows, T *to, DigitAt digit_at) {
     T *const mine = opaque(to + rows.first);
     rows.template batches<4>([&](u32 batch) {
       T staged[4];
@@ -214,8 +199,7 @@ private:
             rows.has(batch + i) ? shared().shift[digit_at(rows.first + (batch + i) * WARP, staged[i])] : 0;
 #pragma unroll
       for (u32 i = 0; i < 4; i++)
-        if (rows.has(batch + i)) /*ST*/
-          (mine[shift[i] + (batch + i) * WARP]) = staged[i];
+        if (rows.has(batch + i)) mine[shift[i] + (batch + i) * WARP] = staged[i];
     });
   }
 

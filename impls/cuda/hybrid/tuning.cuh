@@ -19,24 +19,29 @@ template <class K, class V, bool IS_STABLE> struct Kind {
   // Keys and values take turns in a partition's shared memory, so the wider of them sets its tile.
   static constexpr u32 WIDEST = VALUE_BYTES > sizeof(K) ? VALUE_BYTES : sizeof(K);
   // 128 bytes a thread leave it within 64 registers, and two blocks of 512 threads on a multiprocessor.
-  // Smaller tiles write shorter runs, which costs more than further blocks gain. But a thread also remembers
-  // where each value goes, and spilling that to memory costs more than either.
-  static constexpr u32 TILE_ITEMS = PAIRS && WIDEST == 4 ? 24 : 128 / WIDEST;
+  // Smaller tiles write shorter runs, which costs more than further blocks gain.
+  static constexpr u32 TILE_ITEMS = 128 / WIDEST;
 
-  // Keys that a thread holds in the finish. Odd, so that threads reading neighbouring runs of shared memory
-  // fall on different banks. Those of 4 bytes leave room for a fifth block of 256 threads.
+  // Keys that a thread holds in the finish: as many as its registers take. Odd, so that threads reading
+  // neighbouring runs of shared memory fall on different banks.
   static constexpr u32 JOB_ITEMS = sizeof(K) == 4 && !STABLE ? 23 : 17;
-  static constexpr u32 JOB_REGISTERS = sizeof(K) == 4 && !STABLE ? 56 : 64;
+  // 48 leave room for a fifth block of 256 threads.
+  static constexpr u32 JOB_REGISTERS = sizeof(K) == 4 && !STABLE ? 48 : 64;
 
   // What the finish sorts: the key itself, or its undecided bits joined to its position.
   using Word = std::conditional_t<STABLE, u64, K>;
 
-  // Whether a job of this kind can take the LSD route, and whether it always does: for a bit range of
-  // four-byte keys alone, the lists of the other routes and the look-back together would exceed 5% of the
-  // data.
-  static constexpr bool MAY_LSD = STABLE || sizeof(K) == 4;
+  // A bit range of four-byte keys alone always takes the LSD route: the lists of the others and the look-back
+  // together would exceed 5% of the data.
   static constexpr bool ONLY_LSD = STABLE && WIDEST == 4 && !PAIRS;
 };
+
+template <class S, u32 ITEMS> struct WithJobItems : S { static constexpr u32 JOB_ITEMS = ITEMS; };
+// For the smallest arrays. With few keys a thread, a merge sort of uneven keys is over sooner.
+template <class S> using Tiny = WithJobItems<S, 7>;
+// For the largest. 19 eight-byte keys a thread are 6% slower, but then two partitions reach 2^30 of them.
+template <class S>
+using Roomy = std::conditional_t<sizeof(typename S::Key) == 8 && !S::STABLE, WithJobItems<S, 19>, S>;
 
 // The emulator's small blocks bring every path within reach of 10^5 keys.
 constexpr u32 DEFAULT_THREADS = EMULATED ? 64 : 512;
@@ -54,12 +59,13 @@ constexpr u32 FEWEST_DIGITS = 16;
 constexpr u32 SURVEY_ITEMS = 4;
 constexpr u32 SURVEY_SAMPLES = WIDE_THREADS * SURVEY_ITEMS;
 
-// Evenly spread keys fill a cell to this share of a block, over five standard deviations short of spilling.
-constexpr double CELL_FILL = 0.94;
+// Evenly spread keys leave a cell this many standard deviations short of filling a block.
+constexpr double CELL_DEVIATIONS = 4.5;
 // Spare cells absorb uneven keys, and neighbours merge again for the finish. They are nearly free while few.
 constexpr u32 CHEAP_CELLS = 8192;
 constexpr u32 CHEAP_SPARE = 8;
 constexpr u32 DEAR_SPARE = 3;
+constexpr u32 MOST_SPARE_CELLS = 40 * 1024; // beyond, the first partition pays more than they save
 // One partition is used while it leaves cells this much room.
 constexpr u32 ONE_PASS_SPARE = 2;
 
@@ -83,15 +89,17 @@ template <class K> constexpr u32 LEVELS = SAMPLED_LEVELS + BITS<K> / 4;
 
 // A range of this few bits is quickest from the bottom, whatever the keys hold.
 constexpr u32 ALWAYS_LSD_BITS = 24;
-// Up to this many, that holds for skewed keys: when the survey finds a typical key's cell this much too
-// large, or the plan finds one key in so many in a cell that spills. Keys alone gain more from the top, and
-// bear more.
+// For a stable sort of up to this many, that holds if the keys are skewed: if a typical key's cell is this
+// many large blocks, or the key repeats for so much of an ordinary one, which the finish is slow to put in
+// order.
 constexpr u32 LSD_BITS = 32;
-template <bool STABLE> constexpr float LSD_OVERLOAD = STABLE ? 1.4F : 4;
-template <bool STABLE> constexpr u32 LSD_CROWDED = STABLE ? 16 : 2;
+constexpr float LSD_OVERLOAD = 1.25F, LSD_REPEATS = 0.5F;
+// Four-byte keys alone open that route only between these counts. Below, they would notice its launches, and
+// above, the splitters' fixed costs no longer matter.
+constexpr size_t LSD_KEYS_FROM = EMULATED ? 1 << 14 : 1 << 19, LSD_KEYS_TO = EMULATED ? 1 << 16 : 1 << 24;
 // Splitters are quicker still if this share of the keys is frequent, as one level is all that those need.
 constexpr float FREQUENT_SHARE = 0.4F;
-constexpr u32 MOST_LSD_PASSES = LSD_BITS / 4;
+constexpr u32 MOST_PASSES = LSD_BITS / 4; // with the fewest digits
 
 // A tile is clumped if one digit has more than this part of it: a warp's share, in the default block.
 constexpr u32 CLUMP_SHARE = EMULATED ? 8 : 16;
@@ -102,7 +110,7 @@ constexpr u32 RANK_BATCH = 4;
 // A block's first load is its entry in a list, so an earlier block brings that into L2.
 constexpr u32 ENTRIES_AHEAD = 512;
 
-// Tiles that a look-back reads at once: a new tile starts several times within one trip to L2.
-constexpr u32 LOOK_BACK_WINDOW = 2;
+// Tiles that a look-back reads at once. Most walks are short, so more only load L2.
+constexpr u32 LOOK_BACK_WINDOW = 1;
 
 } // namespace radixlab::hybrid

@@ -31,7 +31,7 @@ struct Job {
   __device__ u32 count() const { return word >> 3 & 0xffff; }
   __device__ Count begin() const { return word >> 19; }
 };
-constexpr size_t MOST_KEYS = size_t{1} << 40; // a job's position, and 32-bit tile numbers, reach past it
+constexpr size_t MOST_KEYS = size_t{1} << 36; // keeps the numbers of tiles and jobs within 31 bits
 
 // A range too large for one block, which one more level of splitters will cut.
 template <class K> struct Segment {
@@ -68,12 +68,11 @@ struct Level {
 
 // Zeroed before a sort.
 template <class K> struct Progress {
-  u32 jobs, cell_tiles;
-  Count crowded; // keys in cells that spill
-  bool filled;   // the histogram is the result, so no partition runs
-  u32 next_tile[2];
+  u32 jobs[2]; // ordinary and large
+  u32 cell_tiles;
+  u32 idle_passes; // a bit for each partition that would move nothing
+  u32 next_tile[MOST_PASSES];
   Level level[LEVELS<K> + 1];
-  Phase lsd_count, lsd_pass[MOST_LSD_PASSES], lsd_copy;
   Count group_count[MOST_DIGITS];
 };
 
@@ -86,16 +85,23 @@ template <class K, bool STABLE> struct Decisions {
 // What the host fixes from the count and the card alone.
 struct Shape {
   Count count;
-  u32 tile;      // keys in a partition's tile
-  u32 digits;    // the most that a partition takes
-  u32 capacity;  // the most keys in a job
-  u32 job_limit; // neighbours merge into a job up to here
+  u32 tile;           // keys in a partition's tile
+  u32 whole_tiles;    // in the array, the last of which may be short
+  u32 digits;         // the most that a partition takes
+  u32 capacity;       // the most keys in an ordinary job
+  u32 large_capacity; // and in one for a large block
+  u32 job_limit;      // neighbours merge into a job up to here
   u32 cells;
-  u32 groups;         // of cells: the first partition's digits, or 1 if there is only the second
-  u32 cell_bits;      // the second partition's
-  u32 lsd_bits;       // of a code, if the LSD route is open
-  Count most_crowded; // beyond it, the LSD route takes over
+  u32 groups;    // of cells: the first partition's digits, or 1 if there is only the second
+  u32 cell_bits; // the second partition's
   u32 order_checkers;
+  struct {
+    u32 passes; // 0 if the route is closed
+    u32 digit_bits;
+    bool forced; // whatever the keys hold
+  } lsd;
+
+  __host__ __device__ u32 cell_passes() const { return groups == 1 ? 1 : 2; }
 };
 
 // Every kernel's argument. It does not depend on the values' type, so kernels that ignore them are shared.
@@ -108,7 +114,6 @@ template <class K, bool STABLE> struct Work : Shape {
   // The scratch, starting with what is zeroed.
   Progress<K> *progress;
   u32 *cell_count, *cell_carry; // 32-bit atomics are twice as quick, and most arrays need no more
-  Count *lsd_count;
   u64 *look_back;
   size_t zeroed_bytes;
   Decisions<K, STABLE> *decisions;
@@ -118,16 +123,18 @@ template <class K, bool STABLE> struct Work : Shape {
   Segment<K> *segments[2]; // of even and odd levels
   K *splitters;
   Count *bucket_cursor;
-  Job *jobs;
+  Job *jobs[2]; // ordinary and large
 
   // Where the partitions leave the cells.
-  __device__ u32 cell_buffer() const { return groups == 1; }
+  __device__ u32 cell_buffer() const { return cell_passes() % 2; }
 
-  // For kernels after the plan, which may have found the cells too crowded.
-  __device__ Route final_route() const {
-    const Route route = decisions->route;
-    return progress->crowded > most_crowded ? Route::LSD : route;
+  __device__ void add_to_cell(u32 cell, u32 keys) const {
+    if (count <= ~0U)
+      atomicAdd(&cell_count[cell], keys);
+    else if (atomicAdd(&cell_count[cell], keys) > ~keys)
+      atomicAdd(&cell_carry[cell], 1);
   }
+  __device__ Count keys_in_cell(u32 cell) const { return Count{cell_carry[cell]} << 32 | cell_count[cell]; }
 };
 
 template <class S> using WorkOf = Work<typename S::Key, S::STABLE>;
