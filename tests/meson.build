@@ -1,5 +1,6 @@
 subdir('shim')
 subdir('conformance')
+subdir('hybrid')
 subdir('cpu')
 subdir('files')
 subdir('report')

@@ -49,6 +49,9 @@ static const preset_sweep full[] = {
   /* Distributions. */
   {FOR_GPU, {RADIX_SORTS, "u32,u64", "none,u32", [AXIS_DIST] = "all,adversarial", [AXIS_N] = "2^26"},
    NULL, 0.08, 2},
+  /* Skew costs most in small arrays, where every further step is pure latency. */
+  {FOR_GPU, {LEADERS, "u32,u64", "none,u32", [AXIS_DIST] = "gaussian,and3,zipf,morton",
+             [AXIS_N] = "2^12..2^24:16"}, NULL, 0.05, 2},
 
   /* The CPU: sizes, the best sorts at a large size, threads, types and distributions. */
   {FOR_CPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^26:4"}, "2^10..2^24:4", 0.1, 0.3},

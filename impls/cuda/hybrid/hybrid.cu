@@ -27,8 +27,7 @@ template <class Function> radixlab_status with_setup(const radixlab_job &job, Fu
 
 radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
   return with_setup(*job, [&](auto kind, const Setup &setup, const Card &) {
-    auto work = work_for<decltype(kind)>(*job, setup);
-    *bytes = setup.path == Setup::SURVEYED ? lay_out(work, setup, nullptr) : 0;
+    *bytes = setup.path == Setup::SURVEYED ? scratch_bytes_for<decltype(kind)>(setup) : 0;
     return RADIXLAB_OK;
   });
 }

@@ -55,7 +55,7 @@ template <class S> void add_partitions(Queue &queue, const WorkOf<S> &work, cons
 inline void add_borrowed_lsd(Queue &queue, const radixlab_job &job, const Setup &setup) {
   using S = Kind<u32, NoValue, true>;
   WorkOf<S> work = work_for<S>(job, setup);
-  lay_out(work, setup, job.scratch);
+  lay_out(work, job.scratch);
   add_partitions<S>(queue, work, setup);
 }
 
@@ -107,7 +107,7 @@ template <class S> cudaError_t enqueue(const radixlab_job &job, const Setup &set
   } else if (setup.path == Setup::ONE_BLOCK) {
     add_only_job<S>(queue, work, setup.job_threads);
   } else {
-    lay_out(work, setup, job.scratch);
+    lay_out(work, job.scratch);
     add_planning<S>(queue, work, setup);
     add_partitions<S>(queue, work, setup);
     if (!S::STABLE && setup.lsd.passes) add_borrowed_lsd(queue, job, setup);

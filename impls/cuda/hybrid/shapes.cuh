@@ -1,7 +1,8 @@
-// Fits hybrid to a count and a card, and lays out its scratch. Nothing here depends on the keys.
+// Fits hybrid to a count and a card. Nothing here depends on the keys.
 #pragma once
 
 #include "cuda/hybrid/finish.cuh"
+#include "cuda/hybrid/scratch.cuh"
 #include "cuda/hybrid/splitters.cuh"
 
 namespace radixlab::hybrid {
@@ -15,9 +16,6 @@ struct Setup : Shape {
   enum Path { TINY, ONE_BLOCK, SURVEYED } path;
   u32 tile_threads, job_threads, large_threads;
   bool roomy; // whether jobs are for Roomy blocks
-
-  // The counters of the histogram, which the LSD route shares.
-  u32 counters() const { return std::max(cells, lsd.passes << lsd.digit_bits); }
 };
 
 constexpr u32 digits_for(u32 threads) { return std::min(threads / 2, MOST_DIGITS); }
@@ -46,13 +44,14 @@ template <class S> u32 large_job_threads(u32 block, const Card &card) {
 }
 
 // Small blocks overlap each other's loads best, but a larger one is quicker than another pass over the keys.
-template <class S> void choose_jobs(Setup &setup, u32 block, u32 large, u32 most_cells) {
+template <class S> void choose_jobs(Setup &setup, u32 smallest, u32 block, u32 large, u32 most_cells) {
+  setup.roomy = false;
   const auto fits = [&](u32 threads, u32 items, u32 cells) {
     setup.job_threads = threads;
     setup.capacity = threads * items;
     return cells_needed(setup.count, setup.capacity) <= cells;
   };
-  const u32 usual = std::min(block, large), small = std::max(std::min(block / 2, large), WARP);
+  const u32 usual = std::min(block, large), small = std::max(std::min(smallest, large), WARP);
   for (const u32 threads : {small, usual})
     if (fits(threads, S::JOB_ITEMS, setup.digits / ONE_PASS_SPARE)) return;
   for (const u32 threads : {small, usual, large})
@@ -83,26 +82,15 @@ template <class S> void choose_lsd(Setup &setup, u32 bits) {
   setup.lsd = {passes, ceil_div(bits, passes), forced};
 }
 
-// Returns false if the card has too little shared memory for any shape.
-template <class S> bool choose_setup(Setup &setup, Count count, u32 bits, u32 block, const Card &card) {
-  setup = {};
-  setup.count = count;
-  setup.tile_threads =
-      fit_threads(block, card, [](u32 t) { return SplitLevel<S>::shared_bytes(t, digits_for(t)); });
+// For an array beyond one block. Jobs have no fewer threads than `smallest`, if the card allows.
+template <class S>
+Setup with_passes(Setup setup, u32 bits, u32 digits, u32 smallest, u32 block, const Card &card) {
   const u32 large = large_job_threads<S>(block, card);
-  if (!setup.tile_threads || !large) return false;
-  if (count <= Count{large} * S::JOB_ITEMS) {
-    setup.path = count <= Count{large} * Tiny<S>::JOB_ITEMS ? Setup::TINY : Setup::ONE_BLOCK;
-    const u32 items = setup.path == Setup::TINY ? Tiny<S>::JOB_ITEMS : S::JOB_ITEMS;
-    setup.job_threads = round_up(ceil_div<u32>(count, items), WARP);
-    return true;
-  }
-
-  setup.path = Setup::SURVEYED;
-  setup.digits = digits_for(setup.tile_threads);
+  const Count count = setup.count;
+  setup.digits = digits;
   const u32 most_cells = std::min<u32>(setup.digits * setup.digits,
                                        (card.shared_per_block - HISTOGRAM_STATIC_SHARED) / sizeof(u32));
-  choose_jobs<S>(setup, block, large, most_cells);
+  choose_jobs<S>(setup, smallest, block, large, most_cells);
   choose_cells(setup, most_cells);
   // A small array would notice the launch more than the odd cell that spills.
   setup.large_threads =
@@ -119,50 +107,34 @@ template <class S> bool choose_setup(Setup &setup, Count count, u32 bits, u32 bl
       std::clamp<Count>(count / (WIDE_THREADS * 16), 1, std::min(card.multiprocessors, WIDE_THREADS));
   if (bits <= LSD_BITS && (S::STABLE || (count > LSD_KEYS_FROM && count <= LSD_KEYS_TO)))
     choose_lsd<S>(setup, bits);
-  return true;
+  return setup;
 }
 
-// Hands out consecutive pieces of the scratch. From address 0 it only measures.
-struct Carver {
-  std::uintptr_t at;
-
-  template <class T> void take(T *&piece, size_t count) {
-    piece = reinterpret_cast<T *>(at); // NOLINT(performance-no-int-to-ptr): may be a mere offset
-    at += round_up<size_t>(count * sizeof(T), SCRATCH_ALIGNMENT);
+// Returns false if the card has too little shared memory for any shape.
+template <class S> bool choose_setup(Setup &setup, Count count, u32 bits, u32 block, const Card &card) {
+  setup = {};
+  setup.count = count;
+  setup.tile_threads =
+      fit_threads(block, card, [](u32 t) { return SplitLevel<S>::shared_bytes(t, digits_for(t)); });
+  const u32 large = large_job_threads<S>(block, card);
+  if (!setup.tile_threads || !large) return false;
+  if (count <= Count{large} * S::JOB_ITEMS) {
+    setup.path = count <= Count{large} * Tiny<S>::JOB_ITEMS ? Setup::TINY : Setup::ONE_BLOCK;
+    const u32 items = setup.path == Setup::TINY ? Tiny<S>::JOB_ITEMS : S::JOB_ITEMS;
+    setup.job_threads = round_up(ceil_div<u32>(count, items), WARP);
+    return true;
   }
-};
 
-// Sizes every list for the worst keys, and returns the bytes in all.
-template <class K, bool STABLE> size_t lay_out(Work<K, STABLE> &work, const Setup &setup, void *scratch) {
-  // Segments of one level are disjoint and larger than a job, and have at most FEWEST_DIGITS buckets a job.
-  static_assert(2 * BUCKETS_PER_JOB <= FEWEST_DIGITS);
-  const size_t split_keys = work.lsd.forced ? 0 : work.count;
-  const size_t segments = split_keys / work.capacity + 1, slots = segments * FEWEST_DIGITS;
-  const size_t look_back_words = (size_t{work.whole_tiles} + work.groups) * work.digits + slots;
-  // A cell can give one job. Then, for each job's worth of keys: two neighbouring jobs exceed the limit (2);
-  // buckets of one value are cut into jobs (1), and large ones break a run and leave a rest (8); so does
-  // every bucket of a segment that has no others (FEWEST_DIGITS); and a segment ends two runs (2 a level).
-  const size_t jobs = work.cells + (split_keys / work.job_limit + 1) * (11 + FEWEST_DIGITS + 2 * LEVELS<K>);
-
-  const auto start = reinterpret_cast<std::uintptr_t>(scratch);
-  Carver carver = {start};
-  carver.take(work.progress, 1);
-  carver.take(work.cell_count, setup.counters());
-  carver.take(work.cell_carry, setup.counters());
-  if (STABLE || work.lsd.passes) carver.take(work.look_back, look_back_words);
-  work.zeroed_bytes = carver.at - start;
-  carver.take(work.decisions, 1);
-  carver.take(work.order_seen, work.order_checkers);
-  carver.take(work.group_cursor, work.groups);
-  carver.take(work.cell_cursor, setup.counters());
-  carver.take(work.tiles, work.whole_tiles + std::max<size_t>(work.groups, segments));
-  carver.take(work.segments[0], segments);
-  carver.take(work.segments[1], segments);
-  carver.take(work.splitters, slots);
-  carver.take(work.bucket_cursor, slots);
-  carver.take(work.jobs[0], jobs);
-  carver.take(work.jobs[1], segments);
-  return carver.at - start;
+  // Larger jobs need shorter lists, and fewer digits less look-back. Few sorts have to resort to either.
+  setup.path = Setup::SURVEYED;
+  const u32 digits = digits_for(setup.tile_threads);
+  const auto lean = [&](u32 most_digits, u32 smallest) {
+    setup = with_passes<S>(setup, bits, most_digits, smallest, block, card);
+    return scratch_bytes_for<S>(setup) <= scratch_promised<S>(count);
+  };
+  if (!lean(digits, block / 2) && !lean(digits, block) && !lean(std::max(digits / 2, FEWEST_DIGITS), block))
+    lean(digits, block / 2); // a small block cannot keep the promise at all
+  return true;
 }
 
 } // namespace radixlab::hybrid

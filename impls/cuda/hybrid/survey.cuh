@@ -111,7 +111,9 @@ template <class K, bool STABLE>
 __device__ inline Route route_for_crowding(const Work<K, STABLE> &work, const K (&key)[SURVEY_ITEMS],
                                            Crowding cells) {
   if (!work.lsd.passes) return cells.spills > 0.5F ? Route::SPLITTERS : Route::CELLS;
-  const bool overloaded = cells.load * work.capacity > LSD_OVERLOAD * work.large_capacity;
+  // Keys alone come here only in arrays so small that large blocks and splitters cannot hide their latency.
+  const u32 room = STABLE ? work.large_capacity : work.capacity;
+  const bool overloaded = cells.load * work.capacity > LSD_OVERLOAD * room;
   if (!overloaded && (!STABLE || cells.load < LSD_OVERLOAD)) return Route::CELLS;
   // Hashed, keys crowd more than evenly only where they are equal.
   const Crowding equal =

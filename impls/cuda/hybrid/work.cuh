@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/hybrid/maps.cuh"
+#include <algorithm>
 
 namespace radixlab::hybrid {
 
@@ -101,6 +102,8 @@ struct Shape {
     bool forced; // whatever the keys hold
   } lsd;
 
+  // Of the histogram, which the LSD route shares.
+  u32 counters() const { return std::max(cells, lsd.passes << lsd.digit_bits); }
   __host__ __device__ u32 cell_passes() const { return groups == 1 ? 1 : 2; }
 };
 

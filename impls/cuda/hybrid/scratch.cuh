@@ -1,0 +1,63 @@
+// Lays out hybrid's scratch.
+#pragma once
+
+#include "cuda/hybrid/work.cuh"
+#include <algorithm>
+
+namespace radixlab::hybrid {
+
+// Hands out consecutive pieces of the scratch. From address 0 it only measures.
+struct Carver {
+  std::uintptr_t at;
+
+  template <class T> void take(T *&piece, size_t count) {
+    piece = reinterpret_cast<T *>(at); // NOLINT(performance-no-int-to-ptr): may be a mere offset
+    at += round_up<size_t>(count * sizeof(T), SCRATCH_ALIGNMENT);
+  }
+};
+
+// Sizes every list for the worst keys, and returns the bytes in all.
+template <class K, bool STABLE> size_t lay_out(Work<K, STABLE> &work, void *scratch) {
+  // Segments of one level are disjoint and larger than a job, and have at most FEWEST_DIGITS buckets a job.
+  static_assert(2 * BUCKETS_PER_JOB <= FEWEST_DIGITS);
+  const size_t split_keys = work.lsd.forced ? 0 : work.count;
+  const size_t segments = split_keys / work.capacity + 1, slots = segments * FEWEST_DIGITS;
+  const size_t look_back_words = (size_t{work.whole_tiles} + work.groups) * work.digits + slots;
+  // A cell can give one job. Then, for each job's worth of keys: two neighbouring jobs exceed the limit (2);
+  // buckets of one value are cut into jobs (1), and large ones break a run and leave a rest (8); so does
+  // every bucket of a segment that has no others (FEWEST_DIGITS); and a segment ends two runs (2 a level).
+  const size_t jobs = work.cells + (split_keys / work.job_limit + 1) * (11 + FEWEST_DIGITS + 2 * LEVELS<K>);
+
+  const auto start = reinterpret_cast<std::uintptr_t>(scratch);
+  Carver carver = {start};
+  carver.take(work.progress, 1);
+  carver.take(work.cell_count, work.counters());
+  carver.take(work.cell_carry, work.counters());
+  if (STABLE || work.lsd.passes) carver.take(work.look_back, look_back_words);
+  work.zeroed_bytes = carver.at - start;
+  carver.take(work.decisions, 1);
+  carver.take(work.order_seen, work.order_checkers);
+  carver.take(work.group_cursor, work.groups);
+  carver.take(work.cell_cursor, work.counters());
+  carver.take(work.tiles, work.whole_tiles + std::max<size_t>(work.groups, segments));
+  carver.take(work.segments[0], segments);
+  carver.take(work.segments[1], segments);
+  carver.take(work.splitters, slots);
+  carver.take(work.bucket_cursor, slots);
+  carver.take(work.jobs[0], jobs);
+  carver.take(work.jobs[1], segments);
+  return carver.at - start;
+}
+
+template <class S> size_t scratch_bytes_for(const Shape &shape) {
+  WorkOf<S> work = {};
+  static_cast<Shape &>(work) = shape;
+  return lay_out(work, nullptr);
+}
+
+// What the documentation promises: 5% of the data, and 16 MiB.
+template <class S> size_t scratch_promised(Count count) {
+  return count * (sizeof(typename S::Key) + S::VALUE_BYTES) / 20 + (16 << 20) - SCRATCH_ALIGNMENT;
+}
+
+} // namespace radixlab::hybrid
