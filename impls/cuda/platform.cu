@@ -7,20 +7,12 @@ namespace {
 // Has code for the same architectures as every other kernel, so it shows whether they can run.
 __global__ void probe() {}
 
-cudaError_t attribute(cudaDeviceAttr which, u32 &result) {
-  int device = 0, value = 0;
-  cudaError_t error = cudaGetDevice(&device);
-  if (!error) error = cudaDeviceGetAttribute(&value, which, device);
-  result = value;
-  return error;
-}
-
 } // namespace
 
 cudaError_t query_card(const radixlab_job &job, Card &card) {
-  cudaError_t error = attribute(cudaDevAttrMultiProcessorCount, card.multiprocessors);
-  if (!error) error = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, card.shared_per_block);
-  if (!error) error = attribute(cudaDevAttrComputeCapabilityMajor, card.major);
+  cudaError_t error = card_attribute(cudaDevAttrMultiProcessorCount, card.multiprocessors);
+  if (!error) error = card_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, card.shared_per_block);
+  if (!error) error = card_attribute(cudaDevAttrComputeCapabilityMajor, card.major);
   // Code for an older card, which the driver compiles for this one, lacks the instruction that waits.
   cudaFuncAttributes code = {};
   if (!error && card.major >= 9) error = cudaFuncGetAttributes(&code, reinterpret_cast<const void *>(probe));
@@ -42,7 +34,7 @@ radixlab_status describe_kernel(const void *kernel, u32 threads, size_t shared, 
   u32 most_threads = 0;
   cudaError_t error = allow_shared(kernel, shared);
   if (!error) error = cudaFuncGetAttributes(&attributes, kernel);
-  if (!error) error = attribute(cudaDevAttrMaxThreadsPerMultiProcessor, most_threads);
+  if (!error) error = card_attribute(cudaDevAttrMaxThreadsPerMultiProcessor, most_threads);
   if (!error)
     error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&shape.resident_blocks, kernel,
                                                           static_cast<int>(threads), shared);

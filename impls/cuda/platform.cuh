@@ -41,6 +41,14 @@ template <class T> __device__ __forceinline__ T *dynamic_shared() {
 #endif
 }
 
+inline cudaError_t card_attribute(cudaDeviceAttr which, u32 &result) {
+  int device = 0, value = 0;
+  cudaError_t error = cudaGetDevice(&device);
+  if (!error) error = cudaDeviceGetAttribute(&value, which, device);
+  result = value;
+  return error;
+}
+
 // The current GPU, as far as launch shapes depend on it.
 struct Card {
   u32 multiprocessors;
@@ -62,15 +70,24 @@ struct Launch {
 };
 
 // Beyond 48 KiB, static shared memory included, a kernel has to opt in.
-template <class Kernel> cudaError_t allow_shared(Kernel kernel, size_t bytes) {
-  if (bytes <= 32 * 1024) return cudaSuccess;
-  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes));
+inline cudaError_t allow_shared(const void *kernel, size_t bytes) {
+  if (bytes <= 32 * 1024) return cudaSuccess; // no kernel has 16 KiB of static shared memory
+  cudaFuncAttributes attributes = {};
+  cudaError_t error = cudaFuncGetAttributes(&attributes, kernel);
+  if (error || bytes <= static_cast<size_t>(attributes.maxDynamicSharedSizeBytes)) return error;
+  // The limit is the kernel's and not this launch's. All that the card has is right for every host thread.
+  u32 most = 0;
+  error = card_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, most);
+  if (error) return error;
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                              static_cast<int>(most - attributes.sharedSizeBytes));
 }
 
 // Stands in for <<<>>>, which only nvcc can parse.
 template <class... Parameters, class... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), const Launch &how, const Arguments &...arguments) {
-  if (const cudaError_t error = allow_shared(kernel, how.shared)) return error;
+  if (const cudaError_t error = allow_shared(reinterpret_cast<const void *>(kernel), how.shared))
+    return error;
   cudaLaunchAttribute early = {};
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;

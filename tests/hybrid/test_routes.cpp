@@ -193,6 +193,18 @@ void the_largest_arrays_get_roomy_blocks(void ** /*state*/) {
   assert_true(outcome.setup.roomy);
 }
 
+// A smaller launch must not take away what a larger one, perhaps on another host thread, is about to use.
+__global__ void any_kernel() {}
+
+void shared_memory_limits_never_shrink(void ** /*state*/) {
+  const auto *kernel = reinterpret_cast<const void *>(any_kernel);
+  cudaFuncAttributes attributes = {};
+  assert_int_equal(allow_shared(kernel, 200 << 10), cudaSuccess);
+  assert_int_equal(allow_shared(kernel, 50 << 10), cudaSuccess);
+  assert_int_equal(cudaFuncGetAttributes(&attributes, kernel), cudaSuccess);
+  assert_true(attributes.maxDynamicSharedSizeBytes >= 200 << 10);
+}
+
 } // namespace
 
 int main() {
@@ -206,6 +218,7 @@ int main() {
                               cmocka_unit_test(skewed_narrow_keys_go_from_the_bottom),
                               cmocka_unit_test(keys_that_defeat_the_samples_still_end),
                               cmocka_unit_test(low_bits_count_when_a_wide_range_drops_them),
-                              cmocka_unit_test(the_largest_arrays_get_roomy_blocks)};
+                              cmocka_unit_test(the_largest_arrays_get_roomy_blocks),
+                              cmocka_unit_test(shared_memory_limits_never_shrink)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

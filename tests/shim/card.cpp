@@ -1,5 +1,6 @@
 // The emulated card: an H100's limits for a block, but few multiprocessors and little memory.
 #include "emulator.h"
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -26,6 +27,11 @@ cudaError_t refuse(cudaError_t error, const char *what, size_t asked, size_t mos
   return failed(error);
 }
 
+size_t dynamic_shared_limit(const void *kernel) {
+  const size_t fixed = std::min(static_shared_bytes(kernel), SHARED_WITHOUT_OPT_IN);
+  return dynamic_shared_allowed.emplace(kernel, SHARED_WITHOUT_OPT_IN - fixed).first->second;
+}
+
 cudaError_t check_launch(const cudaLaunchConfig_t &config, const void *kernel) {
   const dim3 grid = config.gridDim, block = config.blockDim;
   if (grid.y != 1 || grid.z != 1 || block.y != 1 || block.z != 1) fault("only x dimensions are emulated");
@@ -36,7 +42,7 @@ cudaError_t check_launch(const cudaLaunchConfig_t &config, const void *kernel) {
   const size_t fixed = static_shared_bytes(kernel);
   if (fixed > SHARED_WITHOUT_OPT_IN)
     return refuse(cudaErrorInvalidValue, "bytes of static shared memory", fixed, SHARED_WITHOUT_OPT_IN);
-  const size_t most = dynamic_shared_allowed.emplace(kernel, SHARED_WITHOUT_OPT_IN - fixed).first->second;
+  const size_t most = dynamic_shared_limit(kernel);
   if (config.dynamicSmemBytes > most)
     return refuse(cudaErrorInvalidValue, "bytes of dynamic shared memory", config.dynamicSmemBytes, most);
   return cudaSuccess;
@@ -110,7 +116,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr which, int /*devic
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
-  *attributes = {static_shared_bytes(kernel), 0, 0};
+  *attributes = {static_shared_bytes(kernel), 0, 0, static_cast<int>(dynamic_shared_limit(kernel))};
   return cudaSuccess;
 }
 

@@ -8,8 +8,7 @@
 
 namespace radixlab::hybrid {
 
-// For a value that the whole warp shares: tells the compiler, which then keeps it out of the threads'
-// registers.
+// For a value that the whole warp shares: the compiler then keeps it out of the threads' registers.
 __device__ __forceinline__ u32 uniform(u32 value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   value = warp_reduce(value, Or{});

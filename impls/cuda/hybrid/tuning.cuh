@@ -49,8 +49,7 @@ constexpr u32 MOST_THREADS = 1024;
 // The survey and the histogram run one block on a multiprocessor, so it is as large as can be.
 constexpr u32 WIDE_THREADS = EMULATED ? 128 : MOST_THREADS;
 
-// A partition has a digit for every two threads, up to this many. More would make its runs too short for
-// DRAM.
+// A partition has a digit for every two threads, up to this many. More make its runs too short for DRAM.
 constexpr u32 MOST_DIGIT_BITS = 8;
 constexpr u32 MOST_DIGITS = 1 << MOST_DIGIT_BITS;
 constexpr u32 FEWEST_DIGITS = 16;
@@ -73,8 +72,8 @@ constexpr u32 ONE_PASS_SPARE = 2;
 constexpr u32 SMALLEST_TILE_ITEMS = 4;
 constexpr u32 SMALLEST_JOB_SHARE = 8; // of a block's capacity
 
-// Counting bins a thread in the finish. Three vectors of four are read without bank conflicts, and
-// 1.5 keys a bin leave about one job in fifty with a bin too full for the networks.
+// Counting bins a thread in the finish. Three vectors of four are read without bank conflicts. Five leave
+// fewer bins too full for the networks, but scanning them costs more than that saves.
 constexpr u32 BIN_VECTORS = 3;
 constexpr u32 BINS_PER_THREAD = 4 * BIN_VECTORS;
 // How far two neighbouring threads' keys are merged in the finish: it completes any bin of one key more.

@@ -49,6 +49,7 @@ typedef struct cudaFuncAttributes {
   size_t sharedSizeBytes;
   int numRegs;
   int ptxVersion;
+  int maxDynamicSharedSizeBytes;
 } cudaFuncAttributes;
 
 typedef enum cudaStreamCaptureMode {
