@@ -46,13 +46,13 @@ class Shim(Faults):
                 "waits-for-block": "waits for a block that has not started",
                 "trap": r"__trap\(\) at \S*planted.cpp",
                 "too-many-threads": "1025 threads a block, and the limit is 1024",
-                "too-much-shared": "233472 bytes of shared memory, and the limit is 232448",
+                "too-much-shared": "229376 bytes of dynamic shared memory, and the limit is 228352",
             }
         )
 
     def test_the_card_can_be_made_smaller(self):
         self.assertEqual(run("much-shared").returncode, 0)
-        self.assertIn("the limit is 65536", run("much-shared", RADIXLAB_SHIM_SHARED_KIB="64").stderr)
+        self.assertIn("the limit is 61440", run("much-shared", RADIXLAB_SHIM_SHARED_KIB="64").stderr)
 
     def test_shared_memory_is_poisoned_for_every_block(self):
         self.assertEqual(run("unwritten").stdout.split(), [POISON] * 6)
