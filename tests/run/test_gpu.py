@@ -18,7 +18,7 @@ class OnGpu(ProgramTest):
 
     def test_the_sweep_outlives_bad_kernels(self):
         impls = "hybrid,idle,zeros,swaps-ties,faults,hangs"
-        rows = self.trouble(f"--impl {impls} --values u32 --dist few --n 10^5,2^40 --timeout 3", 1)
+        rows = self.trouble(f"--impl {impls} --values u32 --dist few --n 10^5,2^36 --timeout 3", 1)
         self.assertEqual(
             statuses(row for row in rows if row["n"] == "100000"),
             {"hybrid": "ok", "faults": "crash", "hangs": "timeout"}
