@@ -21,7 +21,12 @@ template <class K, class Function> std::vector<K> keys_of(size_t count, Function
   return keys;
 }
 
-u64 fractal_word() { return random_word() & random_word() & random_word(); }
+// One bit in eight is set.
+u64 fractal_word() {
+  u64 word = ~u64{0};
+  for (int i = 0; i < 3; i++) word &= random_word();
+  return word;
+}
 
 template <class T> class OnCard {
 public:
