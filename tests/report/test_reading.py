@@ -2,6 +2,7 @@
 
 import csv
 import io
+from pathlib import Path
 
 from made_up import CommandTest, row
 
@@ -142,3 +143,14 @@ class FoldersTest(CommandTest):
         self.results("none", [])
         for name, message in (("gone", "no such file"), ("bare", "no summary.csv"), ("none", "no rows")):
             self.assertIn(message, self.command("report", name, status=2).stderr)
+
+
+class PublishedTest(CommandTest):
+    def test_the_committed_results_open_whole(self):
+        summaries = sorted((Path(__file__).parents[2] / "results").glob("*/summary.csv"))
+        self.assertTrue(summaries)
+        for summary in summaries:
+            with summary.open(newline="", encoding="utf-8") as file:
+                stored = list(csv.DictReader(file))
+            (run,) = read_runs([summary.parent])
+            self.assertEqual(len(run.rows), len(stored))
