@@ -47,8 +47,4 @@ template <class T> __device__ __forceinline__ T warp_inclusive_sum(T value) {
   return value;
 }
 
-template <class T> __device__ __forceinline__ T warp_exclusive_sum(T value) {
-  return warp_inclusive_sum(value) - value;
-}
-
 } // namespace radixlab
