@@ -1,5 +1,5 @@
 /* The radixlab program: finds the command and hands it the remaining arguments. */
-#include "commands.h"
+#include "commands/commands.h"
 #include "messages.h"
 #include "radixlab.h"
 #include <argp.h>

@@ -2,38 +2,102 @@
 harness_sources = files(
   'check/arena.c',
   'check/case.c',
-  'check/command.c',
   'check/inputs.c',
   'check/large.c',
   'check/plan.c',
   'check/reference.c',
   'check/scenarios.c',
   'check/walk.c',
-  'device.c',
-  'gen.c',
-  'input.c',
-  'list.c',
+  'commands/check.c',
+  'commands/gen.c',
+  'commands/input.c',
+  'commands/list.c',
+  'commands/output.c',
+  'commands/scripts.c',
+  'commands/sort.c',
+  'machine/device.c',
+  'machine/supervisor.c',
   'main.c',
   'messages.c',
   'options.c',
-  'output.c',
   'plugin.c',
-  'scripts.c',
-  'sort.c',
-  'supervisor.c',
 )
-harness_device_sources = files('check/gpu.cu', 'device_cuda.cu')
+harness_device_sources = files('check/gpu.cu', 'machine/device_cuda.cu')
 configure_file(output: 'script_folders.h', configuration: script_folders)
 harness_include = include_directories('.', '../datasets')
 harness_deps = [openmp, libm, cc.find_library('dl', required: false), datasets_dep]
 # Plugins call the library that is linked into the program.
 harness_link_args = ['-Wl,--export-dynamic-symbol=radixlab_*']
 
-harness_device = have_gpu ? cuda_objects.process(harness_device_sources) : files('check/gpu_none.c', 'device_none.c')
+harness_device = files('check/gpu_none.c', 'machine/device_none.c')
+if have_gpu
+  harness_device = cuda_objects.process(harness_device_sources)
+endif
 harness_lib = static_library('harness', harness_sources, harness_device, dependencies: harness_deps,
                              include_directories: [harness_include, public_include])
-subdir('bench')
+
+# What `run` and `tune` are made of. The emulator leaves it out.
+bench_sources = files(
+  'commands/request.c',
+  'machine/clocks.c',
+  'machine/host.c',
+  'machine/machine.c',
+  'measure/measure.c',
+  'measure/progress.c',
+  'measure/rivals.c',
+  'measure/sample.c',
+  'measure/statistics.c',
+  'measure/tuning.c',
+  'measure/verify.c',
+  'measure/workspace.c',
+  'ops/mirror.c',
+  'plan/case.c',
+  'plan/plan.c',
+  'plan/presets.c',
+  'plan/sweep.c',
+  'plan/text.c',
+  'results/checksum.c',
+  'results/provenance.c',
+  'results/results.c',
+  'results/resume.c',
+  'results/rows.c',
+  'results/table.c',
+  'results/winners.c',
+)
+bench_sources += have_gpu ? cuda_objects.process('measure/gpu_cuda.cu') : files('measure/gpu_none.c')
+bench_args = []
+if have_gpu and get_option('measure/gpu_peers')
+  bench_sources += cuda_objects.process('ops/mirror_peers.cu')
+  bench_args += '-DRADIXLAB_MIRROR_PEERS'
+endif
+
+# For machine.csv, which gets published: no flag that names a folder.
+c_flags = ['-std=' + get_option('c_std'), '-O' + get_option('optimization')]
+foreach flag : get_option('c_args')
+  c_flags += flag.contains('/') ? [] : flag
+endforeach
+build_optimized = get_option('optimization') in ['2', '3', 'plain']
+build_instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
+settings = configuration_data()
+settings.set_quoted('BUILD_C_COMPILER', cc.get_id() + ' ' + cc.version())
+settings.set_quoted('BUILD_C_FLAGS', ' '.join(c_flags))
+settings.set_quoted('BUILD_CUDA_COMPILER', have_gpu ? 'nvcc ' + cuda_version : '')
+settings.set_quoted('BUILD_CUDA_FLAGS', ' '.join(cuda_args))
+settings.set10('BUILD_OPTIMIZED', build_optimized)
+settings.set10('BUILD_INSTRUMENTED', build_instrumented)
+configure_file(output: 'build_settings.h', configuration: settings)
+
+# Naming the repository keeps git from describing another one that this tree was unpacked in.
+bench_sources += vcs_tag(
+  command: ['git', '--git-dir=' + meson.project_source_root() / '.git', '--work-tree=' + meson.project_source_root(),
+            'describe', '--always', '--dirty', '--abbrev=12', '--exclude=*'],
+  input: 'results/build_commit.h.in', output: 'build_commit.h', fallback: 'unknown')
+
+bench_deps = [harness_deps, cc.find_library('csv', has_headers: 'csv.h')]
+bench_lib = static_library('bench', bench_sources, c_args: bench_args, dependencies: bench_deps,
+                           include_directories: [harness_include, public_include])
 
 radixlab_program = executable(
-  'radixlab', 'run.c', 'tune.c', link_whole: [harness_lib, bench_lib], include_directories: harness_include,
-  dependencies: [radixlab_dep, bench_deps], link_args: harness_link_args, install: true)
+  'radixlab', 'commands/run.c', 'commands/tune.c', link_whole: [harness_lib, bench_lib],
+  include_directories: harness_include, dependencies: [radixlab_dep, bench_deps], link_args: harness_link_args,
+  install: true)

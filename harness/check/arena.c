@@ -1,7 +1,7 @@
 #include "arena.h"
-#include "device.h"
-#include "input.h"
+#include "commands/input.h"
 #include "inputs.h"
+#include "machine/device.h"
 #include "reference.h"
 #include <string.h>
 

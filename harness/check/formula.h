@@ -3,7 +3,7 @@
 #ifndef RADIXLAB_HARNESS_CHECK_FORMULA_H
 #define RADIXLAB_HARNESS_CHECK_FORMULA_H
 
-#include "bench/mix.h"
+#include "mix.h"
 #include "radixlab.h"
 #include <stdint.h>
 

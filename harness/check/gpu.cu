@@ -1,5 +1,5 @@
-#include "device.h"
 #include "gpu.h"
+#include "machine/device.h"
 #include <cuda_runtime.h>
 #include <unistd.h>
 

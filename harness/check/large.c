@@ -1,8 +1,8 @@
 /* Cases that overflow 32-bit and 30-bit counters. Their keys never leave the device that sorts them. */
 #include "arena.h"
-#include "device.h"
 #include "gpu.h"
 #include "inputs.h"
+#include "machine/device.h"
 
 static radixlab_status fill(radixlab_device where, const formula *f) {
   if (where == RADIXLAB_GPU) return gpu_formula_fill(f);

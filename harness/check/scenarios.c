@@ -1,8 +1,8 @@
 /* The ways in which a case calls its sort. */
 #include "arena.h"
-#include "device.h"
 #include "gpu.h"
 #include "inputs.h"
+#include "machine/device.h"
 
 enum { REPLAYS = 3 };
 

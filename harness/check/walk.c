@@ -1,6 +1,6 @@
 #include "walk.h"
+#include "machine/supervisor.h"
 #include "messages.h"
-#include "supervisor.h"
 #include <stdio.h>
 #include <stdlib.h>
 

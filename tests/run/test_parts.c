@@ -1,8 +1,8 @@
 /* Counts, CSV rows, what gets published about a machine, and its clocks. */
-#include "bench/clocks.h"
-#include "bench/provenance.h"
-#include "bench/rows.h"
+#include "machine/clocks.h"
 #include "options.h"
+#include "results/provenance.h"
+#include "results/rows.h"
 #include "unit.h"
 #include <stdlib.h>
 #include <string.h>

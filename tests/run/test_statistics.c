@@ -1,5 +1,5 @@
-#include "bench/mix.h"
-#include "bench/statistics.h"
+#include "measure/statistics.h"
+#include "mix.h"
 #include "unit.h"
 #include <math.h>
 

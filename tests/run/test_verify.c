@@ -1,7 +1,7 @@
 /* The verifier and the mirror methods, on the CPU or, with the argument "gpu", on the GPU. */
-#include "bench/mirror.h"
-#include "bench/verify.h"
-#include "device.h"
+#include "machine/device.h"
+#include "measure/verify.h"
+#include "ops/mirror.h"
 #include "unit.h"
 #include <math.h>
 #include <stdio.h>

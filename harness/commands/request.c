@@ -1,0 +1,113 @@
+#include "request.h"
+#include "messages.h"
+#include "results/provenance.h"
+#include <stdlib.h>
+
+enum {
+  OPTION_SEED = 0x5100,
+  OPTION_OVERWRITE,
+  OPTION_MIN_SAMPLES,
+  OPTION_MAX_SAMPLES,
+  OPTION_PRECISION,
+  OPTION_TIME_CAP,
+  OPTION_SORT_CAP,
+  OPTION_TIMEOUT
+};
+
+enum { A_DAY = 86400 };
+
+const sampling default_sampling = {
+    .least = 3, .most = 100, .precision = 0.01, .time_cap = 0.5, .sort_cap = 10};
+
+static const struct argp_option options[] = {
+    {0, 0, 0, 0, "Sampling (presets and 'tune' have their own defaults):", 4},
+    {"seed", OPTION_SEED, "S", 0, "Seed of the keys and of the rivals' order (default 1)", 0},
+    {"precision", OPTION_PRECISION, "PERCENT", 0,
+     "End a case when its 95% interval is this close to the median (default 1)", 0},
+    {"time-cap", OPTION_TIME_CAP, "SECONDS", 0, "End a case when it has taken this long (default 0.5)", 0},
+    {"min-samples", OPTION_MIN_SAMPLES, "N", 0, "Take at least this many samples of a case (default 3)", 0},
+    {"max-samples", OPTION_MAX_SAMPLES, "N", 0, "Take at most this many (default 100)", 0},
+    {"sort-cap", OPTION_SORT_CAP, "SECONDS", 0,
+     "Skip a case in which one sort would take longer (default 10)", 0},
+    {"timeout", OPTION_TIMEOUT, "SECONDS", 0,
+     "Count a sort as hung after this long (default 20, plus 1 for each million keys)", 0},
+    {0, 0, 0, 0, "Results:", 5},
+    {"output", 'o', "DIR", 0, "The folder for summary.csv, samples.csv and machine.csv", 0},
+    {"overwrite", OPTION_OVERWRITE, 0, 0, "Replace the results in that folder", 0},
+    {0}};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+  request *r = state->input;
+  sampling *s = &r->sampling;
+  switch (key) {
+  case ARGP_KEY_INIT:
+    *r = (request){.seed = DEFAULT_SEED, .sampling = {.precision = -1, .time_cap = -1, .sort_cap = -1}};
+    return 0;
+  case OPTION_SEED:
+    r->seed = option_count("--seed", argument, 0, UINT64_MAX);
+    return 0;
+  case OPTION_PRECISION:
+    s->precision = option_real("--precision", argument, "%", 0, 100) / 100;
+    return 0;
+  case OPTION_TIME_CAP:
+    s->time_cap = option_real("--time-cap", argument, "s", 0, A_DAY);
+    return 0;
+  case OPTION_MIN_SAMPLES:
+    s->least = (unsigned)option_count("--min-samples", argument, FEWEST_SAMPLES, MOST_SAMPLES);
+    return 0;
+  case OPTION_MAX_SAMPLES:
+    s->most = (unsigned)option_count("--max-samples", argument, FEWEST_SAMPLES, MOST_SAMPLES);
+    return 0;
+  case OPTION_SORT_CAP:
+    s->sort_cap = option_real("--sort-cap", argument, "s", 0, A_DAY);
+    return 0;
+  case OPTION_TIMEOUT:
+    s->timeout = option_real("--timeout", argument, "s", 0.1, A_DAY);
+    return 0;
+  case 'o':
+    if (!*argument) die(EXIT_USAGE, "-o: the folder's name is empty");
+    r->folder = argument;
+    return 0;
+  case OPTION_OVERWRITE:
+    r->overwrite = true;
+    return 0;
+  case ARGP_KEY_END:
+    if (s->most && s->least > s->most) die(EXIT_USAGE, "--min-samples is above --max-samples");
+    return 0;
+  default:
+    return ARGP_ERR_UNKNOWN;
+  }
+}
+
+const struct argp request_argp = {.options = options, .parser = parse_option};
+
+bool request_add_axis(request *r, int key, const char *text) {
+  if (key < OPTION_AXIS || key >= OPTION_AXIS + AXES) return false;
+  char **list = &r->axes[key - OPTION_AXIS];
+  char *longer = *list ? format_text("%s,%s", *list, text) : format_text("%s", text);
+  free(*list);
+  *list = longer;
+  return true;
+}
+
+void request_free(request *r) {
+  for (axis a = 0; a < AXES; a++) free(r->axes[a]);
+}
+
+sampling request_sampling(const request *r, sampling usual) {
+  const sampling *given = &r->sampling;
+  if (given->least) usual.least = given->least;
+  if (given->most) usual.most = given->most;
+  if (usual.least > usual.most) usual.least = usual.most = given->most ? usual.most : usual.least;
+  if (given->precision >= 0) usual.precision = given->precision;
+  if (given->time_cap >= 0) usual.time_cap = given->time_cap;
+  if (given->sort_cap >= 0) usual.sort_cap = given->sort_cap;
+  usual.timeout = given->timeout;
+  return usual;
+}
+
+void require_timing_build(void) {
+  const char *why = why_build_cannot_time();
+  if (why)
+    die(EXIT_MACHINE, "this is %s, whose times would mislead: configure with --buildtype=release", why);
+}

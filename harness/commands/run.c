@@ -1,0 +1,282 @@
+/* radixlab run: plans a sweep from the options or a preset, has it measured, and prints the outcome. */
+#include "commands.h"
+#include "input.h"
+#include "measure/measure.h"
+#include "messages.h"
+#include "plan/presets.h"
+#include "request.h"
+#include "results/table.h"
+#include "results/winners.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_FILES = 64, MOST_SHARDS = 100000 };
+enum {
+  OPTION_PRESET = 0x100,
+  OPTION_OP,
+  OPTION_INPUT,
+  OPTION_SHUFFLE,
+  OPTION_TUNED,
+  OPTION_DRY_RUN,
+  OPTION_RESUME,
+  OPTION_SHARD
+};
+enum { OP_SORT, OP_MIRROR, OP_NOT_GIVEN };
+
+typedef struct run_options {
+  request request;
+  const preset_sweep *preset;
+  size_t op;
+  size_t built_in; /* implementations in the registry before the plugins' */
+  const char *paths[MOST_FILES], *tuned[MOST_FILES];
+  input_keys inputs[MOST_FILES];
+  size_t input_count, tuned_count;
+  read_options reading;
+  bool shuffle, dry_run, resume;
+  size_t shard, shards;
+} run_options;
+
+static const struct argp_option options[] = {
+    {0, 0, 0, 0, "What to measure (L is a comma-separated list, or 'all'):", 1},
+    {"preset", OPTION_PRESET, "quick|full", 0,
+     "A ready-made set of sweeps, which the other options narrow or change", 0},
+    {"op", OPTION_OP, "sort|mirror", 0, "Sort keys (the default), or turn an array of records end to end", 0},
+    {"impl", OPTION_AXIS + AXIS_IMPL, "L", 0, "Implementations (default: all that can run here)", 0},
+    {"type", OPTION_AXIS + AXIS_TYPE, "L", 0,
+     "u32 (the default), i32, f32, u64, i64, f64; for mirror rec8, rec16, rec32", 0},
+    {"values", OPTION_AXIS + AXIS_VALUES, "L", 0, "none (the default), u32, u64", 0},
+    {"order", OPTION_AXIS + AXIS_ORDER, "L", 0, "asc (the default), desc", 0},
+    {"dist", OPTION_AXIS + AXIS_DIST, "L", 0,
+     "Distributions (default uniform); 'all' is the standard set and 'adversarial' the rest", 0},
+    {"n", OPTION_AXIS + AXIS_N, "L", 0,
+     "Sizes, such as 2^10..2^28,1000003; A..B doubles and A..B:F multiplies by F (default 2^12..2^24:16)", 0},
+    {"block", OPTION_AXIS + AXIS_BLOCK, "L", 0, "GPU threads a block (default: each sort's own choice)", 0},
+    {"tuned", OPTION_TUNED, "DIR", 0,
+     "Take the default block sizes from the winners that 'radixlab tune' saved; may be repeated", 0},
+    {"threads", OPTION_AXIS + AXIS_THREADS, "L", 0,
+     "CPU threads (default: every core); 'all' doubles from 1 up to that", 0},
+    {"scope", OPTION_AXIS + AXIS_SCOPE, "L", 0,
+     "For GPU sorts: device, call, transfer (default device, or all three beside a CPU sort)", 0},
+    {0, 0, 0, 0, "Your own keys:", 2},
+    {"input", OPTION_INPUT, "FILE", 0,
+     "Sort this file's keys, or with --n its first ones; may be repeated; - is standard input", 0},
+    {"shuffle", OPTION_SHUFFLE, 0, 0, "Shuffle them first", 0},
+    {"dry-run", OPTION_DRY_RUN, 0, 0, "List the cases and the memory that they need, and measure nothing", 5},
+    {"resume", OPTION_RESUME, 0, 0, "Complete the run that the same options began in DIR", 5},
+    {"shard", OPTION_SHARD, "I/N", 0, "Measure only part I of N, counted from 1", 5},
+    {0}};
+
+static void parse_shard(run_options *o, char *text) {
+  char *slash = strchr(text, '/');
+  if (!slash) die(EXIT_USAGE, "--shard: '%s' is not I/N, such as 1/4", text);
+  *slash = '\0';
+  o->shards = option_count("--shard", slash + 1, 1, MOST_SHARDS);
+  o->shard = option_count("--shard", text, 1, o->shards);
+  *slash = '/';
+}
+
+static void add_path(const char *option, const char **paths, size_t *count, const char *path) {
+  if (*count == MOST_FILES) die(EXIT_USAGE, "%s may be given at most %d times", option, MOST_FILES);
+  paths[(*count)++] = path;
+}
+
+static void check_options(const run_options *o) {
+  char *const *axes = o->request.axes;
+  if (!o->request.folder && !o->dry_run) die(EXIT_USAGE, "name a folder for the results with -o DIR");
+  if (o->resume && o->request.overwrite)
+    die(EXIT_USAGE, "--resume keeps what --overwrite replaces: give one of them");
+  if (o->shuffle && !o->input_count) die(EXIT_USAGE, "--shuffle needs --input");
+  if (describes_a_file(&o->reading) && !o->input_count)
+    die(EXIT_USAGE, "--format, --column and the other options that describe a file need --input");
+  if (o->op == OP_MIRROR && (o->input_count || axes[AXIS_VALUES] || axes[AXIS_ORDER] || axes[AXIS_DIST]))
+    die(EXIT_USAGE, "--op mirror makes its own records: it takes no --input, --values, --order or --dist");
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+  run_options *o = state->input;
+  switch (key) {
+  case ARGP_KEY_INIT:
+    state->child_inputs[0] = &o->request;
+    state->child_inputs[1] = &o->reading;
+    return 0;
+  case OPTION_PRESET:
+    o->preset = presets[option_choice("--preset", argument, preset_names)];
+    return 0;
+  case OPTION_OP:
+    o->op = option_choice("--op", argument, (const char *const[]){"sort", "mirror", NULL});
+    return 0;
+  case OPTION_INPUT:
+    add_path("--input", o->paths, &o->input_count, argument);
+    return 0;
+  case OPTION_TUNED:
+    add_path("--tuned", o->tuned, &o->tuned_count, argument);
+    return 0;
+  case OPTION_SHUFFLE:
+    o->shuffle = true;
+    return 0;
+  case OPTION_DRY_RUN:
+    o->dry_run = true;
+    return 0;
+  case OPTION_RESUME:
+    o->resume = true;
+    return 0;
+  case OPTION_SHARD:
+    parse_shard(o, argument);
+    return 0;
+  case ARGP_KEY_ARG:
+    die(EXIT_USAGE, "unexpected argument '%s': lists take commas, and a file of keys follows --input",
+        argument);
+  default:
+    return request_add_axis(&o->request, key, argument) ? 0 : ARGP_ERR_UNKNOWN;
+  }
+}
+
+/* One --type says how to read the files. Several can only be meant for generated keys. */
+static void choose_input_type(run_options *o) {
+  const char *text = o->request.axes[AXIS_TYPE];
+  if (!text || !o->input_count) return;
+  option_list types = {0};
+  option_key_types("--type", text, &types);
+  if (types.count > 1 && !o->preset && !o->request.axes[AXIS_DIST])
+    die(EXIT_USAGE, "--type: a file is read as one type");
+  o->reading.has_kind = types.count == 1;
+  o->reading.kind = (key_kind)types.items[0];
+}
+
+static void load_inputs(run_options *o) {
+  choose_input_type(o);
+  for (size_t i = 0; i < o->input_count; i++) {
+    benchmark_input loaded;
+    const int status = load_benchmark_input(o->paths[i], &o->reading, o->shuffle, o->request.seed, &loaded);
+    if (status) exit(status);
+    bool taken = distribution_find(loaded.name);
+    for (size_t j = 0; j < i; j++) taken |= strcmp(o->inputs[j].name, loaded.name) == 0;
+    if (taken)
+      die(EXIT_USAGE,
+          "--input: results go by a file's name, and '%s' is already that of another file or of a "
+          "distribution",
+          loaded.name);
+    o->inputs[i] = (input_keys){.name = loaded.name,
+                                .keys = loaded.file.keys,
+                                .count = loaded.file.count,
+                                .key_type = (radixlab_key_type)loaded.file.kind,
+                                .shuffled = o->shuffle};
+    memcpy(o->inputs[i].checksum, loaded.checksum, sizeof loaded.checksum);
+  }
+}
+
+/* The sweep that the options describe by themselves. */
+static sweep asked_sweep(const run_options *o, bool mirror) {
+  sweep s = {.mirror = mirror, .sampling = request_sampling(&o->request, default_sampling)};
+  for (axis a = 0; a < AXES; a++) s.axes[a] = o->request.axes[a];
+  const char *impls = s.axes[AXIS_IMPL] ? s.axes[AXIS_IMPL] : "all", *methods[MIRROR_METHODS + 1] = {0};
+  for (size_t i = 0; i < MIRROR_METHODS; i++) methods[i] = mirror_methods[i].name;
+  if (mirror)
+    option_choices("--impl", impls, methods, &s.impls);
+  else
+    option_impls("--impl", impls, &s.impls);
+  return s;
+}
+
+static void add_input_sweep(plan *p, const run_options *o, sweep s) {
+  s.inputs = o->inputs;
+  s.input_count = o->input_count;
+  if (s.input_count) plan_add(p, &s);
+}
+
+static bool has_axes(const run_options *o) {
+  for (axis a = 0; a < AXES; a++)
+    if (o->request.axes[a]) return true;
+  return false;
+}
+
+static void add_preset(plan *p, const run_options *o) {
+  /* Options that name sorts or key types say nothing about mirroring. */
+  const bool sorts = o->op != OP_MIRROR,
+             mirrors = o->op == OP_MIRROR || (o->op == OP_NOT_GIVEN && !has_axes(o));
+  for (const preset_sweep *each = o->preset; each->target != END_OF_PRESET; each++) {
+    const bool mirror = each->target == FOR_MIRROR;
+    if (!(mirror ? mirrors : sorts)) continue;
+    sweep s = asked_sweep(o, mirror);
+    preset_apply(each, p->machine, o->built_in, &s);
+    s.sampling = request_sampling(&o->request, preset_sampling(each, default_sampling));
+    if (each->target == FOR_INPUTS)
+      add_input_sweep(p, o, s);
+    else
+      plan_add(p, &s);
+  }
+}
+
+static bool names_sorts(const run_options *o) {
+  const char *impls = o->request.axes[AXIS_IMPL];
+  return impls && strcasecmp(impls, "all") != 0;
+}
+
+static void make_plan(plan *p, const run_options *o) {
+  for (size_t i = 0; i < o->tuned_count; i++) winners_load(p, o->tuned[i]);
+  if (o->preset) {
+    add_preset(p, o);
+  } else {
+    const sweep s = asked_sweep(o, o->op == OP_MIRROR);
+    add_input_sweep(p, o, s);
+    if (!o->input_count || s.axes[AXIS_DIST]) plan_add(p, &s);
+  }
+  plan_order(p);
+  if (o->shards) plan_shard(p, o->shard, o->shards);
+  if (o->shards && !p->count) note("note: this shard is empty, as the sweep has fewer workloads than shards");
+  if (!names_sorts(o)) plan_trim_unavailable(p);
+  plan_open(p);
+}
+
+static int execute(plan *p, const run_options *o, const char *command) {
+  const bool named = names_sorts(o);
+  if (named && plan_is_all_unavailable(p)) return judge_plan(p, true, true);
+  char shard[48];
+  snprintf(shard, sizeof shard, "%zu/%zu", o->shard, o->shards);
+  const provenance run = {p, command, o->shards ? shard : NULL, o->inputs, o->input_count};
+  const if_present otherwise = o->request.overwrite ? OVERWRITE : REFUSE;
+  results folder = results_open(o->request.folder, o->resume ? RESUME : otherwise, &run, p);
+  const int interruption = measure_plan(p, &folder);
+  results_close(&folder);
+  if (interruption) {
+    note("interrupted: the finished cases are saved, and the same command with --resume does the rest");
+    exit_by_signal(interruption);
+  }
+  print_results(p, o->preset && !has_axes(o));
+  fflush(stdout);
+  return judge_plan(p, named, !o->preset);
+}
+
+int command_run(int argc, char **argv) {
+  static const struct argp_child children[] = {
+      {&request_argp, 0, NULL, 0}, {&input_argp, 0, NULL, 3}, {&plugin_argp, 0, NULL, 0}, {0}};
+  static const struct argp parser = {
+      .options = options,
+      .parser = parse_option,
+      .args_doc = "-o DIR",
+      .doc = "Times sorts over every combination of the lists, verifies each result, and writes CSV.\v"
+             "Example: radixlab run --impl hybrid,cub,cub64 --type u32,u64 --n 2^16..2^28:4 -o results/mine",
+      .children = children};
+  char *command = publishable_command(argc, argv);
+  run_options o = {.op = OP_NOT_GIVEN, .built_in = radixlab_impl_count()};
+  argp_parse(&parser, argc, argv, 0, NULL, &o);
+  check_options(&o);
+  load_inputs(&o);
+
+  const machine here = probe_machine(!o.dry_run);
+  plan p = {.machine = &here, .seed = o.request.seed};
+  make_plan(&p, &o);
+  int status = EXIT_DONE;
+  if (o.dry_run) {
+    print_dry_run(&p);
+  } else {
+    require_timing_build();
+    status = execute(&p, &o, command);
+  }
+
+  plan_free(&p);
+  for (size_t i = 0; i < o.input_count; i++) free(o.inputs[i].keys);
+  request_free(&o.request);
+  free(command);
+  return status;
+}

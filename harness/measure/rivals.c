@@ -1,0 +1,202 @@
+#include "rivals.h"
+#include "machine/clocks.h"
+#include "machine/device.h"
+#include "machine/host.h"
+#include "machine/supervisor.h"
+#include "messages.h"
+#include "mix.h"
+#include "plan/text.h"
+#include "sample.h"
+#include <math.h>
+#include <stdlib.h>
+
+/* Fewer samples than this are too often alike by chance for their interval to end a case. */
+enum { SAMPLES_TO_TRUST = 10 };
+
+/* No sort's fixed cost comes near this, so time beyond it grows with the count. */
+static const double FIXED_COST_NS = 5e6;
+
+/* Beside a CPU sort this long, cold code and new threads are lost in the noise: its first run counts. */
+static const double NEEDS_NO_WARM_UP_NS = 1e8;
+
+typedef struct runner {
+  const bench_case *c;
+  bool warm;
+  double spent_ns;
+} runner;
+
+typedef struct heat {
+  workspace *w;
+  whereabouts *now;
+  const bench_case *cases; /* the whole plan's */
+  runner *runners;
+  size_t count;
+  uint64_t fingerprint, random;
+} heat;
+
+static void enter(const heat *h, const bench_case *c) {
+  h->now->running = c;
+  worker_deadline(c ? case_timeout(c) : 0);
+}
+
+static void fail_with(const bench_case *c, radixlab_status status) {
+  const case_status as = status == RADIXLAB_NO_MEMORY     ? CASE_OOM
+                         : status == RADIXLAB_UNSUPPORTED ? CASE_UNSUPPORTED
+                         : status == RADIXLAB_UNAVAILABLE ? CASE_SKIPPED
+                                                          : CASE_CRASH;
+  case_fail(c, as, "%s", radixlab_last_error());
+}
+
+static void leave_if_poisoned(const bench_case *c) {
+  if (device_poisoned(c->device)) worker_exit(WORKER_SPENT);
+}
+
+static bool same_but_for_size(const bench_case *a, const bench_case *b) {
+  bench_case resized = *a;
+  resized.n = b->n;
+  return case_compare(&resized, b, SAME_CASE) == 0;
+}
+
+/* A low estimate of one sort's time, from the nearest smaller size that has run; 0 if there is none. */
+static double predicted_ns(const bench_case *cases, const bench_case *c) {
+  for (size_t i = (size_t)(c - cases); i-- > 0 && case_compare(&cases[i], c, SAME_SOURCE) == 0;) {
+    const double ns = cases[i].outcome->ns.median;
+    if (ns > 0 && cases[i].n && same_but_for_size(&cases[i], c))
+      return fmax(0, ns - FIXED_COST_NS) * (double)c->n / (double)cases[i].n;
+  }
+  return 0;
+}
+
+static bool skip_if_slow(const bench_case *c, double ns, const char *verb) {
+  if (ns <= 1e9 * c->sampling.sort_cap) return false;
+  case_fail(c, CASE_SKIPPED, "too slow: one sort %s %s, and --sort-cap is %g s", verb, time_text(ns).text,
+            c->sampling.sort_cap);
+  return true;
+}
+
+/* Adds the case to the runners and its memory to `need`, or ends it. */
+static void admit(heat *h, const bench_case *c, memory_need *need) {
+  outcome *out = c->outcome;
+  out->samples = out->sm_mhz = 0; /* an earlier worker may have begun it */
+  out->throttled = false;
+  out->shape = (radixlab_shape){.size = sizeof out->shape};
+  const radixlab_job job = case_job(c);
+
+  /* A size that cannot fit is reported as that, however slow it would be. */
+  memory_need own = need_of(c, h->w->machine, 0);
+  radixlab_status status = workspace_admit(h->w, &own);
+  if (!status && skip_if_slow(c, predicted_ns(h->cases, c), "would take about")) return;
+  enter(h, c);
+  if (!status) status = case_scratch_bytes(c, &out->scratch_bytes);
+  if (!status && c->block) status = radixlab_shape_of(c->impl, &job, &out->shape);
+  enter(h, NULL);
+  own = need_of(c, h->w->machine, out->scratch_bytes);
+  if (!status) status = workspace_admit(h->w, &own);
+  if (status) {
+    fail_with(c, status);
+    return;
+  }
+  need_include(need, &own);
+  h->runners[h->count++] = (runner){.c = c};
+}
+
+static bool has_enough(const runner *r) {
+  const sampling *rule = &r->c->sampling;
+  const outcome *out = r->c->outcome;
+  if (out->samples < rule->least) return false;
+  if (out->samples >= rule->most || r->spent_ns >= 1e9 * rule->time_cap) return true;
+  return out->samples >= SAMPLES_TO_TRUST &&
+         estimate_within(estimate_median(out->sample_ns, out->samples), rule->precision);
+}
+
+/* Samples of one process agree more closely than two processes do, whose buffers and code lie elsewhere. The
+ * interval is never narrower than their usual difference. On a GPU most of it is in the launches. */
+static double repeatability_ns(const bench_case *c, double median) {
+  return c->device == RADIXLAB_CPU ? 0.02 * median : 0.005 * median + fmin(0.025 * median, 1500);
+}
+
+static void finish(const bench_case *c) {
+  outcome *out = c->outcome;
+  const estimate found = estimate_median(out->sample_ns, out->samples);
+  out->ns = estimate_widen(found, repeatability_ns(c, found.median));
+  out->status = CASE_OK;
+  out->finished = true;
+}
+
+static void note_clocks(outcome *out) {
+  const clock_reading reading = clocks_read();
+  if (!reading.sm_mhz) return;
+  if (!out->sm_mhz || reading.sm_mhz < out->sm_mhz) out->sm_mhz = reading.sm_mhz;
+  out->throttled |= reading.throttled;
+}
+
+static void record(runner *r, double ns, double spent_ns) {
+  const bench_case *c = r->c;
+  outcome *out = c->outcome;
+  const bool counts = r->warm || (c->device == RADIXLAB_CPU && ns >= NEEDS_NO_WARM_UP_NS);
+  r->warm = true;
+  if (!counts) return;
+  if (!out->samples) {
+    out->ns.median = ns;
+    if (skip_if_slow(c, ns, "took")) return;
+  }
+  out->sample_ns[out->samples++] = ns;
+  r->spent_ns += spent_ns;
+  if (c->device == RADIXLAB_GPU) note_clocks(out);
+  if (has_enough(r)) finish(c);
+}
+
+static void run_turn(const heat *h, runner *r) {
+  const double start = now_ns();
+  turn t;
+  enter(h, r->c);
+  const radixlab_status status = take_turn(h->w, r->c, h->fingerprint, &t);
+  if (status) {
+    fail_with(r->c, status);
+    leave_if_poisoned(r->c);
+  } else if (t.fault[0]) {
+    case_fail(r->c, CASE_WRONG, "%s", t.fault);
+  } else {
+    record(r, t.ns, now_ns() - start);
+  }
+  enter(h, NULL);
+}
+
+/* Every unfinished runner takes one turn, in a new order each time, so that drift favours none. */
+static void run_round(heat *h) {
+  for (size_t i = h->count; i > 1; i--) {
+    h->random = mix64(h->random);
+    const size_t other = h->random % i;
+    const runner held = h->runners[i - 1];
+    h->runners[i - 1] = h->runners[other];
+    h->runners[other] = held;
+  }
+  size_t left = 0;
+  for (size_t i = 0; i < h->count; i++) {
+    run_turn(h, &h->runners[i]);
+    if (!h->runners[i].c->outcome->finished) h->runners[left++] = h->runners[i];
+  }
+  h->count = left;
+}
+
+static void run_rounds(heat *h, const memory_need *need) {
+  radixlab_status status = workspace_reserve(h->w, need);
+  if (!status) status = prepare_turns(h->w, h->runners[0].c, &h->fingerprint);
+  if (status) {
+    for (size_t i = 0; i < h->count; i++) fail_with(h->runners[i].c, status);
+    leave_if_poisoned(h->runners[0].c);
+    return;
+  }
+  while (h->count) run_round(h);
+}
+
+void measure_heat(workspace *w, whereabouts *now, const bench_case *cases, size_t first, size_t end) {
+  heat h = {.w = w, .now = now, .cases = cases, .random = w->seed + first};
+  h.runners = or_die(calloc(end - first, sizeof *h.runners));
+  now->heat = &cases[first];
+  memory_need need = {0};
+  for (const bench_case *c = cases + first; c < cases + end; c++)
+    if (!c->outcome->finished) admit(&h, c, &need);
+  if (h.count) run_rounds(&h, &need);
+  free(h.runners);
+}

@@ -1,0 +1,188 @@
+#include "tuning.h"
+#include "plan/text.h"
+#include "results/winners.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A block size this near the leader is in the final, and so is the runner-up. */
+static const double FINAL_MARGIN = 1.05;
+
+typedef struct span {
+  const bench_case *first, *end;
+} span;
+
+static double median_of(const bench_case *c) { return c->outcome->ns.median; }
+
+/* The fastest timed case that is in the final, or that is not; null if there is none. */
+static const bench_case *fastest(const plan *p, span heat, const bool *finalist, bool in_final) {
+  const bench_case *best = NULL;
+  for (const bench_case *c = heat.first; c < heat.end; c++)
+    if (case_has_time(c) && finalist[c - p->cases] == in_final && (!best || median_of(c) < median_of(best)))
+      best = c;
+  return best;
+}
+
+static span heat_at(const plan *p, const bench_case *first) {
+  return (span){first, p->cases + plan_group_end(p, (size_t)(first - p->cases), SAME_HEAT)};
+}
+
+static bool ties_with(const bench_case *c, const bench_case *best) {
+  return c != best && case_has_time(c) && c->outcome->ns.low <= best->outcome->ns.high;
+}
+
+static void choose_finalists(const plan *p, span heat, bool *finalist) {
+  const bench_case *leader = fastest(p, heat, finalist, false);
+  if (!leader) return;
+  finalist[leader - p->cases] = true;
+  const bench_case *second = fastest(p, heat, finalist, false);
+  for (const bench_case *c = heat.first; c < heat.end; c++)
+    if (c == second || ties_with(c, leader) ||
+        (case_has_time(c) && median_of(c) <= FINAL_MARGIN * median_of(leader)))
+      finalist[c - p->cases] = true;
+}
+
+void reopen_finalists(plan *p, sampling again, bool *finalist) {
+  for (const bench_case *c = p->cases; c < p->cases + p->count; c = heat_at(p, c).end)
+    choose_finalists(p, heat_at(p, c), finalist);
+  for (size_t i = 0; i < p->count; i++) {
+    if (!finalist[i]) continue;
+    p->cases[i].sampling = again;
+    p->cases[i].outcome->finished = false;
+  }
+}
+
+static phrase list_ties(span heat, const bench_case *best) {
+  phrase ties = {""};
+  for (const bench_case *c = heat.first; c < heat.end; c++) {
+    const size_t used = strlen(ties.text);
+    if (ties_with(c, best))
+      snprintf(ties.text + used, sizeof ties.text - used, "%s%d", used ? " " : "", c->block);
+  }
+  return ties;
+}
+
+static word percent_text(double share) {
+  word w = {"-"};
+  if (share > 0) snprintf(w.text, sizeof w.text, "%.0f%%", 100 * share);
+  return w;
+}
+
+/* Which of a multiprocessor's resources is nearest to running out. */
+static const char *limit_of(const gpu_facts *gpu, const bench_case *c) {
+  enum { RESERVED_SHARED = 1024 }; /* the system's part of each block */
+  const radixlab_shape *shape = &c->outcome->shape;
+  if (!shape->resident_blocks) return "-";
+  if ((shape->resident_blocks + 1) * c->block > gpu->sm_threads) return "threads";
+  if (shape->resident_blocks >= gpu->sm_blocks) return "block count";
+  if ((size_t)(shape->resident_blocks + 1) * (shape->shared_bytes + RESERVED_SHARED) > gpu->sm_shared_bytes)
+    return "shared memory";
+  return "registers";
+}
+
+static const bench_case *with_block(span heat, int block) {
+  for (const bench_case *c = heat.first; c < heat.end; c++)
+    if (c->block == block && case_has_time(c)) return c;
+  return NULL;
+}
+
+/* Twice the warps can at best hide twice the waiting. Returns whether that accounts for the whole gap. */
+static bool explain_occupancy(const gpu_facts *gpu, const bench_case *fast, const bench_case *slow) {
+  const double more = fast->outcome->shape.occupancy, less = slow->outcome->shape.occupancy;
+  if (more <= 0 || less <= 0) return false;
+  if (more < 1.1 * less) {
+    printf("Occupancy is not the cause: %s against %s.\n", percent_text(more).text, percent_text(less).text);
+    return false;
+  }
+  printf("With %d threads a block, the limit on %s leaves a multiprocessor %s full, against %s:\n"
+         "fewer warps can run while others wait for memory. That can cost up to %.2fx.\n",
+         slow->block, limit_of(gpu, slow), percent_text(less).text, percent_text(more).text, more / less);
+  return more / less >= median_of(slow) / median_of(fast);
+}
+
+/* Holds the narrowest block against 256, the usual choice. */
+static void explain(const plan *p, span heat, const bench_case *best) {
+  const bench_case *narrow = heat.first, *usual = with_block(heat, 256);
+  if (!usual || usual == narrow) usual = best;
+  if (usual == narrow || !case_has_time(narrow)) return;
+  const bench_case *fast = median_of(usual) <= median_of(narrow) ? usual : narrow,
+                   *slow = fast == usual ? narrow : usual;
+  printf("%d or %d? ", narrow->block, usual->block);
+  if (ties_with(slow, fast)) {
+    puts("They tie.");
+    return;
+  }
+  printf("%d: it is %.2fx as fast.\n", fast->block, median_of(slow) / median_of(fast));
+  if (explain_occupancy(&p->machine->gpu, fast, slow)) return;
+  puts(fast == usual
+           ? "In a tiled sort, a narrow block takes fewer keys at once: it scans its counters more often,\n"
+             "and writes in shorter runs."
+           : "In a tiled sort, a wide block holds more warps at each barrier, and gives the\n"
+             "multiprocessors fewer blocks to share out.");
+}
+
+static void print_details(const plan *p, span heat, const bench_case *best) {
+  printf("\n%s keys, %s:\n", types_text(best).text, count_text(best->n).text);
+  puts("  block     median  over best  occupancy  blocks/SM  registers     shared  limited by");
+  for (const bench_case *c = heat.first; c < heat.end; c++) {
+    const outcome *out = c->outcome;
+    printf("  %5d  ", c->block);
+    if (case_has_time(c))
+      printf("%9s  %8.2fx  %9s  %9d  %9d  %9s  %s\n", time_text(median_of(c)).text,
+             median_of(c) / median_of(best), percent_text(out->shape.occupancy).text,
+             out->shape.resident_blocks, out->shape.registers, bytes_text(out->shape.shared_bytes).text,
+             limit_of(&p->machine->gpu, c));
+    else
+      printf("%s: %s\n", status_names[out->status], out->reason);
+  }
+  explain(p, heat, best);
+}
+
+/* A cell of the heat map: the case's time over the winner's, shaded on a terminal. */
+static void print_cell(const bench_case *c, const bench_case *best) {
+  static const struct {
+    double below;
+    int colour; /* of 256, from pale yellow to red */
+  } shades[] = {{1.02, 230}, {1.1, 229}, {1.3, 222}, {2, 215}, {INFINITY, 203}};
+  if (!case_has_time(c)) {
+    printf(" %6s", "-");
+    return;
+  }
+  const double ratio = median_of(c) / median_of(best);
+  size_t shade = 0;
+  while (ratio >= shades[shade].below) shade++;
+  if (isatty(STDOUT_FILENO) && !getenv("NO_COLOR"))
+    printf("\033[38;5;16;48;5;%dm %6.2f\033[m", shades[shade].colour, ratio);
+  else
+    printf(" %6.2f", ratio);
+}
+
+static void announce_heat(span heat, const bench_case *best, FILE *winners) {
+  printf("%-7s  %10s ", types_text(heat.first).text, count_text(heat.first->n).text);
+  if (!best) {
+    printf(" %s: %s\n", status_names[heat.first->outcome->status], heat.first->outcome->reason);
+    return;
+  }
+  for (const bench_case *c = heat.first; c < heat.end; c++) print_cell(c, best);
+  const phrase ties = list_ties(heat, best);
+  printf("  %6d  %9s  %9s  %s\n", best->block, time_text(median_of(best)).text,
+         percent_text(best->outcome->shape.occupancy).text, *ties.text ? ties.text : "-");
+  if (winners) winners_put(winners, best, ties.text);
+}
+
+void announce_winners(const plan *p, const bool *finalist, FILE *winners) {
+  const bench_case *end = p->cases + p->count;
+  if (winners) winners_put_header(winners);
+  printf("Each block size's time over the winner's:\n\n%-7s  %10s ", "types", "n");
+  for (const bench_case *c = p->cases; c < heat_at(p, p->cases).end; c++) printf(" %6d", c->block);
+  puts("  winner     median  occupancy  ties");
+  for (const bench_case *c = p->cases; c < end; c = heat_at(p, c).end)
+    announce_heat(heat_at(p, c), fastest(p, heat_at(p, c), finalist, true), winners);
+
+  /* The largest size of each type shows the causes best. */
+  for (const bench_case *c = p->cases; c < end; c = heat_at(p, c).end) {
+    const bench_case *best = fastest(p, heat_at(p, c), finalist, true);
+    if (best && c->n == end[-1].n) print_details(p, heat_at(p, c), best);
+  }
+}

@@ -1,0 +1,143 @@
+#include "workspace.h"
+#include "gpu.h"
+#include "machine/device.h"
+#include "machine/host.h"
+#include "plan/text.h"
+
+radixlab_status case_scratch_bytes(const bench_case *c, size_t *bytes) {
+  *bytes = 0;
+  if (c->impl) {
+    const radixlab_job job = case_job(c);
+    return radixlab_scratch_bytes(c->impl, &job, bytes);
+  }
+  const mirror_job job = {.count = c->n, .record_bytes = c->record_bytes};
+  return c->mirror->scratch_bytes ? c->mirror->scratch_bytes(&job, bytes) : RADIXLAB_OK;
+}
+
+/* The GPU's flush also keeps the stream busy while the host queues the sort, so it has a floor. */
+size_t flush_bytes(const machine *m, radixlab_device device) {
+  const size_t least = (size_t)256 << 20;
+  if (device == RADIXLAB_CPU) return 2 * m->cpu_l2_bytes;
+  return 2 * m->gpu.l2_bytes > least ? 2 * m->gpu.l2_bytes : least;
+}
+
+static void need_double_buffers(size_t bytes[SLOTS], const bench_case *c) {
+  bytes[KEYS] = bytes[KEYS_ALT] = c->n * case_key_bytes(c);
+  bytes[VALUES] = bytes[VALUES_ALT] = c->n * radixlab_value_bytes(c->value_type);
+}
+
+memory_need need_of(const bench_case *c, const machine *m, size_t scratch_bytes) {
+  memory_need need = {0};
+  size_t *own = need.bytes[c->device];
+  need_double_buffers(own, c);
+  own[INPUT] = own[KEYS];
+  own[SCRATCH] = scratch_bytes;
+  own[FLUSH] = flush_bytes(m, c->device);
+  need.bytes[ON_HOST][INPUT] = c->input ? 0 : own[KEYS];
+  if (c->scope == SCOPE_TRANSFER) need_double_buffers(need.bytes[PINNED], c);
+  return need;
+}
+
+void need_include(memory_need *need, const memory_need *other) {
+  for (place p = 0; p < PLACES; p++)
+    for (slot s = 0; s < SLOTS; s++)
+      if (other->bytes[p][s] > need->bytes[p][s]) need->bytes[p][s] = other->bytes[p][s];
+}
+
+static radixlab_device owner_of(place p) { return p == ON_GPU ? RADIXLAB_GPU : RADIXLAB_CPU; }
+
+size_t need_total(const memory_need *need, radixlab_device device) {
+  size_t total = 0;
+  for (place p = 0; p < PLACES; p++)
+    for (slot s = 0; s < SLOTS; s++)
+      if (owner_of(p) == device && __builtin_add_overflow(total, need->bytes[p][s], &total)) return SIZE_MAX;
+  return total;
+}
+
+radixlab_status workspace_admit(workspace *w, const memory_need *need) {
+  static const radixlab_device devices[] = {RADIXLAB_GPU, RADIXLAB_CPU};
+  for (size_t i = 0; i < 2; i++) {
+    const radixlab_device d = devices[i];
+    const size_t total = need_total(need, d);
+    if (total && !w->capacity[d]) w->capacity[d] = d == RADIXLAB_GPU ? gpu_free_bytes() : host_free_bytes();
+    if (total > w->capacity[d])
+      return radixlab_fail(RADIXLAB_NO_MEMORY, "needs %s of %s memory, and %s is free",
+                           bytes_text(total).text, d == RADIXLAB_GPU ? "GPU" : "host",
+                           bytes_text(w->capacity[d]).text);
+  }
+  return RADIXLAB_OK;
+}
+
+static void release(workspace *w, place p, slot s) {
+  if (!w->at[p][s]) return;
+  if (p == ON_HOST) host_free(w->at[p][s], w->held.bytes[p][s]);
+  if (p == ON_GPU) gpu_free(w->at[p][s]);
+  if (p == PINNED) gpu_free_pinned(w->at[p][s]);
+  if (s == INPUT) w->loaded[owner_of(p)] = NULL;
+  w->at[p][s] = NULL;
+  w->held.bytes[p][s] = 0;
+}
+
+static radixlab_status grow(workspace *w, place p, slot s, size_t bytes) {
+  if (bytes <= w->held.bytes[p][s]) return RADIXLAB_OK;
+  release(w, p, s);
+  void *memory = NULL;
+  radixlab_status status = RADIXLAB_OK;
+  if (p == ON_GPU) status = gpu_allocate(bytes, &memory);
+  if (p == PINNED) status = gpu_allocate_pinned(bytes, &memory);
+  if (p == ON_HOST) memory = host_allocate(bytes);
+  if (status) return status;
+  if (!memory)
+    return radixlab_fail(RADIXLAB_NO_MEMORY, "cannot allocate %s of host memory", bytes_text(bytes).text);
+  if (p == ON_HOST && s == SCRATCH) host_fill(memory, 0, bytes); /* no page fault is to be timed */
+  w->at[p][s] = memory;
+  w->held.bytes[p][s] = bytes;
+  return RADIXLAB_OK;
+}
+
+/* Leftovers of larger cases may fill half of a device: the rest is for sorts that allocate for themselves. */
+static void trim(workspace *w, const memory_need *need) {
+  memory_need after = w->held;
+  need_include(&after, need);
+  for (place p = 0; p < PLACES; p++)
+    for (slot s = 0; s < SLOTS; s++)
+      if (need_total(&after, owner_of(p)) > w->capacity[owner_of(p)] / 2 &&
+          w->held.bytes[p][s] != need->bytes[p][s])
+        release(w, p, s);
+}
+
+radixlab_status workspace_reserve(workspace *w, const memory_need *need) {
+  trim(w, need);
+  radixlab_status status = RADIXLAB_OK;
+  if (need_total(need, RADIXLAB_GPU) && !w->stream) status = gpu_stream_create(&w->stream);
+  for (place p = 0; p < PLACES; p++)
+    for (slot s = 0; s < SLOTS && !status; s++) status = grow(w, p, s, need->bytes[p][s]);
+  return status;
+}
+
+static bool holds(const workspace *w, radixlab_device device, const bench_case *c) {
+  return w->loaded[device] && case_compare(w->loaded[device], c, SAME_WORKLOAD) == 0;
+}
+
+static const void *host_keys(const workspace *w, const bench_case *c) {
+  return c->input ? c->input->keys : w->at[ON_HOST][INPUT];
+}
+
+radixlab_status workspace_load(workspace *w, const bench_case *c) {
+  if (holds(w, c->device, c)) return RADIXLAB_OK;
+  const size_t bytes = c->n * case_key_bytes(c);
+  if (!c->input && !holds(w, RADIXLAB_CPU, c)) {
+    generate_keys(c->dist, (key_kind)c->key_type, w->seed, w->at[ON_HOST][INPUT],
+                  bytes / radixlab_key_bytes(c->key_type));
+    w->loaded[RADIXLAB_CPU] = c;
+  }
+  if (c->device == RADIXLAB_CPU) return RADIXLAB_OK;
+  const radixlab_status status =
+      device_copy(RADIXLAB_GPU, w->at[ON_GPU][INPUT], host_keys(w, c), bytes, w->stream);
+  w->loaded[RADIXLAB_GPU] = status ? NULL : c;
+  return status;
+}
+
+const void *workspace_input(const workspace *w, const bench_case *c) {
+  return c->device == RADIXLAB_GPU ? w->at[ON_GPU][INPUT] : host_keys(w, c);
+}

@@ -1,0 +1,100 @@
+/* What is done to a plan's cases as a whole. sweep.c makes them. */
+#include "plan.h"
+#include "machine/supervisor.h"
+#include "messages.h"
+#include <math.h>
+#include <stdlib.h>
+
+static int by_case(const void *a, const void *b) { return case_compare(a, b, SAME_CASE); }
+
+static void allow_the_more(sampling *kept, const sampling *other) {
+  if (other->least > kept->least) kept->least = other->least;
+  if (other->most > kept->most) kept->most = other->most;
+  kept->time_cap = fmax(kept->time_cap, other->time_cap);
+  kept->sort_cap = fmax(kept->sort_cap, other->sort_cap);
+}
+
+void plan_order(plan *p) {
+  if (!p->count) return;
+  qsort(p->cases, p->count, sizeof *p->cases, by_case);
+  size_t kept = 1;
+  for (size_t i = 1; i < p->count; i++) {
+    if (by_case(&p->cases[kept - 1], &p->cases[i]) == 0)
+      allow_the_more(&p->cases[kept - 1].sampling, &p->cases[i].sampling);
+    else
+      p->cases[kept++] = p->cases[i];
+  }
+  p->count = kept;
+}
+
+size_t plan_group_end(const plan *p, size_t first, likeness level) {
+  size_t end = first + 1;
+  while (end < p->count && case_compare(&p->cases[first], &p->cases[end], level) == 0) end++;
+  return end;
+}
+
+/* Workloads come in rising sizes, so the deal runs forth and back: no shard always gets the larger one. */
+void plan_shard(plan *p, size_t index, size_t shards) {
+  size_t kept = 0;
+  for (size_t first = 0, workload = 0; first < p->count; workload++) {
+    const size_t end = plan_group_end(p, first, SAME_WORKLOAD), seat = workload % shards;
+    const bool mine = (workload / shards % 2 ? shards - seat : seat + 1) == index;
+    for (; first < end; first++)
+      if (mine) p->cases[kept++] = p->cases[first];
+  }
+  p->count = kept;
+}
+
+const char *plan_why_unavailable(const plan *p, const bench_case *c) {
+  return c->impl ? why_unavailable(p->machine, c->impl) : why_mirror_unavailable(p->machine, c->mirror);
+}
+
+bool plan_is_all_unavailable(const plan *p) {
+  for (size_t i = 0; i < p->count; i++)
+    if (!plan_why_unavailable(p, &p->cases[i])) return false;
+  return p->count > 0;
+}
+
+void plan_trim_unavailable(plan *p) {
+  option_list told = {0};
+  size_t kept = 0;
+  for (size_t i = 0; i < p->count; i++) {
+    const bench_case *c = &p->cases[i];
+    if (plan_why_unavailable(p, c)) {
+      if (list_has(&told, (uintptr_t)c->name)) continue;
+      list_add(&told, (uintptr_t)c->name);
+    }
+    p->cases[kept++] = *c;
+  }
+  p->count = kept;
+}
+
+static size_t outcome_bytes(const bench_case *c) {
+  return sizeof(outcome) + c->sampling.most * sizeof(double);
+}
+
+static void screen(const plan *p, const bench_case *c) {
+  const char *why = plan_why_unavailable(p, c);
+  const radixlab_job job = case_job(c);
+  if (why)
+    case_fail(c, CASE_SKIPPED, "unavailable: %s", why);
+  else if (c->impl && radixlab_supports(c->impl, &job))
+    case_fail(c, CASE_UNSUPPORTED, "%s", radixlab_last_error());
+}
+
+void plan_open(plan *p) {
+  for (size_t i = 0; i < p->count; i++) p->outcome_bytes += outcome_bytes(&p->cases[i]);
+  char *at = p->outcomes = shared_memory(p->outcome_bytes);
+  for (bench_case *c = p->cases; c < p->cases + p->count; c++) {
+    c->outcome = (outcome *)at;
+    at += outcome_bytes(c);
+    screen(p, c);
+  }
+}
+
+void plan_free(plan *p) {
+  if (p->outcomes) shared_memory_free(p->outcomes, p->outcome_bytes);
+  free(p->cases);
+  free(p->winners);
+  *p = (plan){0};
+}
