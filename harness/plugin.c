@@ -12,6 +12,15 @@ static size_t loaded;
 
 const char *plugin_path(size_t index) { return index < loaded ? paths[index] : NULL; }
 
+/* An older plugin's descriptor is shorter than ours. A copy padded with zeros lets the program read any
+ * member. */
+static const radixlab_impl *widened(const radixlab_impl *impl) {
+  if (impl->size < offsetof(radixlab_impl, role) || impl->size >= sizeof *impl) return impl;
+  radixlab_impl *copy = memcpy(or_die(calloc(1, sizeof *copy)), impl, impl->size);
+  copy->size = sizeof *copy;
+  return copy;
+}
+
 static void load_plugin(const char *path) {
   if (loaded == MOST_PLUGINS) die(EXIT_USAGE, "--plugin: at most %d plugins can be loaded", MOST_PLUGINS);
   /* Without a slash dlopen would search the library path and not this folder. */
@@ -26,7 +35,7 @@ static void load_plugin(const char *path) {
   const radixlab_impl *const *impls = entry();
   if (!impls || !*impls) die(EXIT_USAGE, "--plugin: %s offers no implementation", path);
   for (; *impls; impls++)
-    if (radixlab_register(*impls)) die(EXIT_USAGE, "--plugin: %s: %s", path, radixlab_last_error());
+    if (radixlab_register(widened(*impls))) die(EXIT_USAGE, "--plugin: %s: %s", path, radixlab_last_error());
   paths[loaded++] = path;
 }
 

@@ -14,6 +14,9 @@
 radixlab_status radixlab_adopt_struct(void *ours, size_t size, const void *given, size_t least,
                                       const char *what);
 
+/* Refuses a null descriptor, and one from a newer header that sets a member which this release lacks. */
+radixlab_status radixlab_check_impl(const radixlab_impl *impl);
+
 typedef struct buffer {
   const char *name;
   const void *at;

@@ -50,8 +50,8 @@ static radixlab_status check_support(const radixlab_impl *impl, const radixlab_j
 radixlab_status radixlab_job_resolve(const radixlab_impl *impl, const radixlab_job *given,
                                      radixlab_job *job) {
   radixlab_status status = job_adopt(given, job);
+  if (!status) status = radixlab_check_impl(impl);
   if (status) return status;
-  if (!impl) return radixlab_fail(RADIXLAB_INVALID, "the implementation is null");
   if (job->end_bit == RADIXLAB_ALL_BITS) job->end_bit = 8 * (int)radixlab_key_bytes(job->key_type);
   if (!job->block) job->block = impl->default_block;
   status = check_fields(job);

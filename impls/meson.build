@@ -37,7 +37,7 @@ meson.override_dependency('radixlab', declare_dependency(
 
 # The program and the tests get the CPU peers too, and every function, since plugins may call any of them.
 with_peers = static_library('with-peers', 'registry.c', cpu_peer_sources, include_directories: impls_include,
-                            c_args: library_args + cpu_peer_args, dependencies: library_deps + cpu_peer_deps,
-                            build_by_default: false)
+                            c_args: library_args + cpu_peer_args, cpp_args: cpu_peer_args,
+                            dependencies: library_deps + cpu_peer_deps, build_by_default: false)
 radixlab_dep = declare_dependency(link_whole: [sorts, with_peers], include_directories: public_include,
                                   dependencies: library_deps + cpu_peer_deps)

@@ -84,6 +84,9 @@ static radixlab_status plan_argsort(const radixlab_impl *impl, const radixlab_re
   if (plan->impl && plan->impl->device != r->device)
     return radixlab_fail(RADIXLAB_INVALID, "%s does not run on the device that holds the records",
                          plan->impl->name);
+  if (plan->impl && plan->impl->features & RADIXLAB_UNSTABLE)
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "argsort needs a stable sort of pairs, and %s is not one",
+                         plan->impl->name);
 
   plan->job = radixlab_job_init(r->key_type, r->count);
   plan->job.value_type = r->index_type;

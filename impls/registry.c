@@ -5,34 +5,41 @@
 
 /* A sort that the build left out keeps its name, with the reason as its summary and no functions. */
 #define BUILT(symbol, label) (&radixlab_impl_##symbol)
-#define LEFT_OUT(label, where, why)                                                                          \
-  (&(const radixlab_impl){                                                                                   \
-      .size = sizeof(radixlab_impl), .name = (label), .summary = (why), .device = (where)})
+#define LEFT_OUT(label, where, its_role, why)                                                                \
+  (&(const radixlab_impl){.size = sizeof(radixlab_impl),                                                     \
+                          .name = (label),                                                                   \
+                          .summary = (why),                                                                  \
+                          .device = (where),                                                                 \
+                          .role = (its_role)})
+#define PEER_LEFT_OUT(label, where, why) LEFT_OUT(label, where, RADIXLAB_ROLE_PEER, why)
 
 #define CPU BUILT
 #ifdef RADIXLAB_HAVE_KERNELS
 #define KERNEL BUILT
+#define TUNED_KERNEL BUILT
 #else
-#define KERNEL(symbol, label) LEFT_OUT(label, RADIXLAB_GPU, "built without nvcc")
+#define KERNEL(symbol, label) LEFT_OUT(label, RADIXLAB_GPU, RADIXLAB_ROLE_TEACHING, "built without nvcc")
+#define TUNED_KERNEL(symbol, label) LEFT_OUT(label, RADIXLAB_GPU, RADIXLAB_ROLE_TUNED, "built without nvcc")
 #endif
 #if defined(RADIXLAB_HAVE_GPU_PEERS)
 #define GPU_PEER BUILT
 #elif defined(RADIXLAB_EMULATED)
-#define GPU_PEER(symbol, label) LEFT_OUT(label, RADIXLAB_GPU, "the emulator runs only radixlab's own kernels")
+#define GPU_PEER(symbol, label)                                                                              \
+  PEER_LEFT_OUT(label, RADIXLAB_GPU, "the emulator runs only radixlab's own kernels")
 #elif defined(RADIXLAB_HAVE_KERNELS)
-#define GPU_PEER(symbol, label) LEFT_OUT(label, RADIXLAB_GPU, "built with -Dgpu_peers=false")
+#define GPU_PEER(symbol, label) PEER_LEFT_OUT(label, RADIXLAB_GPU, "built with -Dgpu_peers=false")
 #else
-#define GPU_PEER KERNEL
+#define GPU_PEER(symbol, label) PEER_LEFT_OUT(label, RADIXLAB_GPU, "built without nvcc")
 #endif
 #ifdef RADIXLAB_HAVE_HWY
 #define HWY BUILT
 #else
-#define HWY(symbol, label) LEFT_OUT(label, RADIXLAB_CPU, "built without Highway (libhwy-dev)")
+#define HWY(symbol, label) PEER_LEFT_OUT(label, RADIXLAB_CPU, "built without Highway (libhwy-dev)")
 #endif
 #ifdef RADIXLAB_HAVE_IPS4O
 #define IPS4O BUILT
 #else
-#define IPS4O(symbol, label) LEFT_OUT(label, RADIXLAB_CPU, "built without IPS4o (libips4o-dev)")
+#define IPS4O(symbol, label) PEER_LEFT_OUT(label, RADIXLAB_CPU, "built without IPS4o (libips4o-dev)")
 #endif
 
 enum { MOST_IMPLS = 256 };
@@ -66,6 +73,8 @@ radixlab_status radixlab_register(const radixlab_impl *impl) {
   /* shape is the last member of the first released descriptor. */
   if (!impl || impl->size < SIZE_THROUGH(radixlab_impl, shape))
     return radixlab_fail(RADIXLAB_INVALID, "an implementation's size must be sizeof(radixlab_impl)");
+  const radixlab_status status = radixlab_check_impl(impl);
+  if (status) return status;
   if (!impl->name || !impl->name[0] || !impl->summary || !impl->sort)
     return radixlab_fail(RADIXLAB_INVALID, "an implementation needs a name, a summary and a sort function");
   if (radixlab_find(impl->name))
@@ -78,7 +87,8 @@ radixlab_status radixlab_register(const radixlab_impl *impl) {
 }
 
 radixlab_status radixlab_available(const radixlab_impl *impl) {
-  if (!impl) return radixlab_fail(RADIXLAB_INVALID, "the implementation is null");
+  const radixlab_status status = radixlab_check_impl(impl);
+  if (status) return status;
   if (!impl->sort) return radixlab_fail(RADIXLAB_UNAVAILABLE, "%s", impl->summary);
   return impl->device == RADIXLAB_GPU ? radixlab_gpu_usable() : RADIXLAB_OK;
 }

@@ -55,8 +55,9 @@ constexpr radixlab_impl describe() {
   impl.summary = "IPS4o, the in-place parallel samplesort";
   impl.device = RADIXLAB_CPU;
   impl.key_types = RADIXLAB_ALL_KEY_TYPES;
-  impl.features = RADIXLAB_BOTH_ORDERS | RADIXLAB_THREADS | RADIXLAB_IN_PLACE;
+  impl.features = RADIXLAB_BOTH_ORDERS | RADIXLAB_THREADS | RADIXLAB_IN_PLACE | RADIXLAB_UNSTABLE;
   impl.sort = sort;
+  impl.role = RADIXLAB_ROLE_PEER;
   return impl;
 }
 

@@ -11,7 +11,7 @@ cpu_peer_deps = []
 highway = dependency('libhwy-contrib', required: get_option('cpu_peers'))
 if highway.found()
   cpu_peer_sources += files('vqsort.cpp')
-  cpu_peer_args += '-DRADIXLAB_HAVE_HWY'
+  cpu_peer_args += ['-DRADIXLAB_HAVE_HWY', '-DHIGHWAY_VERSION="@0@"'.format(highway.version())]
   cpu_peer_deps += highway
 endif
 

@@ -3,6 +3,10 @@
 #include "recode.h"
 #include <stdlib.h>
 
+/* A macro's value as a string literal. */
+#define TEXT_OF(macro) TEXT_OF_TOKENS(macro)
+#define TEXT_OF_TOKENS(tokens) #tokens
+
 static int compare(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
 
 static int compare32(const void *a, const void *b) {
@@ -27,6 +31,10 @@ const radixlab_impl radixlab_impl_qsort = {
     .summary = "the C library's qsort",
     .device = RADIXLAB_CPU,
     .key_types = RADIXLAB_ALL_KEY_TYPES,
-    .features = RADIXLAB_BOTH_ORDERS | RADIXLAB_IN_PLACE,
+    .features = RADIXLAB_BOTH_ORDERS | RADIXLAB_IN_PLACE | RADIXLAB_UNSTABLE,
     .sort = sort,
+    .role = RADIXLAB_ROLE_PEER,
+#ifdef __GLIBC__
+    .version = "glibc " TEXT_OF(__GLIBC__) "." TEXT_OF(__GLIBC_MINOR__),
+#endif
 };

@@ -64,4 +64,5 @@ const radixlab_impl radixlab_impl_serial = {
     .key_types = RADIXLAB_ALL_KEY_TYPES,
     .features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES,
     .sort = sort,
+    .role = RADIXLAB_ROLE_TEACHING,
 };

@@ -53,4 +53,5 @@ const radixlab_impl radixlab_impl_serial_decimal = {
     .device = RADIXLAB_CPU,
     .key_types = 1 << RADIXLAB_U32 | 1 << RADIXLAB_U64,
     .sort = sort,
+    .role = RADIXLAB_ROLE_TEACHING,
 };

@@ -31,8 +31,10 @@ constexpr radixlab_impl describe() {
   impl.summary = "Highway's vectorised quicksort, on one thread";
   impl.device = RADIXLAB_CPU;
   impl.key_types = 1 << RADIXLAB_U32 | 1 << RADIXLAB_I32 | 1 << RADIXLAB_U64 | 1 << RADIXLAB_I64;
-  impl.features = RADIXLAB_BOTH_ORDERS | RADIXLAB_IN_PLACE;
+  impl.features = RADIXLAB_BOTH_ORDERS | RADIXLAB_IN_PLACE | RADIXLAB_UNSTABLE;
   impl.sort = sort;
+  impl.role = RADIXLAB_ROLE_PEER;
+  impl.version = "Highway " HIGHWAY_VERSION;
   return impl;
 }
 

@@ -167,4 +167,6 @@ const radixlab_impl radixlab_impl_bitwise = {
     256,
     radixlab::scratch_bytes,
     radixlab::sort,
-    radixlab::describe};
+    radixlab::describe,
+    RADIXLAB_ROLE_TEACHING,
+    nullptr};

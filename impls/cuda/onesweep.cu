@@ -167,4 +167,6 @@ const radixlab_impl radixlab_impl_onesweep = {
     radixlab::onesweep::DEFAULT_BLOCK,
     radixlab::onesweep::scratch_bytes,
     radixlab::onesweep::sort,
-    radixlab::onesweep::describe};
+    radixlab::onesweep::describe,
+    RADIXLAB_ROLE_TEACHING,
+    nullptr};

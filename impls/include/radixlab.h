@@ -71,8 +71,17 @@ enum {
   RADIXLAB_CAPTURE = 1 << 4,   /* it never allocates or waits, so a CUDA graph can capture it */
   RADIXLAB_IN_PLACE = 1 << 5,  /* a sort of whole keys always ends in job.keys and job.values */
   RADIXLAB_ANY_BLOCK = 1 << 6, /* it takes every block size from 32 to 1024, not only those listed */
+  RADIXLAB_UNSTABLE = 1 << 7,  /* keys that tie, and their values, may end in any order */
   RADIXLAB_ALL_KEY_TYPES = (1 << RADIXLAB_KEY_TYPES) - 1
 };
+
+/* Why an implementation is in the suite. */
+typedef enum radixlab_role {
+  RADIXLAB_ROLE_PLUGIN,   /* someone's own sort */
+  RADIXLAB_ROLE_TEACHING, /* written to be read */
+  RADIXLAB_ROLE_TUNED,    /* radixlab's fastest on its device */
+  RADIXLAB_ROLE_PEER      /* another library's sort, to compare with */
+} radixlab_role;
 
 /* How an implementation would run a job. */
 typedef struct radixlab_shape {
@@ -102,6 +111,9 @@ typedef struct radixlab_impl {
   radixlab_status (*sort)(radixlab_job *job);
   /* May be null. */
   radixlab_status (*shape)(const radixlab_job *job, radixlab_shape *shape);
+  /* A descriptor compiled against release 0.1 ends here: check its size before reading on. */
+  radixlab_role role;
+  const char *version; /* of a peer's library, such as "CUB 3.0.1"; may be null */
 } radixlab_impl;
 
 const char *radixlab_version(void);
@@ -148,7 +160,8 @@ radixlab_status radixlab_scratch_bytes(const radixlab_impl *impl, const radixlab
 /* Fills in shape, whose size the caller has set; what an implementation does not report is 0. */
 radixlab_status radixlab_shape_of(const radixlab_impl *impl, const radixlab_job *job, radixlab_shape *shape);
 
-/* Sorts, stably if there are values or the bit range is partial. A GPU sort is queued on job->stream. */
+/* Sorts, stably if there are values or the bit range is partial, unless impl is RADIXLAB_UNSTABLE. A GPU sort
+ * is queued on job->stream. */
 radixlab_status radixlab_sort(const radixlab_impl *impl, radixlab_job *job);
 
 /* Sorts job->keys and job->values, host arrays, in place with no set-up: it allocates, transfers and waits.

@@ -7,10 +7,10 @@ foreach line : fs.read('../../impls/registry.def').split('\n')
   endif
   group = line.split('(')[1].split(',')[0]
   name = line.split('"')[1]
-  on_gpu = group in ['KERNEL', 'GPU_PEER']
+  on_gpu = group in ['KERNEL', 'TUNED_KERNEL', 'GPU_PEER']
   test('check ' + name, check_sh, args: [radixlab_program, '--impl', name], suite: on_gpu ? 'gpu' : 'conformance',
        timeout: 300)
-  if group in ['CPU', 'KERNEL']
+  if group in ['CPU', 'KERNEL', 'TUNED_KERNEL']
     test('emulated ' + name, radixlab_emulated, args: ['check', '--impl', name], suite: 'emulated', timeout: 900,
          priority: 1)
   endif

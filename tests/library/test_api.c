@@ -179,6 +179,46 @@ static void registered_sorts_are_found_once(void **state) {
   assert_int_equal(radixlab_impl_count(), before + 1);
 }
 
+static void an_implementation_from_a_newer_header_works_unless_it_uses_what_is_new(void **state) {
+  (void)state;
+  static struct {
+    radixlab_impl impl;
+    uint64_t later;
+  } newer = {.later = 1};
+  newer.impl = spy;
+  newer.impl.size = sizeof newer;
+  newer.impl.name = "newer";
+  radixlab_job job = good_job();
+  expect_refusal(radixlab_register(&newer.impl), RADIXLAB_UNSUPPORTED, "newer than radixlab");
+  expect_refusal(radixlab_sort(&newer.impl, &job), RADIXLAB_UNSUPPORTED, "newer than radixlab");
+  assert_int_equal(calls, 0);
+  newer.later = 0;
+  expect_ok(radixlab_register(&newer.impl));
+  expect_ok(radixlab_sort(radixlab_find("newer"), &job));
+  assert_int_equal(calls, 1);
+}
+
+static void built_in_sorts_have_a_role_even_if_left_out(void **state) {
+  (void)state;
+  const char *const names[][8] = {
+      [RADIXLAB_ROLE_TEACHING] = {"serial-decimal", "serial", "naive", "bitwise", "onesweep"},
+      [RADIXLAB_ROLE_TUNED] = {"parallel", "hybrid"},
+      [RADIXLAB_ROLE_PEER] = {"qsort", "vqsort", "ips4o", "cub", "cub64", "cub-merge", "thrust",
+                              "thrust-cached"}};
+  for (size_t role = 0; role < LENGTH(names); role++)
+    for (size_t i = 0; i < LENGTH(names[role]) && names[role][i]; i++)
+      assert_int_equal(radixlab_find(names[role][i])->role, role);
+}
+
+static void argsort_refuses_an_unstable_sort(void **state) {
+  (void)state;
+  radixlab_impl unstable = spy;
+  unstable.features = RADIXLAB_PAIRS | RADIXLAB_UNSTABLE;
+  const radixlab_records records = radixlab_records_init(RADIXLAB_CPU, memory, COUNT, sizeof *memory);
+  size_t bytes;
+  expect_refusal(radixlab_argsort_scratch_bytes(&unstable, &records, &bytes), RADIXLAB_UNSUPPORTED, "stable");
+}
+
 static void gpu_sorts_are_listed_and_say_why_they_cannot_run(void **state) {
   (void)state;
   const char *const names[] = {"naive", "bitwise",   "onesweep", "hybrid",       "cub",
@@ -219,6 +259,9 @@ int main(void) {
       cmocka_unit_test(a_shape_is_filled_as_far_as_its_size),
       cmocka_unit_test(released_layouts_stay_put),
       cmocka_unit_test(registered_sorts_are_found_once),
+      cmocka_unit_test(an_implementation_from_a_newer_header_works_unless_it_uses_what_is_new),
+      cmocka_unit_test(built_in_sorts_have_a_role_even_if_left_out),
+      cmocka_unit_test(argsort_refuses_an_unstable_sort),
       cmocka_unit_test(gpu_sorts_are_listed_and_say_why_they_cannot_run),
       cmocka_unit_test(each_thread_has_its_own_message),
   };

@@ -128,4 +128,5 @@ const radixlab_impl radixlab_impl_parallel = {
     .scratch_bytes = scratch_bytes,
     .sort = sort,
     .shape = shape,
+    .role = RADIXLAB_ROLE_TUNED,
 };

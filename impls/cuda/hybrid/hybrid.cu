@@ -71,4 +71,6 @@ const radixlab_impl radixlab_impl_hybrid = {
     radixlab::hybrid::DEFAULT_THREADS,
     radixlab::hybrid::scratch_bytes,
     radixlab::hybrid::sort,
-    radixlab::hybrid::shape};
+    radixlab::hybrid::shape,
+    RADIXLAB_ROLE_TUNED,
+    nullptr};

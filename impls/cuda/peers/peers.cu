@@ -2,6 +2,7 @@
 #include "peers.cuh"
 
 #include "cuda/platform.cuh"
+#include <cub/version.cuh>
 
 namespace radixlab::peers {
 namespace {
@@ -45,8 +46,30 @@ template <Call call> radixlab_status query(const radixlab_job *job, size_t *byte
 // The most that is safe with a 32-bit count: CUB rounds counts up to whole tiles in the count's own type.
 constexpr size_t MOST_32 = INT32_MAX;
 
+// "Name 3.0.1", from a number of the form 300001.
+struct VersionText {
+  char text[32] = {};
+  int length = 0;
+
+  constexpr VersionText(const char *library, int version) {
+    while (*library) text[length++] = *library++;
+    append(' ', version / 100000);
+    append('.', version / 100 % 1000);
+    append('.', version % 100);
+  }
+  constexpr void append(char separator, int number) {
+    text[length++] = separator;
+    for (int place = 100; place; place /= 10)
+      if (number >= place || place == 1) text[length++] = static_cast<char>('0' + number / place % 10);
+  }
+};
+
+// CUB and Thrust are released together, under one number.
+constexpr VersionText CUB("CUB", CUB_VERSION), THRUST("Thrust", CUB_VERSION);
+
 template <Call call, bool TAKES_SCRATCH = true>
-constexpr radixlab_impl peer(const char *name, const char *summary, unsigned features, size_t max_count = 0) {
+constexpr radixlab_impl peer(const char *name, const char *summary, const VersionText &version,
+                             unsigned features, size_t max_count = 0) {
   radixlab_impl impl = {};
   impl.size = sizeof impl;
   impl.name = name;
@@ -57,6 +80,8 @@ constexpr radixlab_impl peer(const char *name, const char *summary, unsigned fea
   impl.max_count = max_count;
   impl.scratch_bytes = TAKES_SCRATCH ? query<call> : nullptr;
   impl.sort = sort<call>;
+  impl.role = RADIXLAB_ROLE_PEER;
+  impl.version = version.text;
   return impl;
 }
 
@@ -65,17 +90,18 @@ constexpr radixlab_impl peer(const char *name, const char *summary, unsigned fea
 
 using namespace radixlab::peers;
 
-const radixlab_impl radixlab_impl_cub = peer<cub_radix32>("cub", "cub::DeviceRadixSort with a 32-bit count",
-                                                          RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE, MOST_32);
+const radixlab_impl radixlab_impl_cub = peer<cub_radix32>(
+    "cub", "cub::DeviceRadixSort with a 32-bit count", CUB, RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE, MOST_32);
 
 const radixlab_impl radixlab_impl_cub64 = peer<cub_radix64>(
-    "cub64", "cub::DeviceRadixSort with a 64-bit count", RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE);
+    "cub64", "cub::DeviceRadixSort with a 64-bit count", CUB, RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE);
 
 const radixlab_impl radixlab_impl_cub_merge =
-    peer<cub_merge>("cub-merge", "cub::DeviceMergeSort", RADIXLAB_IN_PLACE | RADIXLAB_CAPTURE, MOST_32);
+    peer<cub_merge>("cub-merge", "cub::DeviceMergeSort", CUB, RADIXLAB_IN_PLACE | RADIXLAB_CAPTURE, MOST_32);
 
-const radixlab_impl radixlab_impl_thrust =
-    peer<thrust_plain, false>("thrust", "thrust::stable_sort, which allocates and waits", RADIXLAB_IN_PLACE);
+const radixlab_impl radixlab_impl_thrust = peer<thrust_plain, false>(
+    "thrust", "thrust::stable_sort, which allocates and waits", THRUST, RADIXLAB_IN_PLACE);
 
-const radixlab_impl radixlab_impl_thrust_cached = peer<thrust_cached>(
-    "thrust-cached", "thrust::stable_sort with its allocations served from scratch", RADIXLAB_IN_PLACE);
+const radixlab_impl radixlab_impl_thrust_cached =
+    peer<thrust_cached>("thrust-cached", "thrust::stable_sort with its allocations served from scratch",
+                        THRUST, RADIXLAB_IN_PLACE);
