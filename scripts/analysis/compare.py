@@ -176,7 +176,7 @@ def _cases(title: str, outcomes: list[Outcome], *, folded: bool) -> Table:
     rows = []
     for outcome in outcomes:
         case, ratio = outcome.case, outcome.ratio
-        kind, dist, n, scope = case.workload
+        kind, dist, n, scope = case.job
         names = code(case.impl), f"{size(n)} {kind}", code(dist), scope, setting(case)
         figures = (f"{ratio.value:.3f}", f"{ratio.low:.3f} to {ratio.high:.3f}") if ratio else ("", "")
         rows.append(
@@ -220,7 +220,7 @@ def _chart(old: Run, new: Run, outcomes: list[Outcome], threshold: float) -> Cha
         points = (
             (outcome.case.impl, Point(outcome.old.time.value / 1e6, outcome.ratio))
             for outcome in outcomes
-            if outcome.ratio and outcome.old and outcome.old.time and outcome.case.workload.scope == scope
+            if outcome.ratio and outcome.old and outcome.old.time and outcome.case.job.scope == scope
         )
         panels.append(Panel(f"{scope} scope", series_of(points), (1 / (1 + threshold), 1 + threshold)))
     text = (

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .errors import InputError
-from .rows import Case, Kind, Row, read_summary
+from .rows import Case, Kind, Row, read_bits, read_summary
 from .spreadsheet import printable, read_records
 from .words import code, listed, plural
 
@@ -123,7 +123,13 @@ def _read_winners(path: Path) -> list[Winner]:
     return [
         Winner(
             record.text("impl"),
-            Kind(record.text("key_type"), record.text("value_type")),
+            Kind(
+                record.text("key_type"),
+                record.text("value_type"),
+                "asc",
+                read_bits(record),
+                record.text("segments"),
+            ),
             record.count("n") or 0,
             record.count("block") or 0,
             record.text("ties"),

@@ -1,24 +1,28 @@
 """The rows of summary.csv."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from .errors import InputError
+from .migration import from_schema_1
 from .spreadsheet import Record, read_records
 
-SCHEMA = 1
+SCHEMA = 2
 KEY_TYPES = ("u32", "i32", "f32", "u64", "i64", "f64")
 RECORD_TYPES = ("rec8", "rec16", "rec32")
 VALUE_TYPES = ("none", "u32", "u64")
 ORDERS = ("asc", "desc")
 SCOPES = ("device", "call", "transfer")
 STATUSES = ("ok", "wrong", "crash", "timeout", "oom", "unsupported", "skipped")
+ROLES = ("teaching", "tuned", "peer", "plugin")
 COLUMNS = (
     *("schema", "op", "impl", "key_type", "value_type", "order", "dist", "n", "block", "threads", "scope"),
     *("status", "samples", "median_ns", "ci_low_ns", "ci_high_ns"),
 )
+NEW_IN_SCHEMA_2 = ("bits", "segments", "role", "stable")
 
 
 class Kind(NamedTuple):
@@ -27,6 +31,8 @@ class Kind(NamedTuple):
     key: str
     value: str = "none"
     order: str = "asc"
+    bits: str = ""  # "B:E", or empty for whole keys
+    segments: str = ""  # the layout's name, or empty for one array
 
     @property
     def item_bytes(self) -> int:
@@ -35,20 +41,23 @@ class Kind(NamedTuple):
         return sum(int(name[1:]) // 8 for name in (self.key, self.value) if name != "none")
 
     @property
-    def rank(self) -> tuple[int, int, int]:
+    def rank(self) -> tuple[str, str, int, int, int]:
         """Puts the kinds that most readers look for first."""
         keys = ("u32", "u64", "f32", "f64", "i32", "i64", *RECORD_TYPES)
-        return ORDERS.index(self.order), VALUE_TYPES.index(self.value), keys.index(self.key)
+        types = ORDERS.index(self.order), VALUE_TYPES.index(self.value), keys.index(self.key)
+        return self.segments, self.bits, *types
 
     def __str__(self) -> str:
         if self.key in RECORD_TYPES:
             return f"{self.item_bytes}-byte records"
         items = f"{self.key} keys" if self.value == "none" else f"{self.key}+{self.value} pairs"
+        items += f" in {self.segments}" if self.segments else ""
+        items += f", bits {self.bits}" if self.bits else ""
         return items if self.order == "asc" else f"{items}, descending"
 
 
-class Workload(NamedTuple):
-    """One input, timed in one scope. Rivals are compared within a workload."""
+class Job(NamedTuple):
+    """One input, timed in one scope. Rivals are compared within a job."""
 
     kind: Kind
     dist: str
@@ -59,7 +68,7 @@ class Workload(NamedTuple):
 class Case(NamedTuple):
     op: str
     impl: str
-    workload: Workload
+    job: Job
     block: int  # 0 where it does not apply, as is threads
     threads: int
 
@@ -86,6 +95,8 @@ class Estimate(NamedTuple):
 @dataclass(frozen=True)
 class Row:
     case: Case
+    role: str  # empty for a way to mirror
+    stable: bool
     status: str
     reason: str
     samples: int
@@ -113,10 +124,19 @@ def _check_first_schema(path: Path) -> None:
         _check_schema(record)
 
 
-def _check_schema(record: Record) -> None:
+def _check_schema(record: Record) -> int:
     schema = _required_count(record, "schema")
     if schema > SCHEMA:
-        raise record.fail(f"schema {schema} comes from a newer radixlab; this one reads schema {SCHEMA}")
+        raise record.fail(f"schema {schema} comes from a newer radixlab; this one reads up to {SCHEMA}")
+    return schema
+
+
+def _migrated(record: Record) -> Record:
+    if _check_schema(record) < 2:
+        return from_schema_1(record)
+    if missing := [column for column in NEW_IN_SCHEMA_2 if column not in record.cells]:
+        raise record.fail(f"the row is of schema 2, but has no {', '.join(missing)}")
+    return record
 
 
 def _required_count(record: Record, column: str) -> int:
@@ -142,17 +162,31 @@ def _word(record: Record, column: str, words: Sequence[str]) -> str:
     return word
 
 
+def read_bits(record: Record) -> str:
+    """A spreadsheet takes 0:7 for a time, and saves it as 0:07 or 00:07:00. It saves 0:64 as 1:04."""
+    cell = record.text("bits")
+    if not cell:
+        return ""
+    if found := re.fullmatch(r"(\d\d?):(\d\d?)(?::00)?", cell):
+        begin, end = int(found[1]), int(found[2])
+        bits = f"{begin}:{end}"
+        may_have_carried = cell != bits and begin > 0 and end <= 4
+        if begin <= end <= 64 and not may_have_carried:
+            return bits
+    raise record.fail(f"bits is {cell!r}, not a range such as 0:21; did a spreadsheet take it for a time?")
+
+
 def _case(record: Record) -> Case:
     op = _word(record, "op", ("sort", "mirror"))
     kind = Kind(
         _word(record, "key_type", KEY_TYPES if op == "sort" else RECORD_TYPES),
         _word(record, "value_type", VALUE_TYPES),
         _word(record, "order", ORDERS),
+        read_bits(record),
+        record.text("segments").lower(),
     )
-    workload = Workload(
-        kind, _name(record, "dist"), _required_count(record, "n"), _word(record, "scope", SCOPES)
-    )
-    return Case(op, _name(record, "impl"), workload, record.count("block") or 0, record.count("threads") or 0)
+    job = Job(kind, _name(record, "dist"), _required_count(record, "n"), _word(record, "scope", SCOPES))
+    return Case(op, _name(record, "impl"), job, record.count("block") or 0, record.count("threads") or 0)
 
 
 def _time(record: Record) -> Estimate:
@@ -166,11 +200,14 @@ def _time(record: Record) -> Estimate:
 
 
 def _row(record: Record) -> Row:
-    _check_schema(record)
+    record = _migrated(record)
     case = _case(record)
+    is_sort = case.op == "sort"
     status = _word(record, "status", STATUSES)
     return Row(
         case=case,
+        role=_word(record, "role", ROLES) if is_sort else "",
+        stable=not is_sort or _word(record, "stable", ("yes", "no")) == "yes",
         status=status,
         reason=record.text("reason"),
         samples=record.count("samples") or 0,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from .results import Run
-from .rows import Case, Estimate, Kind, Workload
+from .rows import Case, Estimate, Job, Kind
 from .words import code, is_power_of_two, plural
 
 CUB = ("cub", "cub64")
@@ -46,24 +46,24 @@ class Timing:
         return self.case.impl
 
     @property
-    def workload(self) -> Workload:
-        return self.case.workload
+    def job(self) -> Job:
+        return self.case.job
 
     @property
     def kind(self) -> Kind:
-        return self.workload.kind
+        return self.job.kind
 
     @property
     def dist(self) -> str:
-        return self.workload.dist
+        return self.job.dist
 
     @property
     def n(self) -> int:
-        return self.workload.n
+        return self.job.n
 
     @property
     def scope(self) -> str:
-        return self.workload.scope
+        return self.job.scope
 
     @property
     def on_gpu(self) -> bool:
@@ -124,21 +124,21 @@ def leading_scope(timings: Iterable[Timing]) -> list[Timing]:
 
 
 class Timings:
-    """One run's times. `sorts` has one for each implementation and workload; `every` keeps the sweeps."""
+    """One run's times. `sorts` has one for each implementation and job; `every` keeps the sweeps."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
         timed = [
             Timing(row.case, row.time, row.scratch_bytes)
             for row in run.rows.values()
-            if row.time and row.case.workload.n
+            if row.time and row.case.job.n
         ]
         self.every = [timing for timing in timed if timing.case.op == "sort"]
         self.sorts = list(_representatives(self.every))
         self.mirrors = list(_representatives([timing for timing in timed if timing.case.op == "mirror"]))
         self.gpu = [timing for timing in self.sorts if timing.on_gpu]
         self.cpu = [timing for timing in self.sorts if not timing.on_gpu]
-        self._rivals = grouped(self.sorts, lambda timing: timing.workload)
+        self._rivals = grouped(self.sorts, lambda timing: timing.job)
         self._inputs = {
             name
             for key in run.fact_keys
@@ -147,14 +147,14 @@ class Timings:
             for name in (names, *names.split("; "))
         }
 
-    def best(self, impls: Iterable[str], workload: Workload) -> Timing | None:
+    def best(self, impls: Iterable[str], job: Job) -> Timing | None:
         names = set(impls)
-        return fastest(timing for timing in self._rivals.get(workload, []) if timing.impl in names)
+        return fastest(timing for timing in self._rivals.get(job, []) if timing.impl in names)
 
     def against(self, rivals: Iterable[str], timings: Iterable[Timing]) -> list[Contest]:
         """Each timing beside the fastest of the rivals on the same input, in the same scope."""
         names = set(rivals)
-        return [Contest(ours, rival) for ours in timings if (rival := self.best(names, ours.workload))]
+        return [Contest(ours, rival) for ours in timings if (rival := self.best(names, ours.job))]
 
     def against_cpu(self, rivals: Iterable[str], timings: Iterable[Timing]) -> list[Contest]:
         """Likewise for CPU rivals. Their keys start and end on the host, so their `call` time also answers a
@@ -163,7 +163,7 @@ class Timings:
         return [
             Contest(ours, rival)
             for ours in timings
-            if ours.scope != "device" and (rival := self.best(names, ours.workload._replace(scope="call")))
+            if ours.scope != "device" and (rival := self.best(names, ours.job._replace(scope="call")))
         ]
 
     def is_file(self, dist: str) -> bool:
@@ -171,7 +171,7 @@ class Timings:
 
 
 def _representatives(timings: list[Timing]) -> Iterator[Timing]:
-    """Where a workload was swept, the block size used throughout the run, then the best thread count."""
+    """Where a job was swept, the block size used throughout the run, then the best thread count."""
     uses = Counter((timing.impl, timing.kind, timing.case.block) for timing in timings)
-    for sweep in grouped(timings, lambda timing: (timing.impl, timing.workload)).values():
+    for sweep in grouped(timings, lambda timing: (timing.impl, timing.job)).values():
         yield min(sweep, key=lambda t: (-uses[t.impl, t.kind, t.case.block], t.time.value))

@@ -82,7 +82,7 @@ class Pair:
     @property
     def family(self) -> tuple[bool, str, bool]:
         """Cases that drift alike: on the CPU or not, in one scope, and short or long."""
-        return self.on_cpu, self.outcome.case.workload.scope, self.old.value < SHORT_CASE_NS
+        return self.on_cpu, self.outcome.case.job.scope, self.old.value < SHORT_CASE_NS
 
 
 def judge(old: Run, new: Run, threshold: float) -> list[Outcome]:

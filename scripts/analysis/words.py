@@ -102,5 +102,5 @@ def setting(case: Case) -> str:
 
 def described(case: Case) -> str:
     """A case's input, as in "2^28 u32 keys (uniform)"."""
-    kind, dist, n, _ = case.workload
+    kind, dist, n, _ = case.job
     return f"{size(n)} {kind} ({code(dist)})"

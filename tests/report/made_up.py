@@ -12,19 +12,24 @@ SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
 
 COLUMNS = (
     "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,status,reason,"
-    "samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled"
+    "samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled,bits,segments,role,stable"
 )
+ROLES = {"hybrid": "tuned", "parallel": "tuned"}
+ROLES |= dict.fromkeys(("serial", "naive", "bitwise", "onesweep"), "teaching")
+PEERS = ("cub", "thrust", "vqsort", "ips4o")
 CPU_SORTS = ("serial", "parallel", "vqsort", "ips4o", "serial-reverse")
 
 
 def row(impl, ns, n=1 << 20, reach=0.002, **cells):
     on_cpu = impl in CPU_SORTS
-    base = {"schema": 1, "op": "sort", "impl": impl, "key_type": "u32", "value_type": "none", "order": "asc"}
+    base = {"schema": 2, "op": "sort", "impl": impl, "key_type": "u32", "value_type": "none", "order": "asc"}
     base |= {
         "dist": "uniform",
         "n": n,
         "scope": "call" if on_cpu else "device",
         "threads": 1 if on_cpu else "",
+        "role": ROLES.get(impl, "peer" if impl.startswith(PEERS) else "plugin"),
+        "stable": "yes",
     }
     if ns is not None:
         base |= {"status": "ok", "samples": 21, "median_ns": round(ns), "scratch_bytes": 4096}

@@ -97,7 +97,7 @@ class VerdictTest(CommandTest):
             chance = random.Random(1)
             slowed = noisy_run(chance, 0.003, lambda impl, key, hit=hit: 1.1 if hit(impl, key) else 1)
             for outcome in self.judge(noisy_run(chance, 0.003), slowed):
-                if not hit(outcome.case.impl, outcome.case.workload.kind.key):
+                if not hit(outcome.case.impl, outcome.case.job.kind.key):
                     self.assertNotEqual(outcome.verdict, "slower", name)
                 elif outcome.old.time.value > 100e3:
                     self.assertEqual(outcome.verdict, "slower", name)

@@ -8,13 +8,15 @@ from made_up import CommandTest, row
 
 from analysis.errors import InputError
 from analysis.results import read_runs
-from analysis.rows import read_summary
+from analysis.rows import ROLES, read_summary
 
 ROWS = [
     row("hybrid", 3_200_416, 1 << 28, block=512),
     row("serial", 12_345, 1024, dist="'=keys, 1.npy"),
     row("cub", None, 1 << 30, status="oom", reason="needs 8 GiB; has 4"),
+    row("mine", 70_000, bits="0:7", segments="rows-256", stable="no"),
 ]
+SCHEMA_1 = Path(__file__).with_name("schema-1")
 
 
 def saved(table, separator=",", **options):
@@ -40,11 +42,15 @@ class SpreadsheetTest(CommandTest):
         return read_summary(self.path)
 
     def test_a_clean_file(self):
-        hybrid, serial, cub = self.clean
+        hybrid, serial, cub, mine = self.clean
         self.assertEqual(hybrid.time, (3_200_416, 3_194_015, 3_206_817))
-        self.assertEqual((hybrid.case.workload.n, hybrid.case.block, hybrid.case.threads), (1 << 28, 512, 0))
-        self.assertEqual(serial.case.workload.dist, "=keys, 1.npy")
+        self.assertEqual((hybrid.case.job.n, hybrid.case.block, hybrid.case.threads), (1 << 28, 512, 0))
+        self.assertEqual(serial.case.job.dist, "=keys, 1.npy")
         self.assertEqual((cub.status, cub.time, cub.reason), ("oom", None, "needs 8 GiB; has 4"))
+        self.assertEqual(
+            (hybrid.role, hybrid.stable, mine.role, mine.stable), ("tuned", True, "plugin", False)
+        )
+        self.assertEqual(str(mine.case.job.kind), "u32 keys in rows-256, bits 0:7")
 
     def test_forms_that_mean_the_same(self):
         table, (header, *body) = self.table, self.table
@@ -64,6 +70,8 @@ class SpreadsheetTest(CommandTest):
             "thousands": saved(with_numbers(table, "{:,}".format)),
             "thousands by dots": saved(with_numbers(table, lambda n: f"{n:,}".replace(",", ".")), ";"),
             "thousands by spaces": saved(with_numbers(table, lambda n: f"{n:,}".replace(",", "\u00a0"))),
+            "bits as Excel's time": self.text.replace("0:7", "0:07"),
+            "bits as LibreOffice's time": self.text.replace("0:7", "00:07:00"),
             "decimal comma": saved(with_numbers(table, "{},00".format), ";"),
             "exponents with every digit": saved(with_numbers(table, "{:.12E}".format)),
         }
@@ -86,11 +94,15 @@ class SpreadsheetTest(CommandTest):
             ("3200416", "", "line 2: an ok row needs median_ns"),
             (",1024,", ",1024.5,", "line 3: n is '1024.5', which is not a whole number"),
             ("hybrid", "#NAME?", "line 2: impl is #NAME?"),
-            ("hybrid", "hy,br,i,d", "line 2: 24 cells under a header of 21"),
+            ("hybrid", "hy,br,i,d", "line 2: 28 cells under a header of 25"),
+            ("0:7", "1:04", "line 5: bits is '1:04', not a range such as 0:21; did a spreadsheet"),
+            ("0:7", "0.00486", "line 5: bits is '0.00486', not a range"),
+            ("tuned", "best", "line 2: role is 'best', not one of teaching"),
+            (",bits,", ",range,", "line 2: the row is of schema 2, but has no bits"),
             (",oom,", ",lost,", "line 4: status is 'lost', not one of ok, wrong"),
             ("median_ns", "middle", "line 1: the header has no column median_ns"),
             ("keys_per_s", "median_ns", "line 1: the header has the column median_ns twice"),
-            ("\n1,", "\n2,", "line 2: schema 2 comes from a newer radixlab"),
+            ("\n2,", "\n3,", "line 2: schema 3 comes from a newer radixlab"),
             (self.text, "schema,other\n7,x\n", "line 2: schema 7 comes from a newer radixlab"),
             (self.text, "", "the file is empty"),
             (self.text, "a,b\n1,2\n", "no header row"),
@@ -111,7 +123,7 @@ class FoldersTest(CommandTest):
         self.results("all/2", ROWS[1:], shard="2/3")
         for paths in (["all"], ["all/2", "all/1/summary.csv"], ["all", "all/1"]):
             (run,) = read_runs([self.folder / path for path in paths])
-            self.assertEqual(len(run.rows), 3)
+            self.assertEqual(len(run.rows), 4)
             self.assertEqual(run.cautions, ["Only 2 of 3 shards are here."])
 
     def test_the_latest_time_stands_but_never_hides_a_failure(self):
@@ -131,11 +143,16 @@ class FoldersTest(CommandTest):
         names = [run.name for run in read_runs([self.folder / "all"])]
         self.assertEqual(names, ["card-a (after)", "card-a (before)", "card-b"])
 
+    def test_bits_and_segments_tell_cases_apart(self):
+        kinds = [{}, {"bits": "0:7"}, {"bits": "0:21"}, {"segments": "rows-8"}, {"segments": "even-64"}]
+        (run,) = read_runs([self.results("r", [row("hybrid", 100 + i, **k) for i, k in enumerate(kinds)])])
+        self.assertEqual((len(run.rows), run.cautions), (5, []))
+
     def test_a_summary_alone(self):
         folder = self.results("lone", ROWS)
         (folder / "machine.csv").unlink()
         (run,) = read_runs([folder])
-        self.assertEqual((run.name, len(run.rows)), ("lone", 3))
+        self.assertEqual((run.name, len(run.rows)), ("lone", 4))
         self.assertIn("no machine.csv", run.cautions[0])
 
     def test_what_is_not_results(self):
@@ -143,6 +160,43 @@ class FoldersTest(CommandTest):
         self.results("none", [])
         for name, message in (("gone", "no such file"), ("bare", "no summary.csv"), ("none", "no rows")):
             self.assertIn(message, self.command("report", name, status=2).stderr)
+
+
+class Schema1Test(CommandTest):
+    """schema-1/ is a cut of the H100 results that the first release wrote. It is never to be regenerated."""
+
+    def setUp(self):
+        super().setUp()
+        with (SCHEMA_1 / "summary.csv").open(newline="", encoding="utf-8") as file:
+            self.stored = list(csv.DictReader(file))
+
+    def test_every_row_opens_with_its_time_and_gets_a_role(self):
+        rows = read_summary(SCHEMA_1 / "summary.csv")
+        self.assertEqual(
+            [(one.case.impl, one.case.job.n, one.status, one.time and one.time.value) for one in rows],
+            [(s["impl"], int(s["n"]), s["status"], int(s["median_ns"] or 0) or None) for s in self.stored],
+        )
+        names = {role: " ".join(sorted({r.case.impl for r in rows if r.role == role})) for role in ROLES}
+        self.assertEqual(names["teaching"], "bitwise naive onesweep serial serial-decimal")
+        self.assertEqual(names["tuned"], "hybrid parallel")
+        self.assertEqual(names["peer"], "cub cub-merge cub64 ips4o qsort thrust thrust-cached vqsort")
+        self.assertEqual({r.case.impl for r in rows if not r.stable}, {"qsort", "vqsort", "ips4o"})
+        self.assertEqual({(r.case.job.kind.bits, r.case.job.kind.segments) for r in rows}, {("", "")})
+
+    def test_an_unknown_name_was_a_plugin(self):
+        (one,) = read_summary(self.results("r", [self.stored[0] | {"impl": "mine"}]) / "summary.csv")
+        self.assertEqual(one.role, "plugin")
+
+    def test_report(self):
+        self.command("report", SCHEMA_1, "-o", "out")
+        report = (self.folder / "out/README.md").read_text(encoding="utf-8")
+        self.assertIn(f"Of {len(self.stored)} cases", report)
+        self.assertRegex(report, r"`morton` \| 2\^20 u32\+u32 pairs \| `device` \| 194 µs \|")
+
+    def test_compare_meets_every_case_in_schema_2(self):
+        newer = [one | {"schema": 2, "role": "peer", "stable": "yes"} for one in self.stored]
+        said = self.command("compare", SCHEMA_1, self.results("new", newer)).stdout
+        self.assertIn(f"No regression in {len(self.stored)} cases", said)
 
 
 class PublishedTest(CommandTest):

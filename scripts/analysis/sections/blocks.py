@@ -14,10 +14,8 @@ BLOCKS = Axis("block size (threads)", "counts")
 
 def section(timings: Timings) -> Section:
     found = Section("Block size")
-    workloads = grouped(
-        (t for t in timings.every if t.case.block), lambda timing: (timing.impl, timing.workload)
-    )
-    swept = leading_scope(timing for sweep in workloads.values() if len(sweep) > 1 for timing in sweep)
+    jobs = grouped((t for t in timings.every if t.case.block), lambda timing: (timing.impl, timing.job))
+    swept = leading_scope(timing for sweep in jobs.values() if len(sweep) > 1 for timing in sweep)
     impls = grouped(swept, lambda timing: timing.impl)
     order = sorted(impls, key=lambda impl: LADDER.index(impl) if impl in LADDER else len(LADDER))
     kinds = {impl: list(by_kind(impls[impl]).values()) for impl in order}
@@ -28,7 +26,7 @@ def section(timings: Timings) -> Section:
         found.find("32 or 256 threads a block?", *map(_answer, leading))
     panels = [
         panel(f"{quantity(same[0])}, {code(same[0].dist)}", rates(same), _block_of)
-        for same in grouped((t for sweep in sweeps for t in sweep), lambda timing: timing.workload).values()
+        for same in grouped((t for sweep in sweeps for t in sweep), lambda timing: timing.job).values()
     ]
     text = caption("Each sort at the block sizes that it offers.", swept)
     header = ["Sort", "Input", "Level with the best", "Best block", "Gkeys/s", "256 over 32", "Interval"]

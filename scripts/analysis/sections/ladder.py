@@ -31,7 +31,7 @@ def section(timings: Timings) -> Section:
     found.find(_steps(ladders[0]), _against_copy(ladders[0], copy_rate))
     panels, tables = [], []
     for ladder in ladders:
-        cub = timings.best(CUB, ladder[0].workload)
+        cub = timings.best(CUB, ladder[0].job)
         shown = ladder + ([cub] if cub else [])
         limit = [copy_rate / (2 * ladder[0].kind.item_bytes)] if copy_rate else []
         panels.append(

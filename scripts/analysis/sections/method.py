@@ -104,10 +104,10 @@ def _some(names: list[str], noun: str) -> str:
 
 def _left_out_row(rows: list[Row]) -> list[str]:
     first = rows[0]
-    workloads = [row.case.workload for row in rows]
-    kinds = _some([str(workload.kind) for workload in workloads], "type")
-    dists = _some([code(workload.dist) for workload in workloads], "distribution")
-    sizes = size_span(workload.n for workload in workloads)
+    jobs = [row.case.job for row in rows]
+    kinds = _some([str(job.kind) for job in jobs], "type")
+    dists = _some([code(job.dist) for job in jobs], "distribution")
+    sizes = size_span(job.n for job in jobs)
     return [
         code(first.status),
         code(first.case.impl),
@@ -137,7 +137,7 @@ def _add_throttled(found: Section, run: Run) -> None:
         [
             code(r.case.impl),
             described(r.case),
-            code(r.case.workload.scope),
+            code(r.case.job.scope),
             setting(r.case),
             f"{r.sm_mhz or 0:.0f}",
         ]

@@ -43,7 +43,7 @@ def _add_transfers(found: Section, timings: Timings) -> None:
 
 
 def _in_each_scope(timings: Timings, timing: Timing) -> list[Timing]:
-    scopes = (timings.best([timing.impl], timing.workload._replace(scope=scope)) for scope in SCOPES)
+    scopes = (timings.best([timing.impl], timing.job._replace(scope=scope)) for scope in SCOPES)
     return [one for one in scopes if one]
 
 
