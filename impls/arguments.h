@@ -41,7 +41,25 @@ static inline radixlab_status job_adopt(const radixlab_job *given, radixlab_job 
 radixlab_status radixlab_job_resolve(const radixlab_impl *impl, const radixlab_job *given, radixlab_job *job);
 
 static inline bool job_is_trivial(const radixlab_job *job) {
-  return job->count < 2 || job->begin_bit == job->end_bit;
+  return job->count < 2 || job->begin_bit == job->end_bit || job->row_length == 1 ||
+         (job->offsets && !job->segment_count);
 }
+
+static inline buffer offsets_buffer(const radixlab_job *job) {
+  const size_t width = radixlab_value_bytes(job->offset_type);
+  return (buffer){"offsets", job->offsets, job_has_offsets(job) ? (job->segment_count + 1) * width : 0,
+                  width};
+}
+
+static inline buffer count_at_buffer(const radixlab_job *job) {
+  const size_t width = radixlab_value_bytes(job->offset_type);
+  return (buffer){"count_at", job->count_at, job->count_at ? width : 0, width};
+}
+
+/* Checks the buffers that a sort writes, and that the job's offsets and count_at are usable beside them. */
+radixlab_status radixlab_check_job_buffers(const radixlab_job *job, const buffer *written, size_t count);
+
+/* Refuses offsets, in host memory, that fall or pass the count. */
+radixlab_status radixlab_check_offsets(const radixlab_job *job);
 
 #endif

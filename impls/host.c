@@ -24,22 +24,44 @@ static radixlab_status move_pairs(const backend *device, const radixlab_job *job
 static radixlab_status check_arrays(const radixlab_job *job) {
   const buffer arrays[] = {{"keys", job->keys, key_bytes(job), radixlab_key_bytes(job->key_type)},
                            {"values", job->values, value_bytes(job), radixlab_value_bytes(job->value_type)}};
-  return radixlab_check_buffers(arrays, 2);
+  return radixlab_check_job_buffers(job, arrays, 2);
+}
+
+static size_t bounds_bytes(const radixlab_job *job) {
+  return aligned_size(offsets_buffer(job).bytes) + aligned_size(count_at_buffer(job).bytes);
+}
+
+/* Copies the job's offsets and count_at to bounds_bytes() of the device's memory, and points the job there.
+ */
+static radixlab_status upload_bounds(const backend *device, radixlab_job *job, char *to) {
+  const buffer offsets = offsets_buffer(job), count_at = count_at_buffer(job);
+  char *const after = to + aligned_size(offsets.bytes);
+  radixlab_status status = RADIXLAB_OK;
+  if (offsets.bytes) {
+    job->offsets = to;
+    status = device->copy(to, offsets.at, offsets.bytes, NULL);
+  }
+  if (!status && count_at.bytes) {
+    job->count_at = after;
+    status = device->copy(after, count_at.at, count_at.bytes, NULL);
+  }
+  return status;
 }
 
 static radixlab_status sort_with(const radixlab_impl *impl, const radixlab_job *given) {
   radixlab_job host;
   radixlab_status status = radixlab_job_resolve(impl, given, &host);
   if (!status && !job_is_trivial(&host)) status = check_arrays(&host);
+  if (!status) status = radixlab_check_offsets(&host);
   radixlab_job job = host;
   job.stream = NULL;
   if (!status) status = radixlab_scratch_bytes(impl, &job, &job.scratch_bytes);
   if (status || job_is_trivial(&job)) return status;
 
-  /* One allocation: second buffers, on the GPU the first ones too, then scratch. */
+  /* One allocation: second buffers, on the GPU the first ones and the offsets too, then scratch. */
   const backend *device = backend_of(impl->device);
   const size_t keys = aligned_size(key_bytes(&job)), pairs = keys + aligned_size(value_bytes(&job));
-  const size_t buffers = impl->device == RADIXLAB_GPU ? 2 * pairs : pairs;
+  const size_t buffers = impl->device == RADIXLAB_GPU ? 2 * pairs + bounds_bytes(&job) : pairs;
   void *memory;
   status = device->allocate(buffers + job.scratch_bytes, &memory);
   if (status) return status;
@@ -50,9 +72,10 @@ static radixlab_status sort_with(const radixlab_impl *impl, const radixlab_job *
   if (impl->device == RADIXLAB_GPU) {
     job.keys = start + pairs;
     job.values = start + pairs + keys;
+    status = upload_bounds(device, &job, start + 2 * pairs);
   }
 
-  status = move_pairs(device, &job, job.keys, job.values, host.keys, host.values);
+  if (!status) status = move_pairs(device, &job, job.keys, job.values, host.keys, host.values);
   if (!status) status = radixlab_sort(impl, &job);
   /* A sort that fails must not overwrite the caller's arrays. */
   if (!status) status = device->wait(NULL);

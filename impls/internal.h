@@ -21,6 +21,18 @@ static inline int job_is_partial(const radixlab_job *job) {
   return job->begin_bit > 0 || (size_t)job->end_bit < 8 * radixlab_key_bytes(job->key_type);
 }
 
+/* A job whose scratch is being sized may have a segment_count and no offsets yet. */
+static inline int job_has_offsets(const radixlab_job *job) { return job->offsets || job->segment_count; }
+
+static inline int job_has_segments(const radixlab_job *job) {
+  return job->row_length || job_has_offsets(job);
+}
+
+/* Whether the job sorts exactly `count` keys as one array. Only then may it end in the second buffers. */
+static inline int job_is_one_array(const radixlab_job *job) {
+  return !job_has_segments(job) && !job->count_at;
+}
+
 /* For a sort that alternates between the buffers: the result is now in the other two. */
 static inline void job_swap_result(radixlab_job *job) {
   const int first = job->sorted_keys == job->keys;

@@ -4,6 +4,7 @@
 #include "elements.h"
 #include "internal.h"
 #include "key_order.h"
+#include "segments.h"
 
 enum { DIGIT_BITS = 8, BASE = 1 << DIGIT_BITS };
 
@@ -43,7 +44,7 @@ SPECIALISED void counting_sort(radixlab_job *job, digit_place place, size_t key_
   }
 }
 
-static radixlab_status sort(radixlab_job *job) {
+static void radix_sort(radixlab_job *job) {
   const key_order order = key_order_of(job->key_type, job->order);
   for (int shift = job->begin_bit; shift < job->end_bit; shift += DIGIT_BITS) {
     const int bits = job->end_bit - shift < DIGIT_BITS ? job->end_bit - shift : DIGIT_BITS;
@@ -53,6 +54,27 @@ static radixlab_status sort(radixlab_job *job) {
     else
       counting_sort(job, place, 8);
   }
+}
+
+/* Sorts a segment as an array of its own, and copies it back if an odd number of passes left it elsewhere. */
+static void sort_segment(radixlab_job job, segment part) {
+  const size_t key_bytes = radixlab_key_bytes(job.key_type),
+               value_bytes = radixlab_value_bytes(job.value_type);
+  job.count = part.count;
+  job.sorted_keys = job.keys = (char *)job.keys + part.begin * key_bytes;
+  if (value_bytes) job.sorted_values = job.values = (char *)job.values + part.begin * value_bytes;
+  radix_sort(&job);
+  if (job.sorted_keys == job.keys) return;
+  memcpy(job.keys, job.sorted_keys, part.count * key_bytes);
+  if (value_bytes) memcpy(job.values, job.sorted_values, part.count * value_bytes);
+}
+
+static radixlab_status sort(radixlab_job *job) {
+  if (job_is_one_array(job))
+    radix_sort(job);
+  else
+    for (size_t i = 0; i < job_segment_count(job); i++)
+      if (job_segment(job, i).count > 1) sort_segment(*job, job_segment(job, i));
   return RADIXLAB_OK;
 }
 
@@ -62,7 +84,8 @@ const radixlab_impl radixlab_impl_serial = {
     .summary = "plain base-256 radix sort, least significant digit first",
     .device = RADIXLAB_CPU,
     .key_types = RADIXLAB_ALL_KEY_TYPES,
-    .features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES,
+    .features =
+        RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT,
     .sort = sort,
     .role = RADIXLAB_ROLE_TEACHING,
 };

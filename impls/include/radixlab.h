@@ -60,6 +60,13 @@ typedef struct radixlab_job {
   size_t scratch_bytes;
   void *stream;                      /* a cudaStream_t; null is the default stream */
   void *sorted_keys, *sorted_values; /* set by radixlab_sort(): which buffer of each two holds the result */
+  /* Segments, given as rows or as offsets, are each sorted on their own. With segments or count_at the result
+   * is in keys and values, where whatever is not sorted stays untouched. */
+  size_t row_length;   /* keys in each of equal rows, of which count is a multiple; 0 for no rows */
+  const void *offsets; /* segment_count + 1 of them: segment i is keys offsets[i] to offsets[i + 1] - 1 */
+  size_t segment_count;
+  radixlab_value_type offset_type; /* of offsets and count_at: RADIXLAB_VALUES_U32 or RADIXLAB_VALUES_U64 */
+  const void *count_at; /* null, or a number read as the sort runs: keys from there on are left out */
 } radixlab_job;
 
 /* What an implementation supports beyond ascending keys. */
@@ -72,6 +79,8 @@ enum {
   RADIXLAB_IN_PLACE = 1 << 5,  /* a sort of whole keys always ends in job.keys and job.values */
   RADIXLAB_ANY_BLOCK = 1 << 6, /* it takes every block size from 32 to 1024, not only those listed */
   RADIXLAB_UNSTABLE = 1 << 7,  /* keys that tie, and their values, may end in any order */
+  RADIXLAB_SEGMENTS = 1 << 8,  /* it takes job.row_length and job.offsets */
+  RADIXLAB_COUNT_AT = 1 << 9,  /* it takes job.count_at */
   RADIXLAB_ALL_KEY_TYPES = (1 << RADIXLAB_KEY_TYPES) - 1
 };
 
@@ -165,7 +174,8 @@ radixlab_status radixlab_shape_of(const radixlab_impl *impl, const radixlab_job 
 radixlab_status radixlab_sort(const radixlab_impl *impl, radixlab_job *job);
 
 /* Sorts job->keys and job->values, host arrays, in place with no set-up: it allocates, transfers and waits.
- * The job's other pointers are ignored. A null impl picks the fastest available for the size. */
+ * offsets and count_at are host pointers too, and the job's other pointers are ignored. A null impl picks the
+ * fastest available for the size. */
 radixlab_status radixlab_sort_host(const radixlab_impl *impl, const radixlab_job *job);
 
 /* An array of records of any fixed size and alignment. Start from radixlab_records_init(). On the GPU every

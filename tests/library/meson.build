@@ -11,7 +11,7 @@ test('choice of device',
 test('interface', files('interface.sh'), suite: 'library',
      args: [files('../../impls/include/radixlab.h'), libradixlab.get_shared_lib(), libradixlab.get_static_lib()])
 
-foreach name : ['host', 'records']
+foreach name : ['host', 'records', 'segments']
   source = files('test_@0@.c'.format(name))
   real = executable('test_' + name, source, include_directories: impls_include, c_args: library_args,
                     dependencies: [radixlab_dep, cmocka])

@@ -106,6 +106,11 @@ static void what_a_sort_does_not_declare_is_unsupported(void **state) {
   EXPECT_REFUSED(job.end_bit = 31, RADIXLAB_UNSUPPORTED, "bit range");
   EXPECT_REFUSED(job.count = 1001, RADIXLAB_UNSUPPORTED, "at most 1000");
   EXPECT_REFUSED(job.block = 96, RADIXLAB_UNSUPPORTED, "96 threads");
+  EXPECT_REFUSED(job.row_length = 2, RADIXLAB_UNSUPPORTED, "segments");
+  EXPECT_REFUSED((job.offset_type = RADIXLAB_VALUES_U32, job.offsets = memory), RADIXLAB_UNSUPPORTED,
+                 "segments");
+  EXPECT_REFUSED((job.offset_type = RADIXLAB_VALUES_U32, job.count_at = memory), RADIXLAB_UNSUPPORTED,
+                 "count_at");
 }
 
 static void nothing_to_sort_needs_no_buffers(void **state) {
@@ -132,7 +137,7 @@ static void a_job_from_a_newer_header_works_unless_it_uses_what_is_new(void **st
   newer.later = 1;
   expect_refusal(radixlab_sort(&spy, &newer.job), RADIXLAB_UNSUPPORTED, "newer than radixlab");
   EXPECT_REFUSED(job.size = 0, RADIXLAB_INVALID, "radixlab_job_init");
-  EXPECT_REFUSED(job.size--, RADIXLAB_INVALID, "radixlab_job_init");
+  EXPECT_REFUSED(job.size = offsetof(radixlab_job, row_length) - 1, RADIXLAB_INVALID, "radixlab_job_init");
   EXPECT_REFUSED(job.size = SIZE_MAX, RADIXLAB_INVALID, "radixlab_job_init");
 }
 

@@ -1,0 +1,38 @@
+/* The stretches of keys that a job sorts, each on its own. A job without segments has one. These functions
+ * read offsets and count_at, so they are for jobs in host memory. */
+#ifndef RADIXLAB_SEGMENTS_H
+#define RADIXLAB_SEGMENTS_H
+
+#include "internal.h"
+#include <stdint.h>
+
+typedef struct segment {
+  size_t begin, count;
+} segment;
+
+/* Element i of job->offsets or job->count_at. */
+static inline uint64_t job_offset(const radixlab_job *job, const void *numbers, size_t i) {
+  if (job->offset_type == RADIXLAB_VALUES_U32) return ((const uint32_t *)numbers)[i];
+  return ((const uint64_t *)numbers)[i];
+}
+
+static inline size_t job_segment_count(const radixlab_job *job) {
+  if (job_has_offsets(job)) return job->segment_count;
+  return job->row_length ? job->count / job->row_length : 1;
+}
+
+/* Where segment i starts, and for i = job_segment_count() where the last one ends. */
+static inline size_t job_boundary(const radixlab_job *job, size_t i) {
+  const uint64_t boundary =
+      job->offsets ? job_offset(job, job->offsets, i) : i * (job->row_length ? job->row_length : job->count);
+  if (!job->count_at) return boundary;
+  const uint64_t live = job_offset(job, job->count_at, 0);
+  return boundary < live ? boundary : live;
+}
+
+static inline segment job_segment(const radixlab_job *job, size_t i) {
+  const size_t begin = job_boundary(job, i);
+  return (segment){begin, job_boundary(job, i + 1) - begin};
+}
+
+#endif
