@@ -8,30 +8,58 @@ typedef struct recipe {
   array_editor *edit;
 } recipe;
 
+/* The last four members of a distribution. */
+#define STANDARD SET_STANDARD, KEY_U32, 0, 0
+#define ADVERSARIAL SET_ADVERSARIAL, KEY_U32, 0, 0
+#define WORKLOAD(kind, end_bit) SET_WORKLOADS, kind, 0, end_bit
+
 static const recipe recipes[] = {
-    {{"uniform", "all bit patterns; reals in [0,1) for floats", false}, fill_uniform, NULL},
-    {{"gaussian", "mean of four uniforms; standard normal for floats", false}, fill_gaussian, NULL},
-    {{"and2", "AND of 2 uniform words: 0.811 bits of entropy a bit", false}, fill_and2, NULL},
-    {{"and3", "AND of 3 uniform words: 0.544 bits of entropy a bit", false}, fill_and3, NULL},
-    {{"and5", "AND of 5 uniform words: 0.201 bits of entropy a bit", false}, fill_and5, NULL},
-    {{"zipf", "exponent 0.75 over a million hashed values", false}, fill_zipf, NULL},
-    {{"exponential", "2^e plus a uniform below 2^e, with e uniform", false}, fill_exponential, NULL},
-    {{"rootdup", "i mod floor(sqrt n)", false}, fill_rootdup, NULL},
-    {{"few", "16 distinct random keys", false}, fill_few, NULL},
-    {{"equal", "one key", false}, fill_equal, NULL},
-    {{"sorted", "ascending over the whole range", false}, fill_sorted, NULL},
-    {{"reversed", "descending over the whole range", false}, fill_reversed, NULL},
-    {{"nearly-sorted", "sorted, then floor(sqrt n) random swaps", false}, fill_sorted, swap_a_few},
-    {{"staggered", "128 blocks, each uniform in its own slice of the range", false}, fill_staggered, NULL},
-    {{"narrow", "uniform below 2^20", false}, fill_narrow, NULL},
-    {{"outlier", "narrow, with 8 keys at the top of the range", false}, fill_narrow, plant_outliers},
-    {{"morton", "synthetic Z-order codes of clustered 3-D points", false}, fill_morton, NULL},
-    {{"splat", "synthetic Gaussian splatting: screen tile above float depth", false}, fill_splat, NULL},
-    {{"overfull", "groups of 4,097 to 20,481 keys that share a long prefix", true}, fill_overfull, NULL},
-    {{"tiny-buckets", "groups of 2 to 65 keys that differ in the last byte", true}, fill_tiny_buckets, NULL},
-    {{"long-prefix", "8 long shared prefixes of different lengths", true}, fill_long_prefix, NULL},
-    {{"half-equal", "half the keys equal, the rest any bit pattern", true}, fill_half_equal, NULL},
-    {{"nested", "clusters within clusters at every scale", true}, fill_nested, NULL},
+    {{"uniform", "all bit patterns; reals in [0,1) for floats", STANDARD}, fill_uniform, NULL},
+    {{"gaussian", "mean of four uniforms; standard normal for floats", STANDARD}, fill_gaussian, NULL},
+    {{"and2", "AND of 2 uniform words: 0.811 bits of entropy a bit", STANDARD}, fill_and2, NULL},
+    {{"and3", "AND of 3 uniform words: 0.544 bits of entropy a bit", STANDARD}, fill_and3, NULL},
+    {{"and5", "AND of 5 uniform words: 0.201 bits of entropy a bit", STANDARD}, fill_and5, NULL},
+    {{"zipf", "exponent 0.75 over a million hashed values", STANDARD}, fill_zipf, NULL},
+    {{"exponential", "2^e plus a uniform below 2^e, with e uniform", STANDARD}, fill_exponential, NULL},
+    {{"rootdup", "i mod floor(sqrt n)", STANDARD}, fill_rootdup, NULL},
+    {{"few", "16 distinct random keys", STANDARD}, fill_few, NULL},
+    {{"equal", "one key", STANDARD}, fill_equal, NULL},
+    {{"sorted", "ascending over the whole range", STANDARD}, fill_sorted, NULL},
+    {{"reversed", "descending over the whole range", STANDARD}, fill_reversed, NULL},
+    {{"nearly-sorted", "sorted, then floor(sqrt n) random swaps", STANDARD}, fill_sorted, swap_a_few},
+    {{"staggered", "128 blocks, each uniform in its own slice of the range", STANDARD}, fill_staggered, NULL},
+    {{"narrow", "uniform below 2^20", STANDARD}, fill_narrow, NULL},
+    {{"outlier", "narrow, with 8 keys at the top of the range", STANDARD}, fill_narrow, plant_outliers},
+    {{"morton", "synthetic Z-order codes of clustered 3-D points", SET_STANDARD | WORKLOAD(KEY_U32, 30)},
+     fill_morton,
+     NULL},
+    {{"splat", "synthetic Gaussian splatting: screen tile above float depth",
+      SET_STANDARD | WORKLOAD(KEY_U64, 45)},
+     fill_splat,
+     NULL},
+    {{"overfull", "groups of 4,097 to 20,481 keys that share a long prefix", ADVERSARIAL},
+     fill_overfull,
+     NULL},
+    {{"tiny-buckets", "groups of 2 to 65 keys that differ in the last byte", ADVERSARIAL},
+     fill_tiny_buckets,
+     NULL},
+    {{"long-prefix", "8 long shared prefixes of different lengths", ADVERSARIAL}, fill_long_prefix, NULL},
+    {{"half-equal", "half the keys equal, the rest any bit pattern", ADVERSARIAL}, fill_half_equal, NULL},
+    {{"nested", "clusters within clusters at every scale", ADVERSARIAL}, fill_nested, NULL},
+    {{"logits", "normal with deviation 4, rounded to bf16", WORKLOAD(KEY_F32, 0)}, fill_logits, NULL},
+    {{"activations", "60% zeros, the rest a normal's absolute value", WORKLOAD(KEY_F32, 0)},
+     fill_activations,
+     NULL},
+    {{"scores", "probabilities piled up at 0 and 1", WORKLOAD(KEY_F32, 0)}, fill_scores, NULL},
+    {{"nullable", "a quarter nulls, the rest within 5,000 of zero", WORKLOAD(KEY_I32, 0)},
+     fill_nullable,
+     NULL},
+    {{"experts", "128 ids, unevenly popular", WORKLOAD(KEY_I32, 7)}, fill_experts, NULL},
+    {{"cells", "grid cells of particles in 8 blobs", WORKLOAD(KEY_U32, 21)}, fill_cells, NULL},
+    {{"tokens", "Zipf's law over 5 million ids", WORKLOAD(KEY_I64, 0)}, fill_tokens, NULL},
+    {{"edges", "an R-MAT graph's edges, source above target", WORKLOAD(KEY_U64, 0)}, fill_edges, NULL},
+    {{"bursts", "nanosecond times in 200 short bursts", WORKLOAD(KEY_I64, 0)}, fill_bursts, NULL},
+    {{"coo", "row and column in a banded sparse matrix", WORKLOAD(KEY_U64, 40)}, fill_coo, NULL},
 };
 
 size_t distribution_count(void) { return sizeof recipes / sizeof *recipes; }
@@ -44,6 +72,10 @@ const distribution *distribution_find(const char *name) {
   for (size_t i = 0; i < distribution_count(); i++)
     if (strcmp(recipes[i].about.name, name) == 0) return &recipes[i].about;
   return NULL;
+}
+
+key_kind distribution_default_kind(const distribution *which) {
+  return which->sets & SET_STANDARD ? KEY_U32 : which->kind;
 }
 
 static size_t batch_length(size_t first, size_t count) {

@@ -4,10 +4,19 @@
 
 #include "keys.h"
 
+typedef enum distribution_set {
+  SET_STANDARD = 1,    /* --dist all */
+  SET_ADVERSARIAL = 2, /* written to hurt a top-down sort */
+  SET_WORKLOADS = 4,   /* shaped like real jobs */
+} distribution_set;
+
 typedef struct distribution {
   const char *name;
   const char *summary;
-  bool adversarial; /* written to hurt a top-down sort, and not one of the standard set */
+  unsigned sets; /* every distribution_set that it is in */
+  /* A workload's own key type, and the bits that its job sorts on. An end_bit of 0 means whole keys. */
+  key_kind kind;
+  int begin_bit, end_bit;
 } distribution;
 
 enum { DEFAULT_SEED = 1 };
@@ -15,6 +24,9 @@ enum { DEFAULT_SEED = 1 };
 size_t distribution_count(void);
 const distribution *distribution_at(size_t index);
 const distribution *distribution_find(const char *name); /* null if there is none */
+
+/* The key type for a distribution that is named without one: u32 in the standard set, else its own. */
+key_kind distribution_default_kind(const distribution *which);
 
 /* Fills keys[0..count) on all cores. */
 void generate_keys(const distribution *which, key_kind kind, uint64_t seed, void *keys, size_t count);

@@ -23,8 +23,12 @@ generator_sources = files(
   'generators/adversarial.c',
   'generators/graphics.c',
   'generators/independent.c',
+  'generators/learning.c',
   'generators/ordered.c',
   'generators/random.c',
+  'generators/science.c',
+  'generators/tables.c',
+  'generators/zipf.c',
 )
 
 # A fused multiply-add rounds differently, and a seed must give the same keys on every machine.

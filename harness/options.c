@@ -229,6 +229,6 @@ void option_distributions(const char *option, const char *text, option_list *lis
       continue;
     }
     for (size_t i = 0; i < distribution_count(); i++)
-      if (distribution_at(i)->adversarial == adversarial) list_add(list, i);
+      if (distribution_at(i)->sets & (adversarial ? SET_ADVERSARIAL : SET_STANDARD)) list_add(list, i);
   }
 }

@@ -3,11 +3,7 @@
 
 /* A seeded permutation of 0..count, which scatters groups of exact sizes with no serial shuffle. */
 static inline uint64_t scattered(const generator *g, uint64_t index) {
-  if (index >= g->count) return 0;
-  const int bits = bits_to_number(g->count);
-  do index = mix_bits(g, index, bits);
-  while (index >= g->count);
-  return index;
+  return index < g->count ? permuted(g, index, g->count) : 0;
 }
 
 enum { GROUP_SIZES = 12 };

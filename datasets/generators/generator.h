@@ -28,11 +28,16 @@ typedef void array_editor(const generator *g, void *keys);
 batch_filler fill_uniform, fill_gaussian, fill_and2, fill_and3, fill_and5, fill_zipf, fill_exponential;
 batch_filler fill_rootdup, fill_few, fill_equal, fill_sorted, fill_reversed, fill_staggered, fill_narrow;
 batch_filler fill_morton, fill_splat;
+batch_filler fill_logits, fill_activations, fill_scores, fill_nullable, fill_experts, fill_cells;
+batch_filler fill_tokens, fill_edges, fill_bursts, fill_coo;
 batch_filler fill_overfull, fill_tiny_buckets, fill_long_prefix, fill_half_equal, fill_nested;
 array_editor swap_a_few, plant_outliers;
 
 /* BATCH uniform words of 32 or 64 bits, from a position in a stream that is a multiple of BATCH. */
 void draw_batch(uint64_t seed, uint64_t stream, uint64_t first, int bits, uint64_t *out);
+
+/* BATCH standard normal numbers, likewise. */
+void draw_normals(uint64_t seed, uint64_t stream, uint64_t first, double *out);
 
 /* One uniform word, for rare uses. */
 uint64_t draw_one(uint64_t seed, uint64_t stream, uint64_t index, uint64_t attempt);
@@ -58,6 +63,14 @@ static inline uint64_t mix_bits(const generator *g, uint64_t x, int bits) {
     x = (x + g->constants[round]) * UINT64_C(0xbf58476d1ce4e5b9) & mask;
     x ^= x >> half;
   }
+  return x;
+}
+
+/* A seeded permutation of the numbers below count. Mixing again until the result is in range keeps it one. */
+static inline uint64_t permuted(const generator *g, uint64_t x, uint64_t count) {
+  const int bits = bits_to_number(count);
+  do x = mix_bits(g, x, bits);
+  while (x >= count);
   return x;
 }
 

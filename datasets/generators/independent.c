@@ -1,6 +1,5 @@
 /* Distributions whose keys are drawn independently of their position. */
 #include "generator.h"
-#include <math.h>
 
 void fill_uniform(const generator *g, uint64_t first, uint64_t *out) {
   draw_batch(g->seed, 0, first, g->width, out);
@@ -14,38 +13,11 @@ void fill_uniform(const generator *g, uint64_t first, uint64_t *out) {
   }
 }
 
-/* log(x) for a normal positive x: x = 2^e m with m near 1, and log m = 2 atanh((m - 1) / (m + 1)). */
-static inline double portable_log(double x) {
-  const uint64_t bits = real_to_bits(KEY_F64, x), root_half = real_to_bits(KEY_F64, M_SQRT1_2);
-  const uint64_t exponent = (bits - root_half) & ~low_bits(52);
-  const double m = bits_to_real(KEY_F64, bits - exponent), s = (m - 1) / (m + 1);
-  double sum = 0;
-  for (int k = 21; k > 0; k -= 2) sum = sum * (s * s) + 1.0 / k;
-  return (double)(int64_t)exponent * 0x1p-52 * M_LN2 + 2 * s * sum;
-}
-
-/* Taylor's series for |x| <= pi/2: sin(x) / x from an odd last power, cos(x) from an even one. */
-static inline double alternating_series(double x, int last_power) {
-  double sum = 1;
-  for (int k = last_power; k > 1; k -= 2) sum = 1 - sum * (x * x * (1.0 / (k * (k - 1))));
-  return sum;
-}
-
-/* Box and Muller's transform, on half a circle with a random sign. */
-static void fill_normal(const generator *g, uint64_t first, uint64_t *out) {
-  draw_batch(g->seed, 0, first, 64, out);
-  for (size_t i = 0; i < BATCH; i += 2) {
-    const double sign = 1 - 2 * (double)(int)(out[i] & 1);
-    const double radius = sign * sqrt(-2 * portable_log(1 - unit_real(out[i])));
-    const double angle = (unit_real(out[i + 1]) - 0.5) * M_PI;
-    out[i] = real_to_bits(g->kind, radius * alternating_series(angle, 20));
-    out[i + 1] = real_to_bits(g->kind, radius * angle * alternating_series(angle, 21));
-  }
-}
-
 void fill_gaussian(const generator *g, uint64_t first, uint64_t *out) {
   if (kind_is_float(g->kind)) {
-    fill_normal(g, first, out);
+    double normals[BATCH];
+    draw_normals(g->seed, 0, first, normals);
+    for (size_t i = 0; i < BATCH; i++) out[i] = real_to_bits(g->kind, normals[i]);
     return;
   }
   /* Quarters and remainders are summed apart, so that 64-bit words cannot overflow. */
@@ -74,34 +46,6 @@ static void fill_and(const generator *g, uint64_t first, uint64_t operands, uint
 void fill_and2(const generator *g, uint64_t first, uint64_t *out) { fill_and(g, first, 2, out); }
 void fill_and3(const generator *g, uint64_t first, uint64_t *out) { fill_and(g, first, 3, out); }
 void fill_and5(const generator *g, uint64_t first, uint64_t *out) { fill_and(g, first, 5, out); }
-
-/* Zipf's law by rejection-inversion (Hormann and Derflinger), which is exact and needs no table. With the
- * exponent 3/4 the weight, its integral and the integral's inverse are all square roots and squares. */
-enum { ZIPF_VALUES = 1000000 };
-static inline double zipf_weight(double x) { return sqrt(sqrt(x)) / x; }
-static inline double zipf_area(double x) { return 4 * sqrt(sqrt(x)); }
-static inline double zipf_area_inverse(double area) { return (area * area) * (area * area) / 256; }
-
-/* A rank from 1 up, or 0 for the one word in a few thousand that is rejected. */
-static inline int64_t zipf_rank(uint64_t word) {
-  const double low = zipf_area(1.5) - zipf_weight(1), high = zipf_area(ZIPF_VALUES + 0.5);
-  const double surely_inside = 2 - zipf_area_inverse(zipf_area(2.5) - zipf_weight(2));
-  const double area = low + unit_real(word) * (high - low), x = zipf_area_inverse(area);
-  const int64_t rank = (int64_t)(2 * x + 1) / 2; /* the nearest whole number */
-  const double k = (double)rank;
-  if (rank > ZIPF_VALUES) return 0;
-  return k - x <= surely_inside || area >= zipf_area(k + 0.5) - zipf_weight(k) ? rank : 0;
-}
-
-void fill_zipf(const generator *g, uint64_t first, uint64_t *out) {
-  draw_batch(g->seed, 0, first, 64, out);
-  for (size_t i = 0; i < BATCH; i++) {
-    int64_t rank = zipf_rank(out[i]);
-    for (uint64_t attempt = 0; rank == 0; attempt++)
-      rank = zipf_rank(draw_one(g->seed, STREAM_RETRY, first + i, attempt));
-    out[i] = hashed_key(g, (uint64_t)rank);
-  }
-}
 
 void fill_exponential(const generator *g, uint64_t first, uint64_t *out) {
   const uint64_t exponents = (uint64_t)g->width - kind_is_signed(g->kind);

@@ -19,7 +19,7 @@ enum { DIST = 0x100, TYPE, COUNT, SEED };
 
 static const struct argp_option gen_options[] = {
     {"dist", DIST, "D", 0, "The distribution, from 'radixlab list'; uniform by default", 0},
-    {"type", TYPE, "T", 0, "u32 (the default), i32, f32, u64, i64 or f64", 0},
+    {"type", TYPE, "T", 0, "u32, i32, f32, u64, i64 or f64; u32 or a workload's own by default", 0},
     {"n", COUNT, "N", 0, "How many keys, such as 1000003, 1e6 or 2^20", 0},
     {NULL, 'n', NULL, OPTION_ALIAS, NULL, 0},
     {"seed", SEED, "S", 0, "The seed, as for 'radixlab run'", 0},
@@ -77,9 +77,10 @@ int command_gen(int argc, char **argv) {
       .args_doc = "[DISTRIBUTION]",
       .doc = "Writes the keys that 'radixlab run' sorts for a distribution, type, size and seed.",
       .children = children};
-  gen_request request = {.kind = KEY_U32, .seed = DEFAULT_SEED};
+  gen_request request = {.seed = DEFAULT_SEED};
   argp_parse(&parser, argc, argv, 0, NULL, &request);
   if (!request.which) request.which = distribution_find("uniform");
+  if (!request.has_kind) request.kind = distribution_default_kind(request.which);
 
   int status = open_key_output(&request.output);
   if (status) return status;

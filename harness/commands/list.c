@@ -49,11 +49,11 @@ static void print_impl(const radixlab_impl *impl) {
   putchar('\n');
 }
 
-static void print_distributions(const char *title, bool adversarial) {
+static void print_distributions(const char *title, distribution_set set) {
   printf("\n%s\n", title);
   for (size_t i = 0; i < distribution_count(); i++) {
     const distribution *each = distribution_at(i);
-    if (each->adversarial == adversarial) printf("  %-*s %s\n", NAME_WIDTH, each->name, each->summary);
+    if (each->sets & set) printf("  %-*s %s\n", NAME_WIDTH, each->name, each->summary);
   }
 }
 
@@ -114,7 +114,8 @@ int command_list(int argc, char **argv) {
   puts("Implementations");
   for (size_t i = 0; i < radixlab_impl_count(); i++) print_impl(radixlab_impl_at(i));
   print_mirror_methods(&here);
-  print_distributions("Distributions (--dist all)", false);
-  print_distributions("Distributions that hurt a top-down sort (--dist adversarial)", true);
+  print_distributions("Distributions (--dist all)", SET_STANDARD);
+  print_distributions("Distributions that hurt a top-down sort (--dist adversarial)", SET_ADVERSARIAL);
+  print_distributions("Distributions shaped like real jobs (--dist workloads)", SET_WORKLOADS);
   return EXIT_DONE;
 }

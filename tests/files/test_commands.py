@@ -48,6 +48,18 @@ class GenTest(ProgramTest):
         self.run_program("gen", "rootdup", "--n", "4", "-o", "a_uint64")
         self.assertEqual(self.read("a_uint64"), struct.pack("5Q", 4, 0, 1, 0, 1))
 
+    def test_a_workload_has_its_own_type_unless_told_otherwise(self):
+        for dist, more, dtype in (
+            ("logits", (), b"f4"),
+            ("tokens", (), b"i8"),
+            ("tokens", ("--type", "u32"), b"u4"),
+            ("splat", (), b"u4"),
+        ):
+            self.run_program("gen", dist, "--n", "4", *more, "-o", "a.npy")
+            self.assertIn(b"'<" + dtype, self.read("a.npy"))
+        self.run_program("gen", "tokens", "--n", "4", "-o", "a.u32")
+        self.assertEqual(len(self.read("a.u32")), 16)
+
     def test_refused(self):
         self.refused("--n", "gen")
         self.refused("'bell' is not one of uniform", "gen", "bell", "--n", "1")

@@ -76,7 +76,12 @@ static void every_key_is_pinned(void **state) {
       {"morton", 0x2810154a834e3837},        {"splat", 0xc1ee442d61e43660},
       {"overfull", 0x997c842778a1dd2e},      {"tiny-buckets", 0x3516c29591a7ab12},
       {"long-prefix", 0x498339543b506bd8},   {"half-equal", 0x17be24cbd7620cb6},
-      {"nested", 0x3064df34ac14b1a0},
+      {"nested", 0x3064df34ac14b1a0},        {"logits", 0x70c4c23318b43531},
+      {"activations", 0xc2b8e181ff31282c},   {"scores", 0x2011469ec8175359},
+      {"nullable", 0xbff0f4990e9746dc},      {"experts", 0xa365ee59713ea9a5},
+      {"cells", 0xd8ef09aef8afcfe6},         {"tokens", 0x38c8bfe89d07ea33},
+      {"edges", 0x7fd19cb3cddbd4da},         {"bursts", 0x514e25d06ccfa31f},
+      {"coo", 0x3572d4f35e42a55c},
   };
   assert_int_equal(distribution_count(), sizeof known / sizeof *known);
   for (size_t d = 0; d < distribution_count(); d++) {
@@ -86,7 +91,9 @@ static void every_key_is_pinned(void **state) {
       for (size_t i = 0; i < 20011; i++) digest = (digest ^ digest >> 29) * 1000003 + keys[i];
     }
     assert_string_equal(distribution_at(d)->name, known[d].name);
-    assert_int_equal(distribution_at(d)->adversarial, d >= 18);
+    assert_true(distribution_at(d)->sets & (d < 18   ? SET_STANDARD
+                                            : d < 23 ? SET_ADVERSARIAL
+                                                     : SET_WORKLOADS));
     if (digest != known[d].digest) fail_msg("%s has the digest %#" PRIx64, known[d].name, digest);
   }
 }
@@ -287,6 +294,101 @@ static void adversaries_have_their_buckets(void **state) {
   }
 }
 
+static void workloads_fill_their_bit_ranges(void **state) {
+  (void)state;
+  int workloads = 0;
+  for (size_t d = 0; d < distribution_count(); d++) {
+    const distribution *each = distribution_at(d);
+    workloads += (each->sets & SET_WORKLOADS) != 0;
+    if (!each->end_bit) continue;
+    uint64_t used = 0;
+    make(each->name, each->kind);
+    for (size_t i = 0; i < N; i++) used |= keys[i];
+    assert_int_equal(used >> (each->end_bit - 1), 1);
+  }
+  assert_int_equal(workloads, 12);
+}
+
+static double share_between(key_kind kind, double low, double high) {
+  double inside = 0;
+  for (size_t i = 0; i < N; i++) inside += value_of(kind, keys[i]) >= low && value_of(kind, keys[i]) <= high;
+  return inside / N;
+}
+
+static void model_outputs_follow_their_normals(void **state) {
+  (void)state;
+  make_into(other, "gaussian", KEY_F64, DEFAULT_SEED, N);
+  make("logits", KEY_F32);
+  for (size_t i = 0; i < N; i++) {
+    const double exact = 4 * value_of(KEY_F64, other[i]);
+    assert_int_equal(keys[i] & 0xffff, 0);
+    assert_near(value_of(KEY_F32, keys[i]), exact, ldexp(1, ilogb(exact) - 8));
+  }
+  make("scores", KEY_F64);
+  for (size_t i = 0; i < N; i++)
+    assert_near(value_of(KEY_F64, keys[i]) * (1 + exp(-5 * value_of(KEY_F64, other[i]))), 1, 1e-13);
+  make("activations", KEY_F64);
+  assert_near(share_between(KEY_F64, 0, 0), 0.6, 0.005);
+  for (size_t i = 0; i < N; i++) assert_true(keys[i] == 0 || keys[i] == (other[i] & INT64_MAX));
+}
+
+static void ids_are_as_popular_as_promised(void **state) {
+  (void)state;
+  make("experts", KEY_I32);
+  assert_int_equal(group_sizes(0), 128);
+  assert_near((double)other[127] / N, 1 / sqrt(128), 0.003);
+
+  double total = 0, distinct = 0;
+  for (int rank = 1; rank <= 5000000; rank++) total += pow(rank, -1.1);
+  for (int rank = 1; rank <= 5000000; rank++) distinct += -expm1(-N * pow(rank, -1.1) / total);
+  make("tokens", KEY_I64);
+  const size_t groups = group_sizes(0);
+  assert_in_range(keys[N - 1], 4990000, 4999999);
+  assert_near((double)groups, distinct, 600);
+  for (int rank = 1; rank <= 5; rank++) {
+    const double expected = N * pow(rank, -1.1) / total;
+    assert_near((double)other[groups - rank], expected, 4 * sqrt(expected));
+  }
+}
+
+static void columns_have_their_nulls_and_bursts(void **state) {
+  (void)state;
+  for (key_kind kind = 0; kind <= KEY_F64; kind++) {
+    const double zero = kind == KEY_U32 || kind == KEY_U64 ? (double)kind_sign_bit(kind) : 0;
+    make("nullable", kind);
+    assert_near(share_between(kind, zero - 5000, zero + 5000), 0.75, 0.005);
+  }
+  make("nullable", KEY_I32);
+  assert_near(share_between(KEY_I32, INT32_MIN, INT32_MIN), 0.25, 0.005);
+  assert_int_equal(group_sizes(0), 10002);
+
+  make("bursts", KEY_I64);
+  assert_true(share_between(KEY_I64, 1735689600e9, 1735776000e9) == 1);
+  group_sizes(0);
+  size_t bursts = 1;
+  for (size_t i = 1; i < N; i++) bursts += keys[i] - keys[i - 1] > 100000000;
+  assert_in_range(bursts, 198, 200); /* two may overlap */
+}
+
+static void scientific_keys_have_their_structure(void **state) {
+  (void)state;
+  make("cells", KEY_U32);
+  assert_in_range(group_sizes(0), N / 4, 3 * N / 4); /* spread evenly, 97% would have a cell to themselves */
+
+  double quadrants[4] = {0};
+  make("edges", KEY_U64);
+  for (size_t i = 0; i < N; i++) {
+    assert_int_equal(keys[i] & ~UINT64_C(0x1fff00001fff), 0); /* N / 16 vertices */
+    quadrants[(keys[i] >> (32 + i % 13) & 1) * 2 + (keys[i] >> i % 13 & 1)]++;
+  }
+  for (int q = 0; q < 4; q++)
+    assert_near(quadrants[q] / N, (const double[]){0.57, 0.19, 0.19, 0.05}[q], 0.006);
+
+  make("coo", KEY_U64);
+  for (size_t i = 0; i < N; i++) assert_near((double)(keys[i] >> 20), (double)(keys[i] & 0xfffff), 512);
+  assert_int_equal(group_sizes(30), 1024);
+}
+
 static void shuffles_are_uniform(void **state) {
   (void)state;
   int seen[27] = {0}, orders = 0;
@@ -322,6 +424,11 @@ int main(void) {
       cmocka_unit_test(orders_hold_over_the_whole_range),
       cmocka_unit_test(graphics_keys_have_their_structure),
       cmocka_unit_test(adversaries_have_their_buckets),
+      cmocka_unit_test(workloads_fill_their_bit_ranges),
+      cmocka_unit_test(model_outputs_follow_their_normals),
+      cmocka_unit_test(ids_are_as_popular_as_promised),
+      cmocka_unit_test(columns_have_their_nulls_and_bursts),
+      cmocka_unit_test(scientific_keys_have_their_structure),
       cmocka_unit_test(shuffles_are_uniform),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
