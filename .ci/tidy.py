@@ -1,6 +1,6 @@
 """tidy.py BUILD [FILE...]: runs clang-tidy on those files, or on every C, C++ and CUDA file, on all cores.
 
-clang-tidy cannot parse the CUDA toolkit's headers, so CUDA files are read as C++ against the CPU shim. That
+clang-tidy cannot parse the CUDA toolkit's headers, so CUDA files are read as C++ against the emulator. That
 leaves out only the files that include CUB or Thrust, and the run names them.
 """
 
@@ -15,8 +15,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 KEPT_FLAGS = ("-I", "-isystem", "-D", "-std=", "-fopenmp", "-m")
-SHIM_FLAGS = ["-x", "c++", "-std=c++17", "-DRADIXLAB_EMULATED"] + [
-    f"-I{ROOT / folder}" for folder in ("tests/shim/include", "impls", "impls/include", "harness", "datasets")
+EMULATOR_FLAGS = ["-x", "c++", "-std=c++17", "-DRADIXLAB_EMULATED"] + [
+    f"-I{ROOT / folder}"
+    for folder in ("tests/emulator/include", "impls", "impls/include", "harness", "datasets")
 ]
 
 
@@ -32,7 +33,7 @@ def compile_flags(build: Path) -> dict[Path, list[str]]:
 def flags_for(source: Path, known: dict[Path, list[str]]) -> list[str]:
     """A file that this build leaves out borrows the flags of its nearest neighbour."""
     if source.suffix == ".cu":
-        return SHIM_FLAGS
+        return EMULATOR_FLAGS
     alike = [path for path in known if path.suffix == source.suffix]
     return known[max(alike, key=lambda path: (path == source, len(os.path.commonpath([path, source]))))]
 

@@ -1,4 +1,4 @@
-# The emulator in tests/ builds harness_sources and harness_device_sources again, on the CPU shim.
+# tests/emulator builds harness_sources and harness_device_sources again, to run on a CPU.
 harness_sources = files(
   'check/arena.c',
   'check/case.c',

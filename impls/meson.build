@@ -1,7 +1,7 @@
 public_include = include_directories('include')
 impls_include = include_directories('.', 'include')
 
-# The emulator in tests/ builds core_sources, cpu_sources and kernel_sources again, on the CPU shim.
+# tests/emulator builds core_sources, cpu_sources and kernel_sources again, to run on a CPU.
 api_sources = files('arguments.c', 'basics.c', 'host.c', 'job.c', 'records.c')
 core_sources = api_sources + files('registry.c')
 subdir('cpu')

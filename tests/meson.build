@@ -1,4 +1,4 @@
-subdir('shim')
+subdir('emulator')
 subdir('conformance')
 subdir('hybrid')
 subdir('cpu')

@@ -1,4 +1,4 @@
-// The GPU's half of device.h. The emulator compiles it against the CPU shim, so it keeps to a few calls.
+// The GPU's half of device.h. The emulator compiles it too, so it keeps to a few calls.
 #include "device.h"
 #include <cuda_runtime.h>
 

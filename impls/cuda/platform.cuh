@@ -1,4 +1,4 @@
-// What every kernel file needs from CUDA. In tests <cuda_runtime.h> is the CPU shim's.
+// What every kernel file needs from CUDA. In tests <cuda_runtime.h> is the emulator's.
 #pragma once
 
 #include "internal.h"
@@ -34,7 +34,7 @@ template <class T> __host__ __device__ constexpr T round_up(T a, T b) { return c
 // The block's dynamic shared memory, aligned to 16 bytes.
 template <class T> __device__ __forceinline__ T *dynamic_shared() {
 #ifdef RADIXLAB_EMULATED
-  return static_cast<T *>(shim::dynamic_shared());
+  return static_cast<T *>(emulator::dynamic_shared());
 #else
   extern __shared__ uint4 memory[];
   return reinterpret_cast<T *>(memory);

@@ -24,7 +24,8 @@ foreach line : fs.read('../../impls/registry.def').split('\n')
     title = '@0@ with @1@ KiB'.format(name, kib)
     test('check ' + title, check_sh, args: [radixlab_program, options], suite: 'gpu', timeout: 300)
     test('emulated ' + title, radixlab_emulated, args: ['check', options], suite: 'emulated', timeout: 900,
-         env: ['RADIXLAB_SHIM_SHARED_KIB=' + kib, 'RADIXLAB_SHIM_SEED=' + kib], priority: 1)
+         env: ['RADIXLAB_EMULATOR_SHARED_KIB=' + kib, 'RADIXLAB_EMULATOR_SEED=' + kib,
+               'RADIXLAB_EMULATOR_RESIDENT=' + (kib == '64' ? '2' : '1')], priority: 1)
   endforeach
 endforeach
 
@@ -40,7 +41,7 @@ foreach class, suite : {'Cpu': 'conformance', 'Emulated': 'emulated', 'Gpu': 'gp
 endforeach
 
 test('primitives, emulated', executable('test_primitives_emulated', as_cpp.process('test_primitives.cu'),
-                                        dependencies: shim_dep, override_options: emulated_options),
+                                        dependencies: emulator_dep, override_options: emulated_options),
      suite: 'emulated')
 if have_gpu
   test('primitives, gpu', executable('test_primitives', cuda_objects.process('test_primitives.cu'),

@@ -1,5 +1,5 @@
 // Intrinsics, and the warp and block primitives, against known answers. The same file runs on the GPU and on
-// the shim, which holds the shim to the hardware's behaviour.
+// the emulator, which holds the latter to the hardware's behaviour.
 #include "cuda/block_scan.cuh"
 #include "cuda/look_back.cuh"
 #include "cuda/warp_rank.cuh"

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace shim {
+namespace emulator {
 
 template <class T> struct Same { using type = T; };
 
-// CUDA has no atomics for unsigned long, which uint64_t is, so the shim must not accept it either.
+// CUDA has no atomics for unsigned long, which uint64_t is, so the emulator must not accept it either.
 template <class T>
 using Atomic = std::enable_if_t<
     std::is_same_v<T, int> || std::is_same_v<T, unsigned> || std::is_same_v<T, unsigned long long>, T>;
@@ -21,7 +21,7 @@ template <class T> T replace(T *at, T value) {
 
 inline std::uint64_t join(unsigned low, unsigned high) { return std::uint64_t{high} << 32 | low; }
 
-} // namespace shim
+} // namespace emulator
 
 template <class A, class B> constexpr std::common_type_t<A, B, int> min(A a, B b) {
   const std::common_type_t<A, B, int> x = a, y = b;
@@ -33,16 +33,28 @@ template <class A, class B> constexpr std::common_type_t<A, B, int> max(A a, B b
   return x < y ? y : x;
 }
 
-template <class T> T atomicExch(T *at, shim::Atomic<T> value) { return shim::replace(at, value); }
-template <class T> T atomicAdd(T *at, shim::Atomic<T> value) { return shim::replace(at, *at + value); }
-template <class T> T atomicSub(T *at, shim::Atomic<T> value) { return shim::replace(at, *at - value); }
-template <class T> T atomicOr(T *at, shim::Atomic<T> value) { return shim::replace(at, *at | value); }
-template <class T> T atomicAnd(T *at, shim::Atomic<T> value) { return shim::replace(at, *at & value); }
-template <class T> T atomicXor(T *at, shim::Atomic<T> value) { return shim::replace(at, *at ^ value); }
-template <class T> T atomicMin(T *at, shim::Atomic<T> value) { return shim::replace(at, min(*at, value)); }
-template <class T> T atomicMax(T *at, shim::Atomic<T> value) { return shim::replace(at, max(*at, value)); }
-template <class T> T atomicCAS(T *at, shim::Atomic<T> expected, shim::Atomic<T> value) {
-  return shim::replace(at, *at == expected ? value : *at);
+template <class T> T atomicExch(T *at, emulator::Atomic<T> value) { return emulator::replace(at, value); }
+template <class T> T atomicAdd(T *at, emulator::Atomic<T> value) {
+  return emulator::replace(at, *at + value);
+}
+template <class T> T atomicSub(T *at, emulator::Atomic<T> value) {
+  return emulator::replace(at, *at - value);
+}
+template <class T> T atomicOr(T *at, emulator::Atomic<T> value) { return emulator::replace(at, *at | value); }
+template <class T> T atomicAnd(T *at, emulator::Atomic<T> value) {
+  return emulator::replace(at, *at & value);
+}
+template <class T> T atomicXor(T *at, emulator::Atomic<T> value) {
+  return emulator::replace(at, *at ^ value);
+}
+template <class T> T atomicMin(T *at, emulator::Atomic<T> value) {
+  return emulator::replace(at, min(*at, value));
+}
+template <class T> T atomicMax(T *at, emulator::Atomic<T> value) {
+  return emulator::replace(at, max(*at, value));
+}
+template <class T> T atomicCAS(T *at, emulator::Atomic<T> expected, emulator::Atomic<T> value) {
+  return emulator::replace(at, *at == expected ? value : *at);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's
@@ -54,8 +66,8 @@ template <class T> T __ldca(const T *at) { return *at; }
 template <class T> T __ldcg(const T *at) { return *at; }
 template <class T> T __ldcs(const T *at) { return *at; }
 template <class T> T __ldlu(const T *at) { return *at; }
-template <class T> void __stcg(T *at, typename shim::Same<T>::type value) { *at = value; }
-template <class T> void __stcs(T *at, typename shim::Same<T>::type value) { *at = value; }
+template <class T> void __stcg(T *at, typename emulator::Same<T>::type value) { *at = value; }
+template <class T> void __stcs(T *at, typename emulator::Same<T>::type value) { *at = value; }
 
 inline float __fdividef(float a, float b) { return a / b; }
 inline float __saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
@@ -83,15 +95,15 @@ inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b)
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
   unsigned result = 0;
   for (unsigned i = 0; i < 4; i++)
-    result |= (shim::join(low, high) >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
+    result |= (emulator::join(low, high) >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
   return result;
 }
 
 inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
-  return shim::join(low, high) << min(shift, 32U) >> 32;
+  return emulator::join(low, high) << min(shift, 32U) >> 32;
 }
 inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
-  return shim::join(low, high) >> min(shift, 32U);
+  return emulator::join(low, high) >> min(shift, 32U);
 }
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
   return __funnelshift_lc(low, high, shift % 32);

@@ -60,6 +60,41 @@ __global__ void waits_for_block(u32 *found) {
   while (!found[(blockIdx.x + 1) % BLOCKS]) __nanosleep(1);
 }
 
+// Right only if the whole grid is resident.
+__global__ void grid_barrier(u32 *found) {
+  if (threadIdx.x == 0) atomicAdd(found, 1);
+  while (!__syncthreads_or(*found == BLOCKS)) __nanosleep(1);
+}
+
+// A chain in which each block waits for the one before. That is right only with tickets.
+template <bool TICKETS> __global__ void chain(u32 *found) {
+  static u32 next_ticket = 0;
+  if (threadIdx.x) return;
+  const u32 me = TICKETS ? atomicAdd(&next_ticket, 1) : blockIdx.x;
+  __nanosleep(1);
+  while (me && !found[me - 1]) __nanosleep(1);
+  found[me] = me + 1;
+}
+
+// Blocks lose each other's updates.
+__global__ void missing_atomic(u32 *found) {
+  for (u32 round = 0; round < 8; round++) {
+    const u32 before = *found;
+    __syncthreads();
+    if (threadIdx.x == 0) *found = before + 1;
+    __syncthreads();
+  }
+}
+
+// No fault: a block finds its own number in shared memory after the others have had their turns.
+__global__ void own_shared(u32 *found) {
+  __shared__ u32 word;
+  if (threadIdx.x) return;
+  word = *dynamic_shared<u32>() = blockIdx.x;
+  for (u32 turn = 0; turn < 8; turn++) __nanosleep(1);
+  found[blockIdx.x] = word << 4 | *dynamic_shared<u32>();
+}
+
 __global__ void trap(u32 * /*found*/) { __trap(); }
 
 __global__ void with_static(u32 *found) {
@@ -88,6 +123,11 @@ int main(int argc, char **argv) {
                                               {"two-barriers", {two_barriers}},
                                               {"wrong-mask", {wrong_mask}},
                                               {"waits-for-block", {waits_for_block}},
+                                              {"grid-barrier", {grid_barrier}},
+                                              {"chain-by-index", {chain<false>}},
+                                              {"chain-by-ticket", {chain<true>}},
+                                              {"missing-atomic", {missing_atomic}},
+                                              {"own-shared", {own_shared}},
                                               {"trap", {trap}},
                                               {"too-many-threads", {trap, 1025}},
                                               {"too-much-shared", {with_static, THREADS, 224 << 10}},

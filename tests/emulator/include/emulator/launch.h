@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda_runtime_api.h"
-#include "shim/language.h"
+#include "emulator/language.h"
 #include <functional>
 
 enum cudaLaunchAttributeID { cudaLaunchAttributeProgrammaticStreamSerialization = 6 };
@@ -22,18 +22,18 @@ struct cudaLaunchConfig_t {
   unsigned numAttrs;
 };
 
-namespace shim {
+namespace emulator {
 
 // Queues a grid in which every thread calls body.
 cudaError_t launch(const cudaLaunchConfig_t &config, const void *kernel, const std::function<void()> &body);
 
-} // namespace shim
+} // namespace emulator
 
 template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
                                const Arguments &...arguments) {
   return [&](Parameters... copies) {
-    return shim::launch(*config, reinterpret_cast<const void *>(kernel), [=] { kernel(copies...); });
+    return emulator::launch(*config, reinterpret_cast<const void *>(kernel), [=] { kernel(copies...); });
   }(arguments...);
 }
 

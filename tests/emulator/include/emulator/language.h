@@ -15,8 +15,8 @@
 #define __forceinline__ inline
 #define __noinline__ __attribute__((noinline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
-// Blocks run in turn, so one copy serves all. The tag marks its symbol for shared_memory.cpp.
-#define __shared__ static __attribute__((abi_tag("shim_shared")))
+// The tag marks its symbol for shared_memory.cpp, which swaps its contents from block to block.
+#define __shared__ static __attribute__((abi_tag("emulator_shared")))
 // NOLINTEND(bugprone-reserved-identifier)
 
 struct alignas(8) uint2 {

@@ -1,14 +1,14 @@
-/* The part of CUDA's host API that radixlab calls, served by the CPU shim. Codes keep CUDA's numbers. */
-#ifndef RADIXLAB_SHIM_CUDA_RUNTIME_API_H
-#define RADIXLAB_SHIM_CUDA_RUNTIME_API_H
+/* The part of CUDA's host API that radixlab calls, served by the emulator. Codes keep CUDA's numbers. */
+#ifndef RADIXLAB_EMULATOR_CUDA_RUNTIME_API_H
+#define RADIXLAB_EMULATOR_CUDA_RUNTIME_API_H
 
 #include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
-#define SHIM_DEFAULT(value) = value
+#define EMULATOR_DEFAULT(value) = value
 #else
-#define SHIM_DEFAULT(value)
+#define EMULATOR_DEFAULT(value)
 #endif
 
 typedef enum cudaError {
@@ -60,8 +60,8 @@ typedef enum cudaStreamCaptureMode {
 
 enum { cudaStreamDefault = 0, cudaStreamNonBlocking = 1 };
 
-typedef struct shim_stream *cudaStream_t;
-typedef struct shim_graph *cudaGraph_t, *cudaGraphExec_t;
+typedef struct emulator_stream *cudaStream_t;
+typedef struct emulator_graph *cudaGraph_t, *cudaGraphExec_t;
 
 cudaError_t cudaGetLastError(void);
 const char *cudaGetErrorString(cudaError_t error);
@@ -82,9 +82,10 @@ cudaError_t cudaFreeHost(void *memory);
 cudaError_t cudaMemGetInfo(size_t *available, size_t *total);
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind);
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t stream SHIM_DEFAULT(nullptr));
+                            cudaStream_t stream EMULATOR_DEFAULT(nullptr));
 cudaError_t cudaMemset(void *memory, int byte, size_t bytes);
-cudaError_t cudaMemsetAsync(void *memory, int byte, size_t bytes, cudaStream_t stream SHIM_DEFAULT(nullptr));
+cudaError_t cudaMemsetAsync(void *memory, int byte, size_t bytes,
+                            cudaStream_t stream EMULATOR_DEFAULT(nullptr));
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
@@ -96,7 +97,7 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, void (*function)(void *), vo
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *instance, cudaGraph_t graph,
-                                 unsigned long long flags SHIM_DEFAULT(0));
+                                 unsigned long long flags EMULATOR_DEFAULT(0));
 cudaError_t cudaGraphLaunch(cudaGraphExec_t instance, cudaStream_t stream);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t instance);

@@ -1,10 +1,10 @@
-// One stack for each thread of a block. ucontext starts a fiber; after that the compiler's own setjmp
-// switches, because swapcontext makes a system call every time.
+// One stack for each thread of the resident blocks. ucontext starts a fiber; after that the compiler's own
+// setjmp switches, because swapcontext makes a system call every time.
 #include "emulator.h"
 #include <sys/mman.h>
 #include <ucontext.h>
 
-namespace shim {
+namespace emulator {
 namespace {
 
 constexpr size_t STACK_BYTES = size_t{256} << 10;
@@ -15,9 +15,11 @@ struct Fiber {
   ucontext_t *start;  // null once it has run
 };
 
-Fiber fibers[MOST_THREADS + 1];
-ucontext_t starts[MOST_THREADS];
+Fiber host, fibers[MOST_RESIDENT * MOST_THREADS];
+ucontext_t starts[MOST_RESIDENT * MOST_THREADS];
 unsigned started = 0;
+
+Fiber &fiber_at(unsigned index) { return index == HOST ? host : fibers[index]; }
 
 // __builtin_longjmp may not share a function with __builtin_setjmp.
 [[noreturn]] __noinline__ void resume(Fiber &fiber) {
@@ -43,10 +45,10 @@ void start_fibers(unsigned count, void (*main)()) {
 }
 
 __noinline__ void switch_fiber(unsigned from, unsigned to) {
-  if (!__builtin_setjmp(fibers[from].registers)) resume(fibers[to]);
+  if (!__builtin_setjmp(fiber_at(from).registers)) resume(fiber_at(to));
 }
 
-} // namespace shim
+} // namespace emulator
 
 // ASan's separate frames for finding use after return assume one stack a thread.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)

@@ -1,5 +1,5 @@
 // Streams, copies and graphs. The default stream runs its work at once and any other as late as it may, so
-// that work put on the wrong stream runs out of order. Only one host thread may use the shim.
+// that work put on the wrong stream runs out of order. Only one host thread may use the emulator.
 #include "emulator.h"
 #include <algorithm>
 #include <utility>
@@ -7,16 +7,16 @@
 
 using Work = std::vector<std::function<void()>>;
 
-struct shim_stream {
+struct emulator_stream {
   bool blocking; // the default stream waits for it
   Work pending;
 };
 
-struct shim_graph {
+struct emulator_graph {
   Work steps;
 };
 
-namespace shim {
+namespace emulator {
 namespace {
 
 std::vector<cudaStream_t> streams;
@@ -54,12 +54,12 @@ cudaError_t outside_capture() {
   return failed(cudaErrorStreamCaptureUnsupported);
 }
 
-} // namespace shim
+} // namespace emulator
 
-using namespace shim;
+using namespace emulator;
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
-  streams.push_back(*stream = new shim_stream{!(flags & cudaStreamNonBlocking), {}});
+  streams.push_back(*stream = new emulator_stream{!(flags & cudaStreamNonBlocking), {}});
   return cudaSuccess;
 }
 
@@ -120,12 +120,12 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
   if (!stream || stream != capture.stream) return failed(cudaErrorInvalidValue);
   capture.stream = nullptr;
   if (capture.spoiled) return failed(cudaErrorStreamCaptureInvalidated);
-  *graph = new shim_graph{std::exchange(capture.steps, {})};
+  *graph = new emulator_graph{std::exchange(capture.steps, {})};
   return cudaSuccess;
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *instance, cudaGraph_t graph, unsigned long long /*flags*/) {
-  *instance = new shim_graph(*graph);
+  *instance = new emulator_graph(*graph);
   return cudaSuccess;
 }
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <map>
 
-namespace shim {
+namespace emulator {
 namespace {
 
 constexpr int MULTIPROCESSORS = 3;
@@ -15,15 +15,15 @@ constexpr int SHARED_PER_MULTIPROCESSOR = 228 << 10;
 constexpr size_t SHARED_WITHOUT_OPT_IN = 48 << 10;
 constexpr size_t MEMORY_BYTES = size_t{2} << 30;
 
-// RADIXLAB_SHIM_SHARED_KIB makes it a smaller card.
-const size_t SHARED_PER_BLOCK = size_t{setting("RADIXLAB_SHIM_SHARED_KIB", 227)} << 10;
+// RADIXLAB_EMULATOR_SHARED_KIB makes it a smaller card.
+const size_t SHARED_PER_BLOCK = size_t{setting("SHARED_KIB", 227)} << 10;
 
 thread_local cudaError_t last_error = cudaSuccess;
 std::map<const void *, size_t> dynamic_shared_allowed;
 std::map<uintptr_t, size_t> allocations;
 
 cudaError_t refuse(cudaError_t error, const char *what, size_t asked, size_t most) {
-  std::fprintf(stderr, "shim: a kernel asks for %zu %s, and the limit is %zu\n", asked, what, most);
+  std::fprintf(stderr, "emulator: a kernel asks for %zu %s, and the limit is %zu\n", asked, what, most);
   return failed(error);
 }
 
@@ -58,8 +58,9 @@ cudaError_t answer(int *result, int value) {
 cudaError_t failed(cudaError_t error) { return last_error = error; }
 
 unsigned setting(const char *name, unsigned otherwise) {
-  const char *text = std::getenv(name);
-  return text ? std::strtoul(text, nullptr, 10) : otherwise;
+  for (const std::string prefix : {"RADIXLAB_EMULATOR_", "RADIXLAB_SHIM_"})
+    if (const char *text = std::getenv((prefix + name).c_str())) return std::strtoul(text, nullptr, 10);
+  return otherwise;
 }
 
 bool is_on_card(const void *memory) {
@@ -74,9 +75,9 @@ cudaError_t launch(const cudaLaunchConfig_t &config, const void *kernel, const s
                  [=] { run_grid(config.gridDim.x, config.blockDim.x, config.dynamicSmemBytes, body); });
 }
 
-} // namespace shim
+} // namespace emulator
 
-using namespace shim;
+using namespace emulator;
 
 cudaError_t cudaGetLastError() { return replace(&last_error, cudaSuccess); }
 

@@ -1,5 +1,6 @@
-// Finds the __shared__ variables. They are ordinary statics, which ASan guards, and the tag that
-// language.h gives them shows in the program's own symbol table.
+// Gives each block its own shared memory. __shared__ variables are ordinary statics, which ASan guards, so a
+// block takes their contents with it when it pauses. The tag that language.h gives them shows in the
+// program's own symbol table.
 #include "emulator.h"
 #include <fstream>
 #include <link.h>
@@ -8,7 +9,7 @@
 #include <sys/auxv.h>
 #include <vector>
 
-namespace shim {
+namespace emulator {
 namespace {
 
 struct Symbol {
@@ -45,16 +46,24 @@ Symbols read_symbols() {
       if (name.substr(0, 2) != "_Z") continue;
       if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC)
         found.functions.emplace(base + symbol.st_value, name);
-      else if (name.find("B11shim_shared") != std::string_view::npos)
+      else if (name.find("B15emulator_shared") != std::string_view::npos)
         found.shared.push_back({std::string(name), base + symbol.st_value, symbol.st_size});
     }
   }
+  for (const Symbol &variable : found.shared) std::memset(variable.at, POISON, variable.bytes);
   return found;
 }
 
 const Symbols &symbols() {
   static const Symbols all = read_symbols();
   return all;
+}
+
+void *running_dynamic = nullptr;
+
+bool is_poison(const Symbol &variable) {
+  return static_cast<unsigned char>(*variable.at) == POISON &&
+         std::memcmp(variable.at, variable.at + 1, variable.bytes - 1) == 0;
 }
 
 } // namespace
@@ -70,8 +79,28 @@ size_t static_shared_bytes(const void *kernel) {
   return bytes;
 }
 
-void poison_static_shared() {
-  for (const Symbol &variable : symbols().shared) std::memset(variable.at, POISON, variable.bytes);
+SharedMemory::SharedMemory(size_t dynamic_bytes) {
+  void *memory = nullptr;
+  if (posix_memalign(&memory, 16, dynamic_bytes)) fault("no memory for shared memory");
+  if (dynamic_bytes) std::memset(memory, POISON, dynamic_bytes);
+  dynamic.reset(memory);
 }
 
-} // namespace shim
+// Between blocks every variable holds poison, so only those that this block wrote need copying.
+void SharedMemory::enter() const {
+  running_dynamic = dynamic.get();
+  for (const auto &[at, contents] : written) contents.copy(at, contents.size());
+}
+
+void SharedMemory::leave() {
+  written.clear();
+  for (const Symbol &variable : symbols().shared) {
+    if (is_poison(variable)) continue;
+    written.emplace_back(variable.at, std::string(variable.at, variable.bytes));
+    std::memset(variable.at, POISON, variable.bytes);
+  }
+}
+
+void *dynamic_shared() { return running_dynamic; }
+
+} // namespace emulator

@@ -1,4 +1,4 @@
-"""The shim exposes planted faults. Usage: test_planted.py PLANTED [CLASS]"""
+"""The emulator exposes planted faults. Usage: test_planted.py PLANTED [CLASS]"""
 
 import os
 import subprocess
@@ -13,6 +13,10 @@ def run(name, **environment):
     return subprocess.run(
         [PLANTED, name], capture_output=True, text=True, env={**os.environ, **environment}, check=False
     )
+
+
+def run_seeds(name, **environment):
+    return [run(name, RADIXLAB_EMULATOR_SEED=str(seed), **environment) for seed in range(4)]
 
 
 class Faults(unittest.TestCase):
@@ -36,14 +40,15 @@ class Sanitizers(Faults):
         )
 
 
-class Shim(Faults):
+class Emulator(Faults):
     def test_faults_are_named(self):
         self.assert_reported(
             {
                 "deadlock": r"(?s)thread 5 waits at \S*planted.cpp:\d+.*deadlock",
                 "two-barriers": "different barriers",
                 "wrong-mask": "leaves out its caller",
-                "waits-for-block": "waits for a block that has not started",
+                "waits-for-block": r"(?s)waits at \S*planted.cpp:\d+.*deadlock",
+                "grid-barrier": "deadlock: the 4 resident blocks all wait, and 2 more cannot start",
                 "trap": r"__trap\(\) at \S*planted.cpp",
                 "too-many-threads": "1025 threads a block, and the limit is 1024",
                 "too-much-shared": "229376 bytes of dynamic shared memory, and the limit is 228352",
@@ -52,7 +57,36 @@ class Shim(Faults):
 
     def test_the_card_can_be_made_smaller(self):
         self.assertEqual(run("much-shared").returncode, 0)
+        self.assertIn("the limit is 61440", run("much-shared", RADIXLAB_EMULATOR_SHARED_KIB="64").stderr)
+
+    def test_variables_have_a_second_name(self):
         self.assertIn("the limit is 61440", run("much-shared", RADIXLAB_SHIM_SHARED_KIB="64").stderr)
+
+    def test_blocks_can_wait_for_resident_ones(self):
+        self.assertEqual(run("grid-barrier", RADIXLAB_EMULATOR_RESIDENT="6").stdout.split()[0], "6")
+        self.assertIn("1 more cannot start", run("grid-barrier", RADIXLAB_EMULATOR_RESIDENT="5").stderr)
+        self.assertIn("from 1 to 16", run("grid-barrier", RADIXLAB_EMULATOR_RESIDENT="0").stderr)
+
+    def test_waiting_needs_tickets(self):
+        self.assertTrue(any("deadlock" in result.stderr for result in run_seeds("chain-by-index")))
+        for resident in ("1", "2", "16"):
+            for result in run_seeds("chain-by-ticket", RADIXLAB_EMULATOR_RESIDENT=resident):
+                self.assertEqual(result.stdout.split(), list("123456"))
+
+    def test_a_race_between_blocks_shows(self):
+        def totals(**environment):
+            return [
+                int(result.stdout.split()[0], 16) for result in run_seeds("missing-atomic", **environment)
+            ]
+
+        self.assertEqual(set(totals(RADIXLAB_EMULATOR_RESIDENT="1")), {48})
+        self.assertLess(max(totals()), 48)
+        self.assertGreater(len(set(totals())), 1)
+        self.assertEqual(totals(), totals())
+
+    def test_each_block_has_its_own_shared_memory(self):
+        for result in run_seeds("own-shared"):
+            self.assertEqual(result.stdout.split(), ["0", "11", "22", "33", "44", "55"])
 
     def test_shared_memory_is_poisoned_for_every_block(self):
         self.assertEqual(run("unwritten").stdout.split(), [POISON] * 6)
@@ -65,7 +99,7 @@ class Shim(Faults):
         tickets = run("atomic-order").stdout
         self.assertGreater(len(set(tickets.split())), 2)
         self.assertEqual(run("atomic-order").stdout, tickets)
-        self.assertNotEqual(run("atomic-order", RADIXLAB_SHIM_SEED="1").stdout, tickets)
+        self.assertNotEqual(run("atomic-order", RADIXLAB_EMULATOR_SEED="1").stdout, tickets)
 
 
 if __name__ == "__main__":
