@@ -86,6 +86,7 @@ void generate_keys(const distribution *which, key_kind kind, uint64_t seed, void
   enum { WORTH_THREADS = 1 << 17 };
   const recipe *how = (const recipe *)which;
   generator g = {.kind = kind, .width = 8 * (int)kind_bytes(kind), .seed = seed, .count = count};
+  if (g.width != 32 && g.width != 64) stop_on_unknown_width();
   draw_batch(seed, STREAM_CONSTANTS, 0, 64, g.constants);
 
 #pragma omp parallel for schedule(static) if (count >= WORTH_THREADS)

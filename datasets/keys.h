@@ -1,39 +1,40 @@
-/* Arrays of keys of any of the six types, handled as bit patterns. */
+/* Arrays of keys of any type, handled as bit patterns. */
 #ifndef RADIXLAB_DATASETS_KEYS_H
 #define RADIXLAB_DATASETS_KEYS_H
 
+#include "words.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-/* Numbered as radixlab_key_type, which datasets does not depend on. */
-typedef enum key_kind { KEY_U32, KEY_I32, KEY_F32, KEY_U64, KEY_I64, KEY_F64 } key_kind;
+typedef radixlab_key_type key_kind;
+#define KEY_U32 RADIXLAB_U32
+#define KEY_I32 RADIXLAB_I32
+#define KEY_F32 RADIXLAB_F32
+#define KEY_U64 RADIXLAB_U64
+#define KEY_I64 RADIXLAB_I64
+#define KEY_F64 RADIXLAB_F64
 
-static inline size_t kind_bytes(key_kind kind) { return kind >= KEY_U64 ? 8 : 4; }
-static inline bool kind_is_float(key_kind kind) { return kind == KEY_F32 || kind == KEY_F64; }
-static inline bool kind_is_signed(key_kind kind) { return kind == KEY_I32 || kind == KEY_I64; }
-static inline uint64_t kind_sign_bit(key_kind kind) { return UINT64_C(1) << (8 * kind_bytes(kind) - 1); }
-
-static inline const char *kind_name(key_kind kind) {
-  static const char *const names[] = {"u32", "i32", "f32", "u64", "i64", "f64"};
-  return names[kind];
+static inline key_traits kind_traits(key_kind kind) {
+  const key_traits traits = key_traits_of(kind);
+  if (!traits.bytes) stop_on_unknown_width();
+  return traits;
 }
 
-/* A float type's exponent field, which is also its pattern for infinity. */
-static inline uint64_t kind_infinity(key_kind kind) {
-  return kind == KEY_F32 ? UINT64_C(0xff) << 23 : UINT64_C(0x7ff) << 52;
-}
+static inline const char *kind_name(key_kind kind) { return kind_traits(kind).name; }
+static inline size_t kind_bytes(key_kind kind) { return kind_traits(kind).bytes; }
+static inline bool kind_is_float(key_kind kind) { return kind_traits(kind).reads_as == KEY_FLOAT; }
+static inline bool kind_is_signed(key_kind kind) { return kind_traits(kind).reads_as == KEY_SIGNED; }
+static inline uint64_t kind_sign_bit(key_kind kind) { return word_sign_bit(kind_bytes(kind)); }
+static inline uint64_t kind_infinity(key_kind kind) { return key_infinity(kind_traits(kind)); }
 
 static inline uint64_t kind_load(key_kind kind, const void *keys, size_t index) {
-  return kind_bytes(kind) == 4 ? ((const uint32_t *)keys)[index] : ((const uint64_t *)keys)[index];
+  return word_at(keys, kind_bytes(kind), index);
 }
 
 static inline void kind_store(key_kind kind, void *keys, size_t index, uint64_t bits) {
-  if (kind_bytes(kind) == 4)
-    ((uint32_t *)keys)[index] = (uint32_t)bits;
-  else
-    ((uint64_t *)keys)[index] = bits;
+  set_word(keys, kind_bytes(kind), index, bits);
 }
 
 /* The pattern of the f32 or f64 nearest to a value, and the reverse. */
@@ -44,6 +45,7 @@ static inline uint64_t real_to_bits(key_kind kind, double value) {
     memcpy(&bits, &single, sizeof bits);
     return bits;
   }
+  if (kind != KEY_F64) stop_on_unknown_width();
   uint64_t bits;
   memcpy(&bits, &value, sizeof bits);
   return bits;
@@ -56,6 +58,7 @@ static inline double bits_to_real(key_kind kind, uint64_t bits) {
     memcpy(&single, &low, sizeof single);
     return single;
   }
+  if (kind != KEY_F64) stop_on_unknown_width();
   double value;
   memcpy(&value, &bits, sizeof value);
   return value;

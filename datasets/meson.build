@@ -33,7 +33,7 @@ generator_sources = files(
 
 # A fused multiply-add rounds differently, and a seed must give the same keys on every machine.
 datasets_lib = static_library('datasets', key_file_sources, generator_sources,
-                              c_args: ['-ffp-contract=off', '-fno-math-errno'],
+                              include_directories: impls_include, c_args: ['-ffp-contract=off', '-fno-math-errno'],
                               dependencies: [openmp, libm, libcsv])
-datasets_dep = declare_dependency(link_with: datasets_lib, include_directories: '.',
+datasets_dep = declare_dependency(link_with: datasets_lib, include_directories: ['.', impls_include],
                                   dependencies: [openmp, libm, libcsv])

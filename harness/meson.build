@@ -66,7 +66,7 @@ bench_sources = files(
 )
 bench_sources += have_gpu ? cuda_objects.process('measure/gpu_cuda.cu') : files('measure/gpu_none.c')
 bench_args = []
-if have_gpu and get_option('measure/gpu_peers')
+if have_gpu and get_option('gpu_peers')
   bench_sources += cuda_objects.process('ops/mirror_peers.cu')
   bench_args += '-DRADIXLAB_MIRROR_PEERS'
 endif

@@ -1,5 +1,5 @@
 /* The version, the error message and the types' sizes and names. */
-#include "radixlab.h"
+#include "key_types.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,18 +20,13 @@ radixlab_status radixlab_fail(radixlab_status status, const char *format, ...) {
   return status;
 }
 
-size_t radixlab_key_bytes(radixlab_key_type type) {
-  return (unsigned)type >= RADIXLAB_KEY_TYPES ? 0 : type >= RADIXLAB_U64 ? 8 : 4;
-}
+size_t radixlab_key_bytes(radixlab_key_type type) { return key_traits_of(type).bytes; }
 
 size_t radixlab_value_bytes(radixlab_value_type type) {
   return type == RADIXLAB_VALUES_U64 ? 8 : type == RADIXLAB_VALUES_U32 ? 4 : 0;
 }
 
-const char *radixlab_key_name(radixlab_key_type type) {
-  static const char *const names[RADIXLAB_KEY_TYPES] = {"u32", "i32", "f32", "u64", "i64", "f64"};
-  return (unsigned)type < RADIXLAB_KEY_TYPES ? names[type] : NULL;
-}
+const char *radixlab_key_name(radixlab_key_type type) { return key_traits_of(type).name; }
 
 const char *radixlab_value_name(radixlab_value_type type) {
   static const char *const names[RADIXLAB_VALUE_TYPES] = {"none", "u32", "u64"};

@@ -33,6 +33,11 @@ static inline int job_is_one_array(const radixlab_job *job) {
   return !job_has_segments(job) && !job->count_at;
 }
 
+/* What ends every dispatch on a key's type or width, so that a new type cannot run as an old one. */
+static inline radixlab_status refuse_key_type(const radixlab_job *job) {
+  return radixlab_fail(RADIXLAB_UNSUPPORTED, "this sort has no code for key type %d", (int)job->key_type);
+}
+
 /* For a sort that alternates between the buffers: the result is now in the other two. */
 static inline void job_swap_result(radixlab_job *job) {
   const int first = job->sorted_keys == job->keys;

@@ -3,14 +3,7 @@
 #ifndef RADIXLAB_KEY_ORDER_H
 #define RADIXLAB_KEY_ORDER_H
 
-#include "radixlab.h"
-#include <stdint.h>
-
-#ifdef __CUDACC__
-#define KEY_INLINE __host__ __device__ __forceinline__
-#else
-#define KEY_INLINE static inline
-#endif
+#include "key_types.h"
 
 typedef struct key_order {
   uint64_t flip;     /* bits flipped in every key */
@@ -18,10 +11,11 @@ typedef struct key_order {
 } key_order;
 
 KEY_INLINE key_order key_order_of(radixlab_key_type type, radixlab_order order) {
-  const uint64_t all = type >= RADIXLAB_U64 ? UINT64_MAX : UINT32_MAX, magnitude = all >> 1;
+  const key_traits key = key_traits_of(type);
+  const uint64_t all = word_mask(key.bytes), magnitude = all >> 1;
   key_order o = {0, 0};
-  if (type != RADIXLAB_U32 && type != RADIXLAB_U64) o.flip = all ^ magnitude;
-  if (type == RADIXLAB_F32 || type == RADIXLAB_F64) o.negative = magnitude;
+  if (key.reads_as != KEY_UNSIGNED) o.flip = all ^ magnitude;
+  if (key.reads_as == KEY_FLOAT) o.negative = magnitude;
   if (order == RADIXLAB_DESCENDING) o.flip ^= all;
   return o;
 }

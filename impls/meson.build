@@ -6,6 +6,7 @@ api_sources = files('arguments.c', 'basics.c', 'host.c', 'job.c', 'records.c')
 core_sources = api_sources + files('registry.c')
 subdir('cpu')
 subdir('cuda')
+subdir('peers')
 
 library_sources = api_sources + cpu_sources
 library_args = []

@@ -69,7 +69,14 @@ bool unpack_array(source *in, char *bytes, const stored_array *array, key_file *
 
 static stored_array packed_keys(key_kind kind, size_t offset, size_t size) {
   const size_t width = kind_bytes(kind);
-  return (stored_array){*kind_name(kind), width, false, offset, width, (size - offset) / width};
+  return (stored_array){kind_is_float(kind)    ? 'f'
+                        : kind_is_signed(kind) ? 'i'
+                                               : 'u',
+                        width,
+                        false,
+                        offset,
+                        width,
+                        (size - offset) / width};
 }
 
 static uint64_t leading_count(const char *bytes) {

@@ -50,13 +50,14 @@ static bool widen_for(key_list *list, const number *parsed, const char *text, ui
   return needed == list->kind || change_kind(list, needed, text, line);
 }
 
+/* The ends of a type's range. For a float they are its least and greatest sizes above zero. */
+static void format_range(key_kind kind, char *least, char *greatest) {
+  const uint64_t all = word_mask(kind_bytes(kind)), sign = kind_is_signed(kind) ? kind_sign_bit(kind) : 0;
+  format_key(kind, kind_is_float(kind) ? 1 : sign, least);
+  format_key(kind, kind_is_float(kind) ? kind_infinity(kind) - 1 : all ^ sign, greatest);
+}
+
 static bool refuse_misfit(const key_list *list, const number *parsed, const char *text, uint64_t line) {
-  static const char *const ranges[] = {"0 to 4294967295",
-                                       "-2147483648 to 2147483647",
-                                       "sizes from 1e-45 to 3.4e38",
-                                       "0 to 18446744073709551615",
-                                       "-9223372036854775808 to 9223372036854775807",
-                                       "sizes from 5e-324 to 1.8e308"};
   const excerpt shown = excerpt_of(text);
   if (!list->in->options->has_kind && is_written_as_integer(parsed))
     return refuse_line(list->in, line, "'%s' does not fit %s exactly; --type f64 rounds it", shown.text,
@@ -65,8 +66,10 @@ static bool refuse_misfit(const key_list *list, const number *parsed, const char
   if (!kind_is_float(list->kind) && (parsed->fraction || parsed->form > FORM_REAL))
     return refuse_line(list->in, line, "'%s' is not a whole number, so it does not fit %s: use --type f64",
                        shown.text, kind_name(list->kind));
-  return refuse_line(list->in, line, "'%s' does not fit %s, which holds %s", shown.text,
-                     kind_name(list->kind), ranges[list->kind]);
+  char least[KEY_TEXT_BYTES] = "", greatest[KEY_TEXT_BYTES] = "";
+  format_range(list->kind, least, greatest);
+  return refuse_line(list->in, line, "'%s' does not fit %s, which holds %s%s to %s", shown.text,
+                     kind_name(list->kind), kind_is_float(list->kind) ? "sizes from " : "", least, greatest);
 }
 
 /* An integer that a float type changes is probably an identifier, so it is rounded only on request. */

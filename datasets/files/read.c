@@ -10,7 +10,7 @@ static bool has_extension(const char *name, const char *const *extensions) {
 }
 
 bool kind_of_name(const char *name, file_format format, key_kind *kind) {
-  for (key_kind each = KEY_U32; format == FORMAT_RAW && each <= KEY_F64; each++) {
+  for (key_kind each = 0; format == FORMAT_RAW && (int)each < RADIXLAB_KEY_TYPES; each++) {
     if (!has_extension(name, (const char *const[]){kind_name(each), NULL})) continue;
     *kind = each;
     return true;

@@ -4,7 +4,7 @@
 #define RADIXLAB_HARNESS_CHECK_FORMULA_H
 
 #include "mix.h"
-#include "radixlab.h"
+#include "words.h"
 #include <stdint.h>
 
 typedef enum formula_kind { FORMULA_COUNTDOWN, FORMULA_SEVENS, FORMULA_SCRAMBLED } formula_kind;
@@ -21,19 +21,10 @@ typedef struct formula_faults {
   unsigned long long checksum;  /* over the output's keys, less that over the input's */
 } formula_faults;
 
-BOTH_SIDES uint64_t word_at(const void *words, size_t bytes, size_t i) {
-  return bytes == 4 ? ((const uint32_t *)words)[i] : ((const uint64_t *)words)[i];
-}
-
-BOTH_SIDES void set_word(void *words, size_t bytes, size_t i, uint64_t word) {
-  if (bytes == 4) ((uint32_t *)words)[i] = (uint32_t)word;
-  if (bytes == 8) ((uint64_t *)words)[i] = word;
-}
-
 BOTH_SIDES uint64_t formula_key(const formula *f, uint64_t i) {
   if (f->kind == FORMULA_SEVENS) return i ? 7 : 9;
   const uint64_t key = f->kind == FORMULA_COUNTDOWN ? f->count - 1 - i : mix64(i);
-  return f->key_bytes == 4 ? (uint32_t)key : key;
+  return key & word_mask(f->key_bytes);
 }
 
 BOTH_SIDES void formula_fill_one(const formula *f, size_t i) {

@@ -17,16 +17,16 @@ const char *input_name(size_t input) {
 }
 
 uint64_t position_of_value(uint64_t value, size_t value_bytes) {
-  return value_bytes == 4 ? (uint32_t)(value * GATHER) : value * GATHER;
+  return value * GATHER & word_mask(value_bytes);
 }
 
-/* Bit patterns are chosen for their meaning as floats or signed integers, and serve every type of a width. */
-static uint64_t pattern_key(const formula *shape, check_pattern pattern, uint64_t seed, size_t i) {
-  const bool wide = shape->key_bytes == 8;
-  const uint64_t sign = UINT64_C(1) << (wide ? 63 : 31), most = sign - 1,
-                 high = UINT64_C(1) << (wide ? 32 : 16);
-  const uint64_t one = wide ? 0x3ff0000000000000 : 0x3f800000,
-                 infinity = wide ? 0x7ff0000000000000 : 0x7f800000;
+/* Bit patterns are chosen for their meaning as floats or signed integers. An integer type gets those of a
+ * float of its width: f64's layout for 8 bytes, and an 8-bit exponent for the rest. */
+static uint64_t pattern_key(const formula *shape, key_traits type, check_pattern pattern, uint64_t seed,
+                            size_t i) {
+  if (type.reads_as != KEY_FLOAT) type.exponent_bits = type.bytes == 8 ? 11 : 8;
+  const uint64_t sign = word_sign_bit(type.bytes), most = sign - 1, high = UINT64_C(1) << 4 * type.bytes;
+  const uint64_t infinity = key_infinity(type), one = infinity >> 1 & infinity;
   switch (pattern) {
   case PATTERN_SPECIALS: { /* zeros, subnormals, the largest numbers, infinities and NaNs, of either sign */
     const uint64_t draw = mix64(mix64(seed) + i);
@@ -59,7 +59,8 @@ void make_input(const radixlab_job *job, size_t input, uint64_t seed, void *keys
     generate_keys(distribution_at(input), (key_kind)job->key_type, seed, keys, job->count);
 #pragma omp parallel for if (job->count > PARALLEL_COUNT)
   for (size_t i = 0; i < job->count; i++) {
-    if (is_pattern) set_word(keys, shape.key_bytes, i, pattern_key(&shape, pattern, seed, i));
+    if (is_pattern)
+      set_word(keys, shape.key_bytes, i, pattern_key(&shape, key_traits_of(job->key_type), pattern, seed, i));
     set_word(values, shape.value_bytes, i, i * SPREAD);
   }
 }

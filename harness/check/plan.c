@@ -156,7 +156,7 @@ static void add_kernels(planner *plan) {
     add_tile_edges(plan, block, true);
     for (uint64_t words = 0; words < 2 * RADIXLAB_VALUE_TYPES; words++) {
       check_case sketch = with(with(block, AXIS_VALUES, words / 2), AXIS_BITS, WHOLE_KEY);
-      const uint64_t kind = plan->impl->key_types == RADIXLAB_ALL_KEY_TYPES ? draw_below(plan, 3) : 0;
+      const uint64_t kind = (~plan->impl->key_types & RADIXLAB_ALL_KEY_TYPES) == 0 ? draw_below(plan, 3) : 0;
       sketch.on[AXIS_TYPE] = (words % 2 ? RADIXLAB_U64 : RADIXLAB_U32) + kind;
       add_tile_edges(plan, sketch, b == 0 && !quick);
     }
@@ -172,9 +172,10 @@ static void add_every_choice(planner *plan) {
   }
   if (plan->request->quick) return;
   for (uint64_t values = 0; values < RADIXLAB_VALUE_TYPES; values++)
-    for (uint64_t type = RADIXLAB_F32; type <= RADIXLAB_F64; type += RADIXLAB_F64 - RADIXLAB_F32)
-      add(plan, with(with(with(blank(), AXIS_TYPE, type), AXIS_VALUES, values), AXIS_INPUT,
-                     input_of(PATTERN_SPECIALS)));
+    for (uint64_t type = 0; type < RADIXLAB_KEY_TYPES; type++)
+      if (key_traits_of((radixlab_key_type)type).reads_as == KEY_FLOAT)
+        add(plan, with(with(with(blank(), AXIS_TYPE, type), AXIS_VALUES, values), AXIS_INPUT,
+                       input_of(PATTERN_SPECIALS)));
 }
 
 static void add_random(planner *plan) {

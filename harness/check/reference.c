@@ -83,15 +83,15 @@ static radixlab_status compare_with_merge_sort(const rule *by) {
 
 static rule rule_of(const sort_result *result) {
   const radixlab_job *job = result->job;
-  const radixlab_key_type type = job->key_type;
+  const key_traits type = key_traits_of(job->key_type);
   rule by = {.result = *result,
              .count = job->count,
-             .key_bytes = radixlab_key_bytes(type),
+             .key_bytes = type.bytes,
              .value_bytes = radixlab_value_bytes(job->value_type),
-             .is_signed = type == RADIXLAB_I32 || type == RADIXLAB_I64,
-             .is_float = type == RADIXLAB_F32 || type == RADIXLAB_F64,
+             .is_signed = type.reads_as == KEY_SIGNED,
+             .is_float = type.reads_as == KEY_FLOAT,
              .descending = job->order == RADIXLAB_DESCENDING};
-  by.half = UINT64_C(1) << (by.key_bytes == 4 ? 31 : 63);
+  by.half = word_sign_bit(type.bytes);
   for (int bit = job->begin_bit; bit < job->end_bit; bit++) by.range |= UINT64_C(1) << bit;
   return by;
 }

@@ -19,7 +19,7 @@ radixlab_status examine(radixlab_device where, const specimen *s, void *stream, 
 /* Values spread over their whole width, so that a sort cannot drop any of their bytes unseen. Past 2^32
  * elements, neighbours have to share a u32 value. */
 static numbering numbering_for(size_t count, size_t bytes) {
-  const uint64_t top = bytes == 4 ? UINT32_MAX : UINT64_MAX, last = count > 1 ? count - 1 : 1;
+  const uint64_t top = word_mask(bytes), last = count > 1 ? count - 1 : 1;
   unsigned shift = 0;
   while (last >> shift > top) shift++;
   return (numbering){top / (last >> shift), shift};

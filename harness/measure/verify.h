@@ -7,7 +7,7 @@
 #define RADIXLAB_MEASURE_VERIFY_H
 
 #include "mix.h"
-#include "radixlab.h"
+#include "words.h"
 #include <stdbool.h>
 
 #ifdef __cplusplus
@@ -41,33 +41,17 @@ typedef struct numbering {
   unsigned shift;
 } numbering;
 
-BOTH_SIDES uint64_t word_at(const void *words, size_t bytes, size_t i) {
-  return bytes == 4 ? ((const uint32_t *)words)[i] : ((const uint64_t *)words)[i];
-}
-
 BOTH_SIDES void number_value(numbering rule, void *values, size_t bytes, size_t i) {
-  const uint64_t value = (i >> rule.shift) * rule.stride;
-  if (bytes == 4)
-    ((uint32_t *)values)[i] = (uint32_t)value;
-  else
-    ((uint64_t *)values)[i] = value;
+  set_word(values, bytes, i, (i >> rule.shift) * rule.stride);
 }
 
 /* A signed number that orders as the key does. A float is a sign and a magnitude, which makes its two zeros
  * tie and puts NaNs outermost. */
 BOTH_SIDES int64_t standing_of(radixlab_key_type type, uint64_t bits) {
-  switch (type) {
-  case RADIXLAB_I32:
-    return (int32_t)bits;
-  case RADIXLAB_F32:
-    return bits > INT32_MAX ? -(int64_t)(bits & INT32_MAX) : (int64_t)bits;
-  case RADIXLAB_U64:
-    return (int64_t)(bits + (uint64_t)INT64_MIN);
-  case RADIXLAB_F64:
-    return bits > INT64_MAX ? -(int64_t)(bits & INT64_MAX) : (int64_t)bits;
-  default:
-    return (int64_t)bits;
-  }
+  const key_traits key = key_traits_of(type);
+  const uint64_t sign = word_sign_bit(key.bytes);
+  if (key.reads_as == KEY_FLOAT) return bits & sign ? -(int64_t)(bits ^ sign) : (int64_t)bits;
+  return (int64_t)((key.reads_as == KEY_SIGNED ? bits ^ sign : bits) - sign);
 }
 
 BOTH_SIDES bool record_in_place(const specimen *s, size_t i) {

@@ -84,10 +84,12 @@ static void extract_share(share s) {
   const size_t key_bytes = radixlab_key_bytes(r.key_type);
   for (size_t i = s.begin; i < s.end; i++) {
     const char *key = (const char *)r.data + i * r.record_bytes + r.key_offset;
-    if (key_bytes == 4)
+    if (key_bytes == 4) /* a constant size makes the copy a single move */
       memcpy((uint32_t *)s.out + i, key, 4);
-    else
+    else if (key_bytes == 8)
       memcpy((uint64_t *)s.out + i, key, 8);
+    else
+      memcpy((char *)s.out + i * key_bytes, key, key_bytes);
     if (r.index_type == RADIXLAB_VALUES_U32)
       ((uint32_t *)s.index_out)[i] = (uint32_t)i;
     else

@@ -70,6 +70,8 @@ static void sort_segment(radixlab_job job, segment part) {
 }
 
 static radixlab_status sort(radixlab_job *job) {
+  const size_t key_bytes = radixlab_key_bytes(job->key_type);
+  if (key_bytes != 4 && key_bytes != 8) return refuse_key_type(job);
   if (job_is_one_array(job))
     radix_sort(job);
   else

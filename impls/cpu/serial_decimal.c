@@ -41,8 +41,10 @@ SPECIALISED void sort_keys(radixlab_job *job, size_t width) {
 static radixlab_status sort(radixlab_job *job) {
   if (job->key_type == RADIXLAB_U32)
     sort_keys(job, 4);
-  else
+  else if (job->key_type == RADIXLAB_U64)
     sort_keys(job, 8);
+  else
+    return refuse_key_type(job);
   return RADIXLAB_OK;
 }
 

@@ -81,8 +81,11 @@ enum {
   RADIXLAB_UNSTABLE = 1 << 7,  /* keys that tie, and their values, may end in any order */
   RADIXLAB_SEGMENTS = 1 << 8,  /* it takes job.row_length and job.offsets */
   RADIXLAB_COUNT_AT = 1 << 9,  /* it takes job.count_at */
-  RADIXLAB_ALL_KEY_TYPES = (1 << RADIXLAB_KEY_TYPES) - 1
 };
+
+/* For key_types: the six types of 4 and 8 bytes. It never grows, so a recompiled plugin claims nothing new.
+ */
+enum { RADIXLAB_ALL_KEY_TYPES = (1 << (RADIXLAB_F64 + 1)) - 1 };
 
 /* Why an implementation is in the suite. */
 typedef enum radixlab_role {

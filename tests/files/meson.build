@@ -6,7 +6,7 @@ test('readers', executable('test_readers', 'test_readers.c', dependencies: [data
 test('fuzzing corpus',
      executable('test_corpus', 'test_corpus.c', 'fuzz_readers.c', key_file_sources,
                 c_args: sanitizers + ['-DLINE_LIMIT=128', '-g1'], link_args: sanitizers,
-                include_directories: '../../datasets', dependencies: [openmp, libm, libcsv],
+                include_directories: ['../../datasets', impls_include], dependencies: [openmp, libm, libcsv],
                 override_options: emulated_options),
      workdir: meson.current_source_dir(), suite: 'files', timeout: 120)
 

@@ -1,4 +1,5 @@
-test('api', executable('test_api', 'test_api.c', dependencies: [radixlab_dep, cmocka, dependency('threads')]),
+test('api', executable('test_api', 'test_api.c', include_directories: impls_include,
+                       dependencies: [radixlab_dep, cmocka, dependency('threads')]),
      env: {'CUDA_VISIBLE_DEVICES': ''}, suite: 'library')
 
 test('choice of device',

@@ -1,5 +1,7 @@
 /* What the library refuses, how its structs grow, and its registry. Runs with any GPU hidden. */
+#include "key_types.h"
 #include "support.h"
+#include <math.h>
 #include <pthread.h>
 
 enum { SPY_SCRATCH = 100, COUNT = 4 };
@@ -215,6 +217,39 @@ static void built_in_sorts_have_a_role_even_if_left_out(void **state) {
       assert_int_equal(radixlab_find(names[role][i])->role, role);
 }
 
+/* Validation would stop such a job, so the sorts are called directly, as if they had declared a new type. */
+static void no_sort_runs_an_unknown_key_type_as_another(void **state) {
+  (void)state;
+  int asked = 0;
+  for (size_t i = 0; radixlab_impl_at(i); i++) {
+    const radixlab_impl *impl = radixlab_impl_at(i);
+    if (!impl->sort || impl->device != RADIXLAB_CPU || impl->role == RADIXLAB_ROLE_PLUGIN) continue;
+    radixlab_job job = good_job();
+    job.key_type = (radixlab_key_type)RADIXLAB_KEY_TYPES;
+    job.end_bit = 8;
+    expect_refusal(impl->sort(&job), RADIXLAB_UNSUPPORTED, "key type");
+    asked++;
+  }
+  assert_true(asked >= 4);
+}
+
+static void the_table_of_key_types_describes_the_c_types(void **state) {
+  (void)state;
+  for (radixlab_key_type type = 0; radixlab_key_name(type); type++) {
+    const key_traits key = key_traits_of(type);
+    char name[8];
+    snprintf(name, sizeof name, "%c%zu", "uif"[key.reads_as], 8 * key.bytes);
+    assert_string_equal(key.name, name);
+  }
+  assert_non_null(radixlab_key_name(RADIXLAB_KEY_TYPES - 1));
+  assert_int_equal(radixlab_key_bytes((radixlab_key_type)RADIXLAB_KEY_TYPES), 0);
+  assert_int_equal(RADIXLAB_ALL_KEY_TYPES, 63);
+  const uint32_t single = (uint32_t)key_infinity(key_traits_of(RADIXLAB_F32));
+  const uint64_t twice = key_infinity(key_traits_of(RADIXLAB_F64));
+  assert_memory_equal(&single, &(float){INFINITY}, sizeof single);
+  assert_memory_equal(&twice, &(double){INFINITY}, sizeof twice);
+}
+
 static void argsort_refuses_an_unstable_sort(void **state) {
   (void)state;
   radixlab_impl unstable = spy;
@@ -266,6 +301,8 @@ int main(void) {
       cmocka_unit_test(registered_sorts_are_found_once),
       cmocka_unit_test(an_implementation_from_a_newer_header_works_unless_it_uses_what_is_new),
       cmocka_unit_test(built_in_sorts_have_a_role_even_if_left_out),
+      cmocka_unit_test(no_sort_runs_an_unknown_key_type_as_another),
+      cmocka_unit_test(the_table_of_key_types_describes_the_c_types),
       cmocka_unit_test(argsort_refuses_an_unstable_sort),
       cmocka_unit_test(gpu_sorts_are_listed_and_say_why_they_cannot_run),
       cmocka_unit_test(each_thread_has_its_own_message),

@@ -106,6 +106,9 @@ static const kernels *best_kernels(void) {
 }
 
 static radixlab_status sort(radixlab_job *job) {
+  /* The kernels tell only these two widths apart. */
+  const size_t width = radixlab_key_bytes(job->key_type);
+  if (width != 4 && width != 8) return refuse_key_type(job);
   radixlab_cpu_sort(job, best_kernels());
   return RADIXLAB_OK;
 }

@@ -44,9 +44,10 @@ template <class Function> cudaError_t with_native_types(const radixlab_job &job,
     return with_key(std::uint64_t{});
   case RADIXLAB_I64:
     return with_key(std::int64_t{});
-  default:
+  case RADIXLAB_F64:
     return with_key(double{});
   }
+  return cudaErrorNotSupported;
 }
 
 } // namespace radixlab::peers

@@ -2,6 +2,7 @@
 #include "peers.cuh"
 
 #include "cuda/platform.cuh"
+#include "key_types.h"
 #include <cub/version.cuh>
 
 namespace radixlab::peers {
@@ -27,7 +28,7 @@ radixlab_status reverse_pairs(const radixlab_job &job) {
 // Descending on part of a float's bits, CUB 3.0 ranks zeros as +0.0 in a small sort and as -0.0 in a large
 // one. That case alone is sorted ascending between two reversals, which is as stable. No benchmark times it.
 template <Call call> radixlab_status sort(radixlab_job *job) {
-  const bool floats = job->key_type == RADIXLAB_F32 || job->key_type == RADIXLAB_F64;
+  const bool floats = key_traits_of(job->key_type).reads_as == KEY_FLOAT;
   if (!floats || job->order == RADIXLAB_ASCENDING || !job_is_partial(job)) return run<call>(job);
   job->order = RADIXLAB_ASCENDING;
   radixlab_status status = reverse_pairs(*job);

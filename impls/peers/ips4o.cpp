@@ -1,8 +1,8 @@
 /* IPS4o, the in-place parallel samplesort. It is compiled for ascending unsigned keys, its fastest case;
  * other keys are recoded to those and back, by all threads. It is not stable, so pairs are not on offer. */
+#include "cpu/recode.h"
+#include "cpu/threads.h"
 #include "internal.h"
-#include "recode.h"
-#include "threads.h"
 #include <cstdint>
 #include <functional>
 #include <ips4o.hpp>
@@ -22,9 +22,7 @@ int threads_granted(int wanted) {
 }
 
 void recode(const radixlab_job &job, recoding way, int threads) {
-  const bool plain =
-      job.order == RADIXLAB_ASCENDING && (job.key_type == RADIXLAB_U32 || job.key_type == RADIXLAB_U64);
-  if (plain) return;
+  if (job.order == RADIXLAB_ASCENDING && key_traits_of(job.key_type).reads_as == KEY_UNSIGNED) return;
 #pragma omp parallel for num_threads(threads)
   for (int i = 0; i < threads; i++)
     recode_keys(&job, way, share_start(job.count, i, threads), share_start(job.count, i + 1, threads));
@@ -45,7 +43,14 @@ template <class Key> radixlab_status sort_as(const radixlab_job &job) {
 }
 
 radixlab_status sort(radixlab_job *job) {
-  return radixlab_key_bytes(job->key_type) == 4 ? sort_as<uint32_t>(*job) : sort_as<uint64_t>(*job);
+  switch (radixlab_key_bytes(job->key_type)) {
+  case 4:
+    return sort_as<uint32_t>(*job);
+  case 8:
+    return sort_as<uint64_t>(*job);
+  default:
+    return refuse_key_type(job);
+  }
 }
 
 constexpr radixlab_impl describe() {

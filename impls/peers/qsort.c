@@ -1,6 +1,6 @@
 /* The C library's comparison sort. Recoding the keys once is cheaper than a comparison that knows NaNs. */
+#include "cpu/recode.h"
 #include "internal.h"
-#include "recode.h"
 #include <stdlib.h>
 
 /* A macro's value as a string literal. */
@@ -19,6 +19,7 @@ static int compare64(const void *a, const void *b) {
 
 static radixlab_status sort(radixlab_job *job) {
   const size_t width = radixlab_key_bytes(job->key_type);
+  if (width != 4 && width != 8) return refuse_key_type(job);
   recode_keys(job, ENCODE, 0, job->count);
   qsort(job->keys, job->count, width, width == 4 ? compare32 : compare64);
   recode_keys(job, DECODE, 0, job->count);

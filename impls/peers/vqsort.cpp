@@ -6,7 +6,7 @@
 
 namespace {
 
-template <class Key> void sort_as(const radixlab_job &job) {
+template <class Key> radixlab_status sort_as(const radixlab_job &job) {
   /* Making a Sorter allocates, and Highway advises reusing it. */
   static thread_local const hwy::Sorter sorter;
   auto *keys = static_cast<Key *>(job.keys);
@@ -14,14 +14,22 @@ template <class Key> void sort_as(const radixlab_job &job) {
     sorter(keys, job.count, hwy::SortDescending());
   else
     sorter(keys, job.count, hwy::SortAscending());
+  return RADIXLAB_OK;
 }
 
 radixlab_status sort(radixlab_job *job) {
-  if (job->key_type == RADIXLAB_U32) sort_as<uint32_t>(*job);
-  if (job->key_type == RADIXLAB_I32) sort_as<int32_t>(*job);
-  if (job->key_type == RADIXLAB_U64) sort_as<uint64_t>(*job);
-  if (job->key_type == RADIXLAB_I64) sort_as<int64_t>(*job);
-  return RADIXLAB_OK;
+  switch (job->key_type) {
+  case RADIXLAB_U32:
+    return sort_as<uint32_t>(*job);
+  case RADIXLAB_I32:
+    return sort_as<int32_t>(*job);
+  case RADIXLAB_U64:
+    return sort_as<uint64_t>(*job);
+  case RADIXLAB_I64:
+    return sort_as<int64_t>(*job);
+  default:
+    return refuse_key_type(job);
+  }
 }
 
 constexpr radixlab_impl describe() {
