@@ -2,10 +2,8 @@
 #ifndef RADIXLAB_DATASETS_KEY_FILE_H
 #define RADIXLAB_DATASETS_KEY_FILE_H
 
-#include "keys.h"
+#include "file_name.h"
 #include <stdio.h>
-
-typedef enum file_format { FORMAT_NPY, FORMAT_RAW, FORMAT_SOSD, FORMAT_TEXT, FORMAT_UNKNOWN } file_format;
 
 typedef enum header_rule { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT } header_rule;
 
@@ -43,15 +41,6 @@ typedef struct file_problem {
 /* Reads a stream to its end. Its name, which may be empty, hints at the format. */
 bool read_keys(FILE *stream, const char *name, const read_options *options, key_file *file,
                file_problem *problem);
-
-/* The format that a file's name promises, if any. */
-file_format format_of_name(const char *name);
-
-/* Whether a name promises a format that we cannot write, such as .npz or .gz. */
-bool is_foreign_name(const char *name);
-
-/* The type that a name gives a SOSD file (_uint32, _uint64) or a raw one (.u32 to .f64), if any. */
-bool kind_of_name(const char *name, file_format format, key_kind *kind);
 
 /* False, with errno set, if the stream failed. */
 bool write_keys(FILE *stream, file_format format, key_kind kind, const void *keys, size_t count);

@@ -5,6 +5,7 @@ libcsv = cc.find_library('csv', has_headers: 'csv.h')
 key_file_sources = files(
   'files/binary.c',
   'files/checksum.c',
+  'files/file_name.c',
   'files/key_list.c',
   'files/layout.c',
   'files/npy.c',
@@ -15,6 +16,7 @@ key_file_sources = files(
   'files/rows.c',
   'files/sample.c',
   'files/source.c',
+  'files/stored_array.c',
   'files/text.c',
   'files/write.c',
 )

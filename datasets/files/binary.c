@@ -1,71 +1,8 @@
-/* Raw and SOSD files, and the step from any stored array to keys. */
-#include "number.h"
+/* Raw and SOSD files. */
 #include "readers.h"
+#include "stored_array.h"
 #include <inttypes.h>
 #include <stdlib.h>
-
-static key_kind natural_kind(const stored_array *array) {
-  const bool wide = array->item_bytes == 8;
-  if (array->letter == 'f') return wide ? KEY_F64 : KEY_F32;
-  if (array->letter == 'i') return wide ? KEY_I64 : KEY_I32;
-  return wide ? KEY_U64 : KEY_U32;
-}
-
-static uint64_t half_to_single(uint64_t half) {
-  const uint64_t sign = half >> 15 << 31, exponent = half >> 10 & 31, significand = half & 1023;
-  if (exponent == 0) return sign | real_to_bits(KEY_F32, (double)significand * 0x1p-24);
-  return sign | (exponent == 31 ? 255 : exponent + 127 - 15) << 23 | significand << 13;
-}
-
-/* An item as a key of its natural kind, with an integer's sign extended to 64 bits. */
-static uint64_t load_item(const char *bytes, const stored_array *array, size_t index) {
-  const unsigned char *item = (const unsigned char *)bytes + array->offset + index * array->stride;
-  const bool big_endian = array->swapped != HOST_IS_BIG_ENDIAN;
-  const size_t last = array->item_bytes - 1;
-  uint64_t bits = array->letter == 'i' && item[big_endian ? 0 : last] & 0x80 ? UINT64_MAX : 0;
-  for (size_t k = 0; k <= last; k++) bits = bits << 8 | item[big_endian ? k : last - k];
-  return array->letter == 'f' && array->item_bytes == 2 ? half_to_single(bits) : bits;
-}
-
-static bool convert_key(key_kind from, uint64_t bits, key_kind to, uint64_t *converted) {
-  if (kind_is_float(from)) return real_to_key(bits_to_real(from, bits), to, converted);
-  const bool negative = kind_is_signed(from) && bits >> 63;
-  return integer_to_key((integer){negative, negative ? -bits : bits}, to, converted);
-}
-
-static bool convert_array(source *in, const char *bytes, const stored_array *array, key_file *file) {
-  if (!within_limit(in, array->count, kind_bytes(file->kind))) return false;
-  void *keys = malloc(array->count * kind_bytes(file->kind) + 1);
-  if (!keys) return out_of_memory(in);
-  const key_kind natural = natural_kind(array);
-  for (size_t i = 0; i < array->count; i++) {
-    const uint64_t item = load_item(bytes, array, i);
-    uint64_t key = item;
-    if (natural != file->kind && !convert_key(natural, item, file->kind, &key)) {
-      char text[KEY_TEXT_BYTES] = "";
-      format_key(natural, item, text);
-      free(keys);
-      return refuse(in, "the number at index %zu, %s, does not fit %s exactly: leave out --type to keep %s",
-                    i, text, kind_name(file->kind), kind_name(natural));
-    }
-    kind_store(file->kind, keys, i, key);
-  }
-  file->keys = keys;
-  return true;
-}
-
-bool unpack_array(source *in, char *bytes, const stored_array *array, key_file *file) {
-  file->kind = in->options->has_kind ? in->options->kind : natural_kind(array);
-  file->count = array->count;
-  if (file->kind == natural_kind(array) && array->stride == kind_bytes(file->kind) &&
-      array->item_bytes == array->stride && !array->swapped) {
-    file->keys = memmove(bytes, bytes + array->offset, array->count * array->stride);
-    return true;
-  }
-  const bool done = convert_array(in, bytes, array, file);
-  free(bytes);
-  return done;
-}
 
 static stored_array packed_keys(key_kind kind, size_t offset, size_t size) {
   const size_t width = kind_bytes(kind);

@@ -1,5 +1,5 @@
 #include "layout.h"
-#include "readers.h"
+#include "number.h"
 #include "sample.h"
 #include <ctype.h>
 #include <inttypes.h>

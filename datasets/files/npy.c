@@ -1,5 +1,7 @@
 /* NumPy's .npy: a magic string, a version, the header's length, a Python dictionary, then the array. */
+#include "number.h"
 #include "readers.h"
+#include "stored_array.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>

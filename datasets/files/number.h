@@ -38,6 +38,9 @@ typedef struct number {
 /* `decimal` is '.', ',' or 0 for whichever the spelling implies. */
 bool parse_number(const char *text, char decimal, number *parsed);
 
+/* The number in text made of digits alone; false for any other text. Saturates. */
+bool column_number(const char *text, uint64_t *position);
+
 /* Rounds for a float type. False if it is out of range, or a fraction for an integer type. */
 bool number_to_key(const number *parsed, key_kind kind, uint64_t *bits);
 

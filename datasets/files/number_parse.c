@@ -154,3 +154,8 @@ bool parse_number(const char *text, char decimal, number *parsed) {
   if (is_digit(*text) || *text == '.' || *text == ',') return parse_decimal(text, decimal, parsed);
   return parse_word(text, parsed);
 }
+
+bool column_number(const char *text, uint64_t *position) {
+  *position = strtoull(text, NULL, 10);
+  return *text && !text[strspn(text, "0123456789")];
+}

@@ -1,6 +1,6 @@
 /* The writers of all four formats. */
 #include "number.h"
-#include "readers.h"
+#include "stored_array.h"
 #include <errno.h>
 
 static bool write_npy_header(FILE *stream, key_kind kind, size_t count) {
