@@ -4,8 +4,10 @@
 #include "radixlab.h"
 #include <argp.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct command {
   const char *name;
@@ -87,7 +89,20 @@ static int dispatch(int argc, char **argv) {
   return fail(EXIT_USAGE, "'%s' is not a command; 'radixlab --help' lists them", argv[1]);
 }
 
+/* The next file opened would take a closed stream's descriptor, and with it the notes or the output.
+ * /dev/null holds each place instead. For input and output it is opened the wrong way, so that using them
+ * still fails. */
+static void reserve_closed_streams(void) {
+  static const int modes[] = {
+      [STDIN_FILENO] = O_WRONLY, [STDOUT_FILENO] = O_RDONLY, [STDERR_FILENO] = O_WRONLY};
+  for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+    if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", modes[descriptor]) != descriptor)
+      die(EXIT_MACHINE, "a standard stream is closed, and /dev/null cannot take its place: %s",
+          strerror(errno));
+}
+
 int main(int argc, char **argv) {
+  reserve_closed_streams();
   argp_err_exit_status = EXIT_USAGE;
   const int status = dispatch(argc, argv);
   if ((fflush(stdout) || ferror(stdout)) && status == EXIT_DONE)

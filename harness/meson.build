@@ -16,6 +16,7 @@ harness_sources = files(
   'commands/scripts.c',
   'commands/sort.c',
   'machine/device.c',
+  'machine/memory.c',
   'machine/supervisor.c',
   'main.c',
   'messages.c',

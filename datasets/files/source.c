@@ -40,7 +40,7 @@ static size_t byte_limit(const source *in) {
 
 bool within_limit(source *in, uint64_t count, size_t item_bytes) {
   if (count <= byte_limit(in) / item_bytes) return true;
-  refuse(in, "too large: the limit is %zu bytes, half of this machine's memory", byte_limit(in));
+  refuse(in, "too large: the limit is %zu bytes, half of the memory available", byte_limit(in));
   in->problem->machine = true;
   return false;
 }

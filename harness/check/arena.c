@@ -1,7 +1,7 @@
 #include "arena.h"
-#include "commands/input.h"
 #include "inputs.h"
 #include "machine/device.h"
+#include "machine/memory.h"
 #include "reference.h"
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* radixlab gen: writes the keys that `run` times, so that other tools can be measured on them. */
 #include "commands.h"
-#include "input.h"
+#include "machine/memory.h"
 #include "messages.h"
 #include "options.h"
 #include "output.h"
@@ -59,7 +59,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 static int generate_and_write(gen_request *request) {
   const size_t most = key_memory_limit() / kind_bytes(request->kind);
   if (request->count > most)
-    return fail(EXIT_MACHINE, "--n %" PRIu64 " does not fit: half of this machine's memory holds %zu %s keys",
+    return fail(EXIT_MACHINE, "--n %" PRIu64 " does not fit: half of the memory available holds %zu %s keys",
                 request->count, most, kind_name(request->kind));
   void *keys = malloc((request->count + 1) * kind_bytes(request->kind));
   if (!keys) return fail(EXIT_MACHINE, "out of memory for %" PRIu64 " keys", request->count);

@@ -1,10 +1,10 @@
 #include "input.h"
+#include "machine/memory.h"
 #include "messages.h"
 #include "options.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 const char *const format_names[] = {"npy", "raw", "sosd", "text", NULL};
 
@@ -76,8 +76,6 @@ bool describes_a_file(const read_options *options) {
   return options->has_format || options->column || options->separator || options->decimal ||
          options->header != HEADER_DETECT || options->skip_lines || options->skip_empty;
 }
-
-size_t key_memory_limit(void) { return (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE); }
 
 static void print_note(const char *text) { note("note: %s", text); }
 

@@ -13,9 +13,6 @@ bool describes_a_file(const read_options *options); /* whether any of those opti
 
 extern const char *const format_names[]; /* by file_format, ending with null */
 
-/* The most bytes of keys that a command takes: half the memory, since a sort needs a second buffer. */
-size_t key_memory_limit(void);
-
 /* Reads a file, or standard input for "-". Prints notes and problems, and returns an exit status. */
 int load_keys(const char *path, const read_options *options, key_file *file);
 

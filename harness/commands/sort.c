@@ -1,6 +1,7 @@
 /* radixlab sort: a file of keys in; the sorted keys, or the permutation that sorts them, out. */
 #include "commands.h"
 #include "input.h"
+#include "machine/memory.h"
 #include "messages.h"
 #include "options.h"
 #include "output.h"
@@ -125,7 +126,8 @@ static int sort_and_write(sort_request *request, const radixlab_impl *impl, cons
     const int status = sort_keys(impl, job);
     return status ? status : finish_key_output(&request->output, file->kind, file->keys, file->count);
   }
-  uint64_t *indexes = malloc((file->count + 1) * sizeof *indexes);
+  const size_t needed = 2 * file->count * (kind_bytes(file->kind) + sizeof(uint64_t));
+  uint64_t *indexes = needed <= memory_limit() ? malloc((file->count + 1) * sizeof *indexes) : NULL;
   if (!indexes) return fail(EXIT_MACHINE, "out of memory for %zu indexes", file->count);
   int status = sort_indexes(impl, job, indexes);
   if (!status) status = finish_key_output(&request->output, KEY_I64, indexes, file->count);

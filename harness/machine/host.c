@@ -1,5 +1,5 @@
 #include "host.h"
-#include "messages.h"
+#include "memory.h"
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -35,24 +35,9 @@ static bool read_entry(const char *path, const char *label, char value[LINE]) {
   return true;
 }
 
-/* The tightest memory limit of this process's control group and those above it, as Slurm and Docker set. */
-static size_t group_limit(void) {
-  size_t limit = SIZE_MAX;
-  char group[LINE], value[LINE];
-  if (!read_entry("/proc/self/cgroup", "0::", group)) return limit;
-  for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-    *end = '\0';
-    char *path = format_text("/sys/fs/cgroup%s/memory.max", group);
-    const size_t bytes = read_entry(path, "", value) ? strtoull(value, NULL, 10) : 0;
-    if (bytes && bytes < limit) limit = bytes;
-    free(path);
-  }
-  return limit;
-}
-
 size_t host_free_bytes(void) {
   char value[LINE];
-  const size_t limit = group_limit();
+  const size_t limit = memory_limit();
   if (!read_entry("/proc/meminfo", "MemAvailable", value)) return limit;
   const size_t available = strtoull(value, NULL, 10) * 1024;
   return available < limit ? available : limit;

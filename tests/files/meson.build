@@ -3,6 +3,11 @@ test('generators', executable('test_generate', 'test_generate.c', dependencies: 
 
 test('readers', executable('test_readers', 'test_readers.c', dependencies: [datasets_dep, cmocka]), suite: 'files')
 
+test('memory limits',
+     executable('test_memory', 'test_memory.c', link_with: harness_lib, include_directories: harness_include,
+                dependencies: [harness_deps, radixlab_dep, cmocka]),
+     workdir: meson.current_source_dir(), suite: 'files')
+
 test('fuzzing corpus',
      executable('test_corpus', 'test_corpus.c', 'fuzz_readers.c', key_file_sources,
                 c_args: sanitizers + ['-DLINE_LIMIT=128', '-g1'], link_args: sanitizers,

@@ -1,5 +1,6 @@
 """The options of sort and gen, and output that appears whole or not at all."""
 
+import functools
 import os
 import resource
 import signal
@@ -155,6 +156,25 @@ class OutputTest(ProgramTest):
             ("a.npz", "--output-format"),
         ]:
             self.refused(cause, "sort", "-o", path, stdin="1\n")
+
+
+class ClosedStreamTest(ProgramTest):
+    def test_notes_never_land_in_the_output(self):
+        self.write("a.txt", "x\n3\n1\n")
+        self.sort("a.txt", "-o", "open.npy")
+        self.assertIn("note", self.notes)
+        for closed in (2, 3), (0, 3):
+            self.sort("a.txt", "-o", "closed.npy", preexec_fn=functools.partial(os.closerange, *closed))
+            self.assertEqual(self.read("closed.npy"), self.read("open.npy"))
+
+    def test_closed_input_is_not_an_empty_file(self):
+        old = self.write("a.txt", "old")
+        self.refused("standard input: cannot read", "sort", "-o", old, preexec_fn=lambda: os.close(0))
+        self.assertEqual(self.read(old), b"old")
+
+    def test_closed_output_is_reported(self):
+        for command in ("gen", "--n", "3"), ("sort",), ("--version",):
+            self.refused("standard output", *command, stdin="1\n", status=3, preexec_fn=lambda: os.close(1))
 
 
 if __name__ == "__main__":
