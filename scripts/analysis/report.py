@@ -12,29 +12,40 @@ from .pages.publish import PAGE, README, add_format_option, publish
 from .results import Run, read_runs
 from .sections import (
     blocks,
+    choice,
     cpu,
+    headline,
     inputs,
     ladder,
+    losses,
     method,
     mirror,
     overheads,
+    segments,
     throughput,
     versus_cpu,
     versus_cub,
+    workloads,
 )
 from .timings import Timings
 from .words import code, listed, plain
 
+# The report opens with the first finding of each section, in this order, until it has enough.
+MOST_FINDINGS = 8
 SECTIONS = (
-    throughput.section,
+    choice.section,
+    workloads.section,
     versus_cub.section,
+    segments.section,
+    losses.section,
     versus_cpu.section,
     ladder.section,
     blocks.section,
-    inputs.section,
-    throughput.own_keys,
-    overheads.section,
     cpu.section,
+    throughput.own_keys,
+    throughput.section,
+    inputs.section,
+    overheads.section,
     mirror.section,
     method.section,
     method.left_out,
@@ -80,19 +91,24 @@ def _default_folder(results: list[Path]) -> Path:
 
 
 def compose(runs: list[Run]) -> Document:
-    """The findings of every run, then each section with the runs side by side."""
+    """The findings of every run and the headline chart, then each section with the runs side by side."""
     timings = [Timings(run) for run in runs]
     parts = [[(one.run, build(one)) for one in timings] for build in SECTIONS]
-    findings = Section("Findings")
+    opening = Section("Findings")
     for index, run in enumerate(runs):
-        sections = [part[index][1] for part in parts]
-        timed = any(row.time for row in run.rows.values())
-        findings.add(f"Measured on {run.description}." + ("" if timed else " No case has a time."))
-        # What went wrong is in the last section, and has to be read first.
-        findings.add(*(Bullets(one.title, one.findings) for one in sections[-1:] + sections[:-1]))
+        findings = [finding for part in parts for finding in part[index][1].findings[:1]]
+        opening.add(
+            f"Measured on {run.description}.",
+            *(f"Warning: {warning}" for warning in method.warnings(run)),
+            Bullets("", findings[:MOST_FINDINGS]),
+        )
+    opening.add(*_side_by_side([(one.run, headline.section(one)) for one in timings]).blocks)
+    for _, section in (entry for part in parts for entry in part):
+        if section.findings:
+            section.blocks.insert(0, Bullets("", section.findings))
     merged = [_side_by_side(part) for part in parts]
     title = f"Sorting on {listed(code(run.name) for run in runs)}"
-    return Document(title, [findings, *(section for section in merged if section.blocks)])
+    return Document(title, [opening, *(section for section in merged if section.blocks)])
 
 
 def _side_by_side(part: list[tuple[Run, Section]]) -> Section:
@@ -111,7 +127,9 @@ def _side_by_side(part: list[tuple[Run, Section]]) -> Section:
         shown = {panel.machine for panel in chart.panels}
         runs = [run for run, _ in part if run.name in shown]
         chart.caption += f" Measured on {listed(run.description for run in runs)}."
-        chart.subtitle = (runs[0].hardware or runs[0].name) if len(runs) == 1 else ""
+        if len(runs) == 1:
+            chart.subtitle = f"{chart.subtitle} {runs[0].hardware or runs[0].name}".lstrip(" ")
+        chart.unstable = frozenset(impl for run in runs for impl in run.unstable)
     return merged
 
 
@@ -130,5 +148,5 @@ def _merge_chart(merged: Section, charts: dict[tuple[str, str], Chart], run: Run
 
 def _labelled(block: Block, run: Run) -> Block:
     if isinstance(block, Table | Bullets):
-        return replace(block, title=f"{block.title}, on {code(run.name)}")
+        return replace(block, title=f"{block.title}, on {code(run.name)}" if block.title else code(run.name))
     return f"{code(run.name)}: {block}"

@@ -53,6 +53,10 @@ class Run:
     def fact(self, key: str) -> str:
         return "; ".join(self.facts(key))
 
+    def version(self, impl: str) -> str:
+        """Of a peer's library. All of CUB's sorts share one."""
+        return self.fact(f"{impl}_version") or (self.fact("cub_version") if impl.startswith("cub") else "")
+
     @property
     def hardware(self) -> str:
         return ", ".join(self.facts("gpu") + self.facts("cpu"))
@@ -69,6 +73,10 @@ class Run:
     def copy_bytes_per_s(self) -> float | None:
         rates = [folder.copy_bytes_per_s for folder in self.folders if folder.copy_bytes_per_s]
         return statistics.median(rates) if rates else None
+
+    @property
+    def unstable(self) -> frozenset[str]:
+        return frozenset(row.case.impl for row in self.rows.values() if not row.stable)
 
     @property
     def winners(self) -> list[Winner]:

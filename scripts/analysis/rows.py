@@ -35,6 +35,10 @@ class Kind(NamedTuple):
     segments: str = ""  # the layout's name, or empty for one array
 
     @property
+    def key_bytes(self) -> int:
+        return self._replace(value="none").item_bytes
+
+    @property
     def item_bytes(self) -> int:
         if self.key in RECORD_TYPES:
             return int(self.key.removeprefix("rec"))

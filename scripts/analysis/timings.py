@@ -5,18 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
+from .distributions import dist_rank, is_workload
 from .results import Run
 from .rows import Case, Estimate, Job, Kind
-from .words import code, is_power_of_two, plural
-
-CUB = ("cub", "cub64")
-LADDER = ("naive", "bitwise", "onesweep", "hybrid")
-GPU_PEERS = (*CUB, "cub-merge", "thrust", "thrust-cached")
-CPU_SORTS = ("serial-decimal", "serial", "parallel", "qsort", "vqsort", "ips4o")
-DISTRIBUTIONS = (
-    *("uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal"),
-    *("sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"),
-)
+from .words import code, is_power_of_two, marked, plural
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -29,15 +21,13 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
     return groups
 
 
-def dist_rank(dist: str) -> tuple[int, str]:
-    return DISTRIBUTIONS.index(dist) if dist in DISTRIBUTIONS else len(DISTRIBUTIONS), dist
-
-
 @dataclass(frozen=True)
 class Timing:
     """A case that has a time."""
 
     case: Case
+    role: str
+    stable: bool
     time: Estimate
     scratch_bytes: float | None
 
@@ -67,19 +57,33 @@ class Timing:
 
     @property
     def on_gpu(self) -> bool:
-        if self.impl in CPU_SORTS or self.impl == "serial-reverse":
-            return False
-        return self.impl in LADDER + GPU_PEERS or self.scope != "call" or not self.case.threads
+        return self.scope != "call" or not self.case.threads
+
+    @property
+    def device(self) -> str:
+        return "GPU" if self.on_gpu else "CPU"
+
+    @property
+    def is_cub(self) -> bool:
+        return self.role == "peer" and self.impl.startswith("cub")
 
     @property
     def rate(self) -> Estimate:
         """Keys a nanosecond, which is Gkeys/s."""
         return self.time.into(self.n)
 
+    def copies(self, copy_bytes_per_s: float) -> float:
+        """How many times a device copy could have read and written the data meanwhile."""
+        return self.time.value * 1e-9 * copy_bytes_per_s / (2 * self.n * self.kind.item_bytes)
+
+    @property
+    def name(self) -> str:
+        return marked(code(self.impl), stable=self.stable)
+
     @property
     def label(self) -> str:
         threaded = not self.on_gpu and self.case.threads > 1
-        return code(self.impl) + (f" on {plural(self.case.threads, 'thread')}" if threaded else "")
+        return self.name + (f" on {plural(self.case.threads, 'thread')}" if threaded else "")
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,24 @@ class Contest:
     @property
     def speedup(self) -> Estimate:
         return self.rival.time.over(self.ours.time)
+
+
+Filter = Callable[[Timing], bool]
+
+
+def named(impl: str) -> Filter:
+    return lambda timing: timing.impl == impl
+
+
+def general(timings: Iterable[Timing]) -> list[Timing]:
+    """Those that have no section of their own, as the workloads and segments do."""
+    return [timing for timing in timings if not timing.kind.segments and not is_workload(timing.job)]
+
+
+def contenders(timings: list[Timing]) -> list[Timing]:
+    """Those to hold against the peers: our tuned sort, then plugins. Failing both, the teaching sorts."""
+    found = [timing for role in ("tuned", "plugin") for timing in timings if timing.role == role]
+    return found or [timing for timing in timings if timing.role == "teaching"]
 
 
 def fastest(timings: Iterable[Timing]) -> Timing | None:
@@ -129,7 +151,7 @@ class Timings:
     def __init__(self, run: Run) -> None:
         self.run = run
         timed = [
-            Timing(row.case, row.time, row.scratch_bytes)
+            Timing(row.case, row.role, row.stable, row.time, row.scratch_bytes)
             for row in run.rows.values()
             if row.time and row.case.job.n
         ]
@@ -147,24 +169,27 @@ class Timings:
             for name in (names, *names.split("; "))
         }
 
-    def best(self, impls: Iterable[str], job: Job) -> Timing | None:
-        names = set(impls)
-        return fastest(timing for timing in self._rivals.get(job, []) if timing.impl in names)
+    def best(self, accept: Filter, job: Job) -> Timing | None:
+        return fastest(filter(accept, self._rivals.get(job, [])))
 
-    def against(self, rivals: Iterable[str], timings: Iterable[Timing]) -> list[Contest]:
+    def against(self, is_rival: Filter, timings: Iterable[Timing]) -> list[Contest]:
         """Each timing beside the fastest of the rivals on the same input, in the same scope."""
-        names = set(rivals)
-        return [Contest(ours, rival) for ours in timings if (rival := self.best(names, ours.job))]
+        return [Contest(ours, rival) for ours in timings if (rival := self.best(is_rival, ours.job))]
 
-    def against_cpu(self, rivals: Iterable[str], timings: Iterable[Timing]) -> list[Contest]:
-        """Likewise for CPU rivals. Their keys start and end on the host, so their `call` time also answers a
+    def against_cub(self, timings: Iterable[Timing]) -> list[Contest]:
+        return self.against(lambda rival: rival.is_cub, timings)
+
+    def against_cpu(self, is_rival: Filter, timings: Iterable[Timing]) -> list[Contest]:
+        """For CPU rivals. Their keys start and end on the host, so their `call` time also answers a
         `transfer` time. A `device` time leaves out the call itself, and is never held against one."""
-        names = set(rivals)
         return [
             Contest(ours, rival)
             for ours in timings
-            if ours.scope != "device" and (rival := self.best(names, ours.job._replace(scope="call")))
+            if ours.scope != "device" and (rival := self.best(is_rival, ours.job._replace(scope="call")))
         ]
+
+    def versioned(self, peer: Timing) -> str:
+        return marked(f"{code(peer.impl)} {self.run.version(peer.impl)}".rstrip(" "), stable=peer.stable)
 
     def is_file(self, dist: str) -> bool:
         return dist in self._inputs or "." in dist

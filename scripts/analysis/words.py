@@ -26,6 +26,10 @@ def plain(sentence: str) -> str:
     return sentence.replace(FENCE, "")
 
 
+def marked(name: str, *, stable: bool) -> str:
+    return name if stable else f"{name} (unstable)"
+
+
 def listed(items: Iterable[str]) -> str:
     *most, last = items
     return f"{', '.join(most)} and {last}" if most else last

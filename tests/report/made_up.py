@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+from itertools import product
 from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
@@ -35,6 +36,9 @@ def row(impl, ns, n=1 << 20, reach=0.002, **cells):
         base |= {"status": "ok", "samples": 21, "median_ns": round(ns), "scratch_bytes": 4096}
         base |= {"ci_low_ns": round(ns * (1 - reach)), "ci_high_ns": round(ns * (1 + reach))}
     return base | cells
+
+
+TWO_SIZES = [row(impl, ns * n, n) for impl, ns in (("serial", 20), ("vqsort", 5)) for n in (1 << 10, 1 << 20)]
 
 
 def write_results(folder, rows, **facts):
@@ -67,8 +71,9 @@ def whole_run():
     inputs = [
         ({"dist": "zipf"}, 8, 4),
         ({"dist": "equal"}, 0.5, 4),
-        ({"dist": "nasty"}, 4, 5),
-        ({"dist": "nastier"}, 1, 5),
+        ({"dist": "sorted"}, 0.125, 4),
+        ({"dist": "overfull"}, 4, 5),
+        ({"dist": "nested"}, 1, 5),
         ({"key_type": "u64"}, 4, 12),
         ({"value_type": "u32"}, 6, 9),
         ({"n": 1000003}, 0.1, 0.16),
@@ -81,6 +86,43 @@ def whole_run():
     rows += [row(way, ms * 1e6, 1 << 27, op="mirror", key_type="rec8") for way, ms in ways.items()]
     rows.append(row("serial", None, 1 << 30, status="skipped", reason="would take 16 s"))
     return rows
+
+
+def workload_run():
+    """CUB's fastest sort takes 6 ms. hybrid is 2 times as fast on 4-byte keys and 3 times on 8-byte keys, but
+    for 8 times on logits and half as fast on experts as pairs. parallel is 1.5 times as fast as vqsort."""
+    keys = {"f32": "logits activations scores", "i32": "nullable experts", "u32": "cells morton"}
+    keys |= {"i64": "tokens bursts", "u64": "edges coo splat"}
+    ranges = {"experts": "0:7", "cells": "0:21", "morton": "0:30", "coo": "0:40", "splat": "0:45"}
+    exceptions = {("logits", "none"): 8, ("experts", "u32"): 0.5}
+    rows = []
+    for key, dists in keys.items():
+        for dist in dists.split():
+            cells = {"dist": dist, "key_type": key, "bits": ranges.get(dist, "")}
+            for n, value in product((1 << 12, 1 << 24), ("none", "u32")):
+                speedup = exceptions.get((dist, value), 2 if "32" in key else 3)
+                times = {"hybrid": 6 / speedup, "cub": 6, "cub64": 7}
+                times |= {"cub": 9, "cub-merge": 6} if n == 1 << 12 and dist not in ranges else {}
+                rows += [row(impl, ms * 1e6, n, value_type=value, **cells) for impl, ms in times.items()]
+            rows.append(row("parallel", 2e8, 1 << 24, **cells))
+            if dist not in ranges:
+                rows.append(row("vqsort", 3e8, 1 << 24, stable="no", **cells))
+                rows.append(row("ips4o", 9e8, 1 << 24, stable="no", **cells))
+    return rows
+
+
+def segments_run():
+    """Each of CUB's three sorts is the fastest on one layout."""
+    times = {"rows-256": (1, 24, 9, 8), "power-law": (8, 17, 4, 5), "rows-8": (0.5, 1, 30, 5)}
+    impls = ("hybrid", "cub-segmented", "cub-segmented-radix", "cub-packed")
+    cells = {"key_type": "f32", "value_type": "u32", "dist": "gaussian"}
+    rows = [
+        row(impl, ms * 1e6, 1 << 26, segments=layout, **cells)
+        for layout in times
+        for impl, ms in zip(impls, times[layout], strict=True)
+    ]
+    rows += [row(i, ns, segments="rows-8", dist="sorted") for i, ns in (("hybrid", 1e4), ("cub-packed", 1e6))]
+    return [*rows, row("parallel", 1e8, segments="rows-8")]
 
 
 class CommandTest(unittest.TestCase):

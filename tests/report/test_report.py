@@ -1,8 +1,7 @@
-"""What the report says, and that its charts are drawn."""
+"""The files of a report, and that its charts are drawn."""
 
 import base64
 import os
-import random
 import re
 import resource
 import subprocess
@@ -10,15 +9,7 @@ import sys
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from made_up import CommandTest, row, whole_run
-
-from analysis.charts.script import Writer
-from analysis.charts.styles import BUILT_IN, styles_for
-from analysis.pages import markdown
-from analysis.report import compose
-from analysis.results import read_runs
-
-TWO_SIZES = [row(impl, ns * n, n) for impl, ns in (("serial", 20), ("vqsort", 5)) for n in (1 << 10, 1 << 20)]
+from made_up import TWO_SIZES, CommandTest, row, segments_run, whole_run, workload_run
 
 
 def texts(svg):
@@ -41,95 +32,6 @@ class Page(HTMLParser):
         self.words.append(data)
 
 
-class FindingsTest(CommandTest):
-    def compose(self, rows, **facts):
-        return compose(read_runs([self.results("r", rows, **facts)]))
-
-    def says(self, rows):
-        return markdown.render(self.compose(rows), "svg").replace("`", "")
-
-    def test_every_question_is_answered_at_the_top(self):
-        findings = self.says(whole_run()).split("\n## ")[1]
-        for answer in (
-            "is hybrid, at 33.6 Gkeys/s or 2.00 ms, followed by cub64 at 16.8 Gkeys/s",
-            "over the faster CUB is 2.00× on u32 keys, 3.00× on u64 keys and 1.50× on u32+u32 pairs",
-            "Of 17 cases against CUB in all scopes, hybrid is ahead in 16, behind in 1",
-            "Over 3 distributions the geometric mean of hybrid's speed-up over CUB is 2.00×",
-            "Over 2 adversarial inputs the geometric mean of hybrid's speed-up over CUB is 2.50×",
-            "1.75× on genome.npy",
-            "on the GPU, hybrid sorts 2^26 u32 keys at 400× the speed of serial, and is ahead from 2^18 keys",
-            "download, hybrid sorts 2^26 u32 keys at 50.0× the speed of serial",
-            "2.50× the speed of the best CPU sort (parallel on 8 threads)",
-            "bitwise is 4.00× as fast as naive, onesweep is 4.00× as fast as bitwise and hybrid is 2.50×",
-            "2.00 TB/s, naive takes as long as 298 copies of its input and hybrid as long as 7.45",
-            "For naive on 2^26 u32 keys, 256 is 3.00× as fast as 32",
-            "hybrid takes from 500 µs (equal) to 8.00 ms (zipf)",
-            "hybrid takes 2.00× as long with 64-bit keys and 3.00× as long with 32-bit values",
-            "the transfers cost 17.5 ms",
-            "3.00 ms on 2^26 u32 keys (1.46× the time without them)",
-            "parallel goes from 168 Mkeys/s on 1 thread to 1.34 Gkeys/s on 8, 8.00× the speed",
-            "1.25× over vqsort (1 thread each), 4.00× over ips4o (8 threads each)",
-            "1.00 GiB of 8-byte records is reverse",
-            "reverse reaches 95% on 8-byte records",
-        ):
-            self.assertIn(answer, findings)
-
-    def test_losses_and_cases_left_out_are_published(self):
-        report = self.says([*whole_run(), row("mine", None, status="wrong", reason="keys out of order")])
-        self.assertIn("| zipf | 2^26 u32 keys | device | 8.00 ms | cub | 4.00 ms | 0.500× |", report)
-        self.assertIn("| skipped | serial | u32 keys (uniform) | 2^30 | would take 16 s | 1 |", report)
-        self.assertRegex(
-            report, r"Chip A\)\.\n\n\*\*Cases left out\*\*\n\n- Some sorts failed, .*: mine has 1 wrong row"
-        )
-
-    def test_a_device_time_is_never_held_against_a_cpu(self):
-        report = self.says([one for one in whole_run() if one["scope"] == "device" or one["threads"]])
-        self.assertNotIn("the speed of serial", report)
-        self.assertNotIn("best CPU sort", report)
-        self.assertIn("timed only in the device scope", report)
-
-    def test_a_sweep_of_blocks_does_not_flatter_the_usual_block(self):
-        rows = [row("hybrid", 100e3, n, block=256) for n in (1 << 10, 1 << 20)]
-        rows += [row("hybrid", 50e3, block=512), row("cub", 200e3)]
-        self.assertIn("over the faster CUB is 2.00× on u32 keys", self.says(rows))
-
-    def test_the_winners_of_tune(self):
-        folder = self.results("r", [row("naive", 1e6, block=32), row("naive", 2e6, block=256)])
-        winners = "impl,key_type,value_type,n,block,ties,occupancy\nnaive,u32,none,1048576,32,64 128,0.5000\n"
-        (folder / "winners.csv").write_text(winners)
-        report = markdown.render(compose(read_runs([folder])), "svg")
-        self.assertIn("32 is 2.00× as fast as 256", report)
-        self.assertIn("| `naive` | 2^20 u32 keys | 32 | 64 128 | 50% |", report)
-
-    def test_partial_data_gets_only_its_sections(self):
-        titles = [section.title for section in self.compose(TWO_SIZES).sections]
-        expected = [
-            "Throughput",
-            "Speed-up over the CPU baseline",
-            "The CPU sorts",
-            "Method",
-            "Cases left out",
-        ]
-        self.assertEqual(titles, ["Findings", *expected])
-
-    def test_any_part_of_a_run_can_be_reported(self):
-        rows = [*whole_run(), row("serial", 0, 0), row("hybrid", 0, 1), row("mine", 5, 3, scope="call")]
-        for seed in range(150):
-            chance = random.Random(seed)
-            document = self.compose(chance.sample(rows, chance.choice([1, 2, 5, 20, 60, 100])))
-            text = markdown.render(document, "svg")
-            for chart in document.charts:
-                names = (series.name for panel in chart.panels for series in panel.series)
-                text += "".join(vars(Writer(chart, styles_for(names)).source()).values())
-                self.assertRegex(chart.caption, "Scope: .*95%.*Measured on .*card-a")
-            self.assertNotRegex(text, r"\b(nan|inf|None)\b", f"seed {seed}")
-
-    def test_styles_are_distinct_and_do_not_depend_on_company(self):
-        styles = styles_for([*BUILT_IN, *(f"plugin-{number}" for number in range(20))])
-        self.assertEqual(len(set(styles.values())), len(styles))
-        self.assertEqual(styles_for(["mine"])["mine"], styles_for(["cub", "hybrid", "mine"])["mine"])
-
-
 class FilesTest(CommandTest):
     def test_a_whole_report(self):
         self.command("report", self.results("r", whole_run()))
@@ -144,6 +46,14 @@ class FilesTest(CommandTest):
         images = [link for link in Page(out / "report.html").links if not link.startswith("#")]
         embedded = [base64.b64decode(link.removeprefix("data:image/svg+xml;base64,")) for link in images]
         self.assertEqual(embedded, [(out / name).read_bytes() for name in linked])
+
+    def test_the_band_of_the_workloads_and_the_marks_of_unstable_sorts(self):
+        self.command("report", self.results("r", workload_run() + segments_run(), cub_version="3.5.0"))
+        drawn = {path.stem: texts(path.read_bytes()) for path in (self.folder / "r/report").glob("*.svg")}
+        title = "Speed-up over the fastest CUB 3.5.0 sort on the 12 workloads"
+        self.assertLessEqual({title, "4-byte keys", "2.00", "8-byte keys", "3.00"}, set(drawn["headline"]))
+        self.assertLessEqual({"parallel", "vqsort (unstable)"}, set(drawn["workloads-cpu"]))
+        self.assertIn("rows-256, 2²⁶", drawn["segments-gpu"])
 
     def test_other_formats_and_an_edited_script(self):
         self.command("report", self.results("r", TWO_SIZES), "-o", "out", "--format", "pdf,png")

@@ -27,6 +27,19 @@ def ticks_for(axis: Axis, values: Sequence[float], pixels: float) -> Ticks:
     return _logarithmic(low, high, most)
 
 
+def ticks_at(sizes: Sequence[float], pixels: float) -> Ticks | None:
+    """A tick at each size, with room for a figure over the first and the last; if that many fit."""
+    exponents = sorted({math.log2(size) for size in sizes})
+    margin = max(0.3, (exponents[-1] - exponents[0]) * 0.08)
+    low, high = exponents[0] - margin, exponents[-1] + margin
+    crowded = any(
+        (upper - lower) / (high - low) * pixels < PIXELS_A_TICK for lower, upper in pairwise(exponents)
+    )
+    if crowded or not all(exponent.is_integer() for exponent in exponents):
+        return None
+    return Ticks(2**low, 2**high, True, [(2**e, f"2^{{{e:.0f}}}") for e in exponents])
+
+
 def _label(value: float) -> str:
     if value and not 1e-3 <= value < 1e5:
         mantissa, exponent = f"{value:.0e}".split("e")

@@ -35,17 +35,19 @@ class Axis:
 
 @dataclass
 class Chart:
-    """`lines` and `scatter` draw `values` upwards against `across`, `dots` draws them rightwards with a row
-    for each name, and `heat` prints them in cells."""
+    """`lines` and `scatter` draw `values` upwards against `across`, and `band` also shades from their
+    low ends to their high. `dots` draws them rightwards with a row for each name, and `heat` prints them in
+    cells."""
 
     name: str  # of its files
-    form: Literal["lines", "scatter", "dots", "heat"]
+    form: Literal["lines", "scatter", "band", "dots", "heat"]
     title: str
     caption: str
     values: Axis
     across: Axis = Axis("")
     panels: list[Panel] = field(default_factory=list)
     subtitle: str = ""
+    unstable: frozenset[str] = frozenset()  # the series that the legend marks so
 
 
 def series_of(points: Iterable[tuple[str, Point]]) -> list[Series]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..words import pieces
-from .axes import Ticks, ticks_for
+from ..words import marked, pieces
+from .axes import Ticks, ticks_at, ticks_for
 from .layout import Box, Layout, fitted, rows_of
 from .model import Chart, Panel, Series
 from .styles import Style
@@ -70,7 +70,8 @@ class Writer:
         self.chart = chart
         used = {series.name for panel in chart.panels for series in panel.series}
         self.styles = {name: style for name, style in styles.items() if name in used and chart.form != "heat"}
-        self.layout = Layout(chart, list(self.styles))
+        self.legend = [marked(name, stable=name not in chart.unstable) for name in self.styles]
+        self.layout = Layout(chart, self.legend)
         self.blocks: list[str] = []
 
     def source(self) -> Source:
@@ -97,7 +98,7 @@ class Writer:
     def _legend(self) -> list[str]:
         if not self.styles:
             return []
-        names = [quoted(fitted(name, self.layout.legend_column - 40)) for name in self.styles]
+        names = [quoted(fitted(name, self.layout.legend_column - 40)) for name in self.legend]
         return [
             "",
             _array("names", names),
@@ -126,8 +127,8 @@ class Writer:
         lines.append(f"reference_count = {len(panel.references)}")
         if panel.references:  # gnuplot has no empty array
             lines.append(_array("references", [f"{value:.6g}" for value in panel.references]))
-        # Machines side by side share a scale.
-        values = _values(other for other in self.chart.panels if other.title == panel.title)
+        # Machines side by side share a scale, and so do all bands.
+        values = _values(p for p in self.chart.panels if p.title == panel.title or self.chart.form == "band")
         if self.chart.form == "dots":
             return lines + self._dots(panel, series, ticks_for(self.chart.values, values, box.width * 0.8))
         upwards = ticks_for(self.chart.values, values, box.height * 1.3)
@@ -141,10 +142,13 @@ class Writer:
             rows = sorted((float(point.at), point.estimate) for point in one.points)
             self._block(one.name, "x value low high", (f"{x:.12g} {_numbers(y)}" for x, y in rows))
         positions = [float(point.at) for one in series for point in one.points]
+        measured = ticks_at(positions, box.width) if self.chart.form == "band" else None
         return [
-            f"joined = {int(self.chart.form == 'lines')}",
+            f"figures = {int(bool(measured) and len(series) == 1)}"
+            if self.chart.form == "band"
+            else f"joined = {int(self.chart.form == 'lines')}",
             f"x_label = {quoted(self.chart.across.label)}; y_label = {quoted(self.chart.values.label)}",
-            *_axis("x", ticks_for(self.chart.across, positions, box.width)),
+            *_axis("x", measured or ticks_for(self.chart.across, positions, box.width)),
             *_axis("y", upwards),
         ]
 

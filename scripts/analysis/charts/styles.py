@@ -15,8 +15,8 @@ class Style(NamedTuple):
     marker: int
 
 
-# The colours are Okabe and Ito's and Paul Tol's, both chosen for colour-blind readers. No two sorts share a
-# marker either, so a chart also reads in grey; ours are filled and the peers' are not.
+# The colours are Okabe and Ito's and Paul Tol's, both chosen for colour-blind readers. No two sorts of a
+# device share a marker either, so a chart also reads in grey; ours are filled and the peers' are not.
 BUILT_IN = {
     "hybrid": Style("#d55e00", CIRCLE),
     "onesweep": Style("#009e73", SQUARE),
@@ -25,6 +25,9 @@ BUILT_IN = {
     "cub": Style("#56b4e9", SQUARE + HOLLOW),
     "cub64": Style("#0072b2", DIAMOND + HOLLOW),
     "cub-merge": Style("#332288", UP + HOLLOW),
+    "cub-segmented": Style("#117733", DOWN + HOLLOW),
+    "cub-segmented-radix": Style("#aa4499", PENTAGON + HOLLOW),
+    "cub-packed": Style("#004488", CIRCLE + HOLLOW),
     "thrust": Style("#000000", CROSS),
     "thrust-cached": Style("#777777", PLUS),
     "parallel": Style("#882255", DIAMOND),

@@ -33,7 +33,7 @@ Block = str | Bullets | Table | Chart
 class Section:
     title: str
     blocks: list[Block] = field(default_factory=list)
-    findings: list[str] = field(default_factory=list)  # for the top of the report
+    findings: list[str] = field(default_factory=list)  # one sentence each, the weightiest first
 
     def add(self, *blocks: Block | None) -> None:
         """Leaves out whatever has nothing to show, so that partial data gets the parts it supports."""
@@ -44,8 +44,11 @@ class Section:
                 self.blocks.append(block)
 
     def find(self, *sentences: str) -> None:
-        if finding := " ".join(filter(None, sentences)):
-            self.findings.append(finding)
+        self.findings += filter(None, sentences)
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [block for block in self.blocks if isinstance(block, Chart)]
 
 
 def _is_empty(block: Block) -> bool:
@@ -63,4 +66,4 @@ class Document:
 
     @property
     def charts(self) -> list[Chart]:
-        return [block for section in self.sections for block in section.blocks if isinstance(block, Chart)]
+        return [chart for section in self.sections for chart in section.charts]

@@ -5,9 +5,11 @@ import re
 from ..charts.model import Axis, Chart, Panel, Point, Series
 from ..pages.model import Section, Table
 from ..results import Winner
-from ..timings import LADDER, Timing, Timings, best_supported, by_kind, grouped, leading_scope
+from ..rows import Estimate
+from ..timings import Timing, Timings, best_supported, by_kind, grouped, leading_scope
 from ..words import code, figure, interval, listed, percent, size, times
 from .common import LOG_THROUGHPUT, SIZES, caption, input_of, panel, quantity, rates
+from .ladder import rung_of
 
 BLOCKS = Axis("block size (threads)", "counts")
 
@@ -17,13 +19,13 @@ def section(timings: Timings) -> Section:
     jobs = grouped((t for t in timings.every if t.case.block), lambda timing: (timing.impl, timing.job))
     swept = leading_scope(timing for sweep in jobs.values() if len(sweep) > 1 for timing in sweep)
     impls = grouped(swept, lambda timing: timing.impl)
-    order = sorted(impls, key=lambda impl: LADDER.index(impl) if impl in LADDER else len(LADDER))
+    order = sorted(impls, key=lambda impl: rung_of(impls[impl][0]))
     kinds = {impl: list(by_kind(impls[impl]).values()) for impl in order}
     # Each sort at its own largest size, since the slow ones are not given the largest.
     sweeps = [best_supported(of_kind, _block_of) for impl in order for of_kind in kinds[impl]]
     if sweeps:
         leading = [best_supported(kinds[impl][0], _block_of) for impl in order]
-        found.find("32 or 256 threads a block?", *map(_answer, leading))
+        found.find(_answer(leading))
     panels = [
         panel(f"{quantity(same[0])}, {code(same[0].dist)}", rates(same), _block_of)
         for same in grouped((t for sweep in sweeps for t in sweep), lambda timing: timing.job).values()
@@ -52,22 +54,27 @@ def _ties(sweep: list[Timing]) -> list[int]:
     return sorted(_block_of(t) for t in sweep if t is not best and t.time.low <= best.time.high)
 
 
-def _answer(sweep: list[Timing]) -> str:
-    blocks = {_block_of(timing): timing for timing in sweep}
-    best = _best(sweep)
-    if 32 in blocks and 256 in blocks:
-        quick, slow = sorted((blocks[32], blocks[256]), key=lambda timing: timing.time.value)
-        gain = times(slow.time.value / quick.time.value)
-        contrast = f"{_block_of(quick)} is {gain} as fast as {_block_of(slow)}"
-    else:
-        contrast = f"only {listed(map(str, sorted(blocks)))} were measured"
-    return f"For {best.label} on {quantity(best)}, {contrast}, and the best is {_block_of(best)}."
+def _gain(sweep: list[Timing]) -> Estimate | None:
+    """The speed with 256 threads a block over that with 32."""
+    blocks = {_block_of(timing): timing.time for timing in sweep}
+    return blocks[32].over(blocks[256]) if 32 in blocks and 256 in blocks else None
+
+
+def _answer(sweeps: list[list[Timing]]) -> str:
+    gains = {sweep[0].name: gain.value for sweep in sweeps if (gain := _gain(sweep))}
+    if not gains:
+        bests = (f"{_block_of(_best(sweep))} for {sweep[0].name}" for sweep in sweeps)
+        return f"The best number of threads a block is {listed(bests)}."
+    sides = grouped(gains, lambda name: 256 if gains[name] > 1 else 32)
+    answers = []
+    for block, names in sorted(sides.items(), reverse=True):
+        most = times(max(max(gains[name], 1 / gains[name]) for name in names))
+        answers.append(f"{block} is faster for {listed(names)} ({'up to ' if len(names) > 1 else ''}{most})")
+    return f"Of 32 and 256 threads a block, {', and '.join(answers)}."
 
 
 def _row(sweep: list[Timing]) -> list[str]:
-    blocks = {_block_of(timing): timing.time for timing in sweep}
-    best = _best(sweep)
-    gain = blocks[32].over(blocks[256]) if 32 in blocks and 256 in blocks else None
+    best, gain = _best(sweep), _gain(sweep)
     names = best.label, quantity(best), ", ".join(map(str, _ties(sweep)))
     contrast = (times(gain.value), interval(gain)) if gain else ("", "")
     return [*names, str(_block_of(best)), figure(best.rate.value), *contrast]

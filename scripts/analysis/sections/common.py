@@ -1,15 +1,20 @@
 """Axes, panels and phrases that several sections use."""
 
 from collections.abc import Callable, Iterable, Sequence
+from statistics import geometric_mean
+from typing import NamedTuple
 
 from ..charts.model import Axis, Panel, Point, series_of
+from ..distributions import dist_rank
+from ..pages.model import Table
 from ..rows import SCOPES, Estimate
-from ..timings import Contest, Timing, best_supported, by_kind, dist_rank, grouped
-from ..words import code, duration, interval, listed, size, times
+from ..timings import Contest, Timing, Timings, best_supported, by_kind, grouped
+from ..words import code, duration, interval, listed, plural, size, times
 
 SIZES = Axis("size (keys)", "sizes")
 THROUGHPUT = Axis("throughput (Gkeys/s)")
 LOG_THROUGHPUT = Axis("throughput (Gkeys/s, log scale)", "log")
+SPEEDUP = Axis("speed-up over CUB (×, log scale)", "log")
 SCOPE_MEANINGS = {
     "device": "GPU time alone, by CUDA events",
     "call": "wall clock until the result is ready",
@@ -18,6 +23,7 @@ SCOPE_MEANINGS = {
 MEDIAN_BARS = "Points are medians and bars their 95% intervals, often shorter than the marker."
 RATIO_BARS = "Points are ratios of medians, and bars span the two 95% intervals."
 CONTEST_COLUMNS = ["Time", "Rival", "Rival's time", "Speed-up", "Interval"]
+SPREAD_COLUMNS = ["Cases", "Mean", "Worst", "Best", "Worst on"]
 
 
 def caption(what: str, timings: Iterable[Timing], bars: str = MEDIAN_BARS) -> str:
@@ -102,6 +108,49 @@ def contest_cells(contest: Contest) -> list[str]:
         times(speedup.value),
         interval(speedup),
     ]
+
+
+def contest_table(title: str, contests: list[Contest], *, folded: bool = False) -> Table:
+    on_gpu = all(contest.ours.on_gpu for contest in contests)
+    rows = []
+    for contest in contests:
+        ours = contest.ours
+        setting = code(ours.scope) if on_gpu else plural(ours.case.threads, "thread")
+        rows.append([code(ours.dist), quantity(ours), setting, *contest_cells(contest)])
+    header = ["Keys", "Input", "Scope" if on_gpu else "On", *CONTEST_COLUMNS]
+    return Table(title, header, rows, names=3, folded=folded)
+
+
+def fastest_cub(timings: Timings) -> str:
+    return f"the fastest CUB {timings.run.version('cub')}".strip() + " sort"
+
+
+def speedup_of(contest: Contest) -> float:
+    return contest.speedup.value
+
+
+class Spread(NamedTuple):
+    mean: float  # geometric
+    worst: Contest
+    best: Contest
+
+
+def spread(contests: list[Contest]) -> Spread:
+    mean = geometric_mean(map(speedup_of, contests))
+    return Spread(mean, min(contests, key=speedup_of), max(contests, key=speedup_of))
+
+
+def spread_cells(contests: list[Contest]) -> list[str]:
+    mean, worst, best = spread(contests)
+    figures = map(times, (mean, speedup_of(worst), speedup_of(best)))
+    return [str(len(contests)), *figures, f"{code(worst.ours.dist)} {worst.ours.kind}"]
+
+
+def averages(contests: list[Contest], rival: str) -> str:
+    """No mean is given without its worst case."""
+    mean, worst, _ = spread(contests)
+    least = times(speedup_of(worst))
+    return f"{worst.ours.name} averages {times(mean)} the speed of {rival}, and {least} at worst"
 
 
 def ahead_from(contests: Sequence[Contest]) -> str:

@@ -3,37 +3,31 @@
 from ..charts.model import Chart
 from ..pages.model import Section, Table
 from ..rows import Kind
-from ..timings import Timing, Timings, best_supported, by_kind, grouped, leading_scope
+from ..timings import Timing, Timings, best_supported, by_kind, general, grouped, leading_scope
 from ..words import code, duration, listed, size, times
 from . import common
-from .common import LOG_THROUGHPUT, caption, panel, quantity, rates, scoped
+from .common import LOG_THROUGHPUT, caption, panel, quantity, rates
 
 BASE = Kind("u32")
-QUOTED = ("hybrid", "cub64", "cub", "parallel", "serial")
 COSTS = {
     Kind("u64"): "64-bit keys",
-    Kind("f32"): "float keys",
     Kind("u32", "u32"): "32-bit values",
-    Kind("u32", "u64"): "64-bit values",
-    Kind("u32", "none", "desc"): "descending order",
 }
 
 
 def section(timings: Timings) -> Section:
     found = Section("Distributions, key width and values")
     for where, sorts in (("GPU", timings.gpu), ("CPU", timings.cpu)):
-        generated = leading_scope(timing for timing in sorts if not timings.is_file(timing.dist))
+        generated = leading_scope(timing for timing in general(sorts) if not timings.is_file(timing.dist))
         _add_distributions(found, where, generated)
         _add_kinds(found, where, generated)
     return found
 
 
 def _quoted(timings: list[Timing]) -> list[list[Timing]]:
-    """The timings of the sorts that a finding names: ours, and CUB or the plain loop beside it."""
-    impls = {
-        impl: same for impl, same in grouped(timings, lambda timing: timing.impl).items() if len(same) > 1
-    }
-    return ([impls[impl] for impl in QUOTED if impl in impls] or list(impls.values()))[:2]
+    """The timings of the sort that a finding names: the tuned one, if it has several."""
+    impls = grouped(sorted(timings, key=lambda timing: timing.role != "tuned"), lambda timing: timing.impl)
+    return [same for same in impls.values() if len(same) > 1][:1]
 
 
 def _add_distributions(found: Section, where: str, timings: list[Timing]) -> None:
@@ -44,16 +38,14 @@ def _add_distributions(found: Section, where: str, timings: list[Timing]) -> Non
     text = caption(f"Each {where} sort on each distribution.", timings)
     title = f"{where} sorts by distribution"
     found.add(Chart(f"distributions-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels))
-    if spreads := [_spread(same) for same in _quoted(sweeps[0])]:
-        first = sweeps[0][0]
-        found.find(f"By distribution, on {quantity(first)} ({scoped(first)}), {'; '.join(spreads)}.")
+    found.find(*map(_spread, _quoted(sweeps[0])))
 
 
 def _spread(timings: list[Timing]) -> str:
     best, *_, worst = sorted(timings, key=lambda timing: timing.time.value)
     return (
-        f"{code(best.impl)} takes from {duration(best.time.value)} ({code(best.dist)}) to "
-        f"{duration(worst.time.value)} ({code(worst.dist)})"
+        f"On {quantity(best)}, {best.name} takes from {duration(best.time.value)} ({code(best.dist)}) to "
+        f"{duration(worst.time.value)} ({code(worst.dist)})."
     )
 
 
@@ -72,8 +64,7 @@ def _add_kinds(found: Section, where: str, timings: list[Timing]) -> None:
         Chart(f"types-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels),
         _cost_table(chosen),
     )
-    if costs := [cost for same in _quoted(chosen) if (cost := _costs(same))]:
-        found.find(f"Compared with {size(first.n)} u32 keys ({scoped(first)}), {'; '.join(costs)}.")
+    found.find(*map(_costs, _quoted(chosen)))
 
 
 def _costs(timings: list[Timing]) -> str:
@@ -85,15 +76,16 @@ def _costs(timings: list[Timing]) -> str:
         for kind, what in COSTS.items()
         if kind in taken
     ]
-    return f"{code(timings[0].impl)} takes {listed(costs)}" if costs else ""
+    first = timings[0]
+    return f"Compared with {size(first.n)} u32 keys, {first.name} takes {listed(costs)}." if costs else ""
 
 
 def _cost_table(timings: list[Timing]) -> Table:
     base = timings[0]
-    taken = {(timing.impl, timing.kind): timing.time.value for timing in timings}
+    taken = {(timing.name, timing.kind): timing.time.value for timing in timings}
     impls = [
         impl
-        for impl, same in grouped(timings, lambda timing: timing.impl).items()
+        for impl, same in grouped(timings, lambda timing: timing.name).items()
         if len(same) > 1 and (impl, base.kind) in taken
     ]
     rows = [
@@ -102,4 +94,4 @@ def _cost_table(timings: list[Timing]) -> Table:
         for kind in dict.fromkeys(timing.kind for timing in timings)
         if impls and kind != base.kind
     ]
-    return Table(f"Each sort's time over its own for {quantity(base)}", ["Input", *map(code, impls)], rows)
+    return Table(f"Each sort's time over its own for {quantity(base)}", ["Input", *impls], rows)

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 from ..charts.model import Chart
 from ..pages.model import Section, Table
-from ..timings import CUB, LADDER, Timing, Timings, best_supported, by_kind, leading_scope
+from ..timings import Timing, Timings, best_supported, by_kind, leading_scope
 from ..words import bandwidth, code, duration, figure, listed, percent, times
 from . import common
-from .common import LOG_THROUGHPUT, caption, panel, quantity, rates, scoped
+from .common import LOG_THROUGHPUT, caption, panel, quantity, rates
 
 CHANGES = {
     "naive": "count, scan and scatter for each decimal digit, in global memory",
@@ -19,25 +19,24 @@ CHANGES = {
 
 def section(timings: Timings) -> Section:
     found = Section("The ladder")
-    rungs = leading_scope(timing for timing in timings.gpu if timing.impl in LADDER)
+    rungs = leading_scope(timing for timing in timings.gpu if timing.role in ("teaching", "tuned"))
     ladders = [best_supported(of_kind, common.impl_of) for of_kind in by_kind(rungs).values()]
-    ladders = [sorted(ladder, key=lambda timing: LADDER.index(timing.impl)) for ladder in ladders]
+    ladders = [sorted(ladder, key=rung_of) for ladder in ladders]
     tallest = max(map(len, ladders), default=0)
     ladders = [ladder for ladder in ladders if len(ladder) > 1 and len(ladder) >= tallest - 1][:2]
     if not ladders:
         return found
     copy = timings.run.copy_bytes_per_s
-    copy_rate = copy / 1e9 if copy else None
-    found.find(_steps(ladders[0]), _against_copy(ladders[0], copy_rate))
+    found.find(_steps(ladders[0]), _against_copy(ladders[0], copy))
     panels, tables = [], []
     for ladder in ladders:
-        cub = timings.best(CUB, ladder[0].job)
+        cub = timings.best(lambda timing: timing.is_cub, ladder[0].job)
         shown = ladder + ([cub] if cub else [])
-        limit = [copy_rate / (2 * ladder[0].kind.item_bytes)] if copy_rate else []
+        limit = [copy / 1e9 / (2 * ladder[0].kind.item_bytes)] if copy else []
         panels.append(
             panel(f"{quantity(ladder[0])}, {code(ladder[0].dist)}", rates(shown), common.impl_of, *limit)
         )
-        tables.append(_table(ladder, cub, copy_rate))
+        tables.append(_table(ladder, cub, copy))
     line = (
         " The dashed line is a device copy of the same keys, which reads and writes each once."
         if copy
@@ -50,9 +49,8 @@ def section(timings: Timings) -> Section:
     return found
 
 
-def _copies(timing: Timing, copy_rate: float) -> float:
-    """How many times a device copy could have read and written the data meanwhile."""
-    return timing.time.value * copy_rate / (2 * timing.n * timing.kind.item_bytes)
+def rung_of(timing: Timing) -> int:
+    return list(CHANGES).index(timing.impl) if timing.impl in CHANGES else len(CHANGES)
 
 
 def _steps(ladder: list[Timing]) -> str:
@@ -60,26 +58,26 @@ def _steps(ladder: list[Timing]) -> str:
         f"{upper.label} is {times(lower.time.value / upper.time.value)} as fast as {lower.label}"
         for lower, upper in pairwise(ladder)
     )
-    return f"On {quantity(ladder[0])} ({scoped(ladder[0])}), {listed(steps)}."
+    return f"On {quantity(ladder[0])}, {listed(steps)}."
 
 
-def _against_copy(ladder: list[Timing], copy_rate: float | None) -> str:
-    if not copy_rate:
+def _against_copy(ladder: list[Timing], copy: float | None) -> str:
+    if not copy:
         return ""
     first, last = ladder[0], ladder[-1]
     return (
-        f"At the measured copy bandwidth of {bandwidth(copy_rate)}, {first.label} takes as long as "
-        f"{figure(_copies(first, copy_rate))} copies of its input and {last.label} as long as "
-        f"{figure(_copies(last, copy_rate))}."
+        f"At the measured copy bandwidth of {bandwidth(copy / 1e9)}, {first.label} takes as long as "
+        f"{figure(first.copies(copy))} copies of its input, and "
+        f"{last.label} as long as {figure(last.copies(copy))}."
     )
 
 
-def _table(ladder: list[Timing], cub: Timing | None, copy_rate: float | None) -> Table:
+def _table(ladder: list[Timing], cub: Timing | None, copy: float | None) -> Table:
     gains = {upper: times(lower.time.value / upper.time.value) for lower, upper in pairwise(ladder)}
     header = ["Sort", "What it does", "Time", "Gkeys/s", "Gain over the rung before"]
     rows = []
     for timing in ladder + ([cub] if cub else []):
-        about = CHANGES.get(timing.impl, "the faster CUB, for comparison")
+        about = "the fastest CUB sort, for comparison" if timing is cub else CHANGES.get(timing.impl, "")
         row = [
             timing.label,
             about,
@@ -87,8 +85,8 @@ def _table(ladder: list[Timing], cub: Timing | None, copy_rate: float | None) ->
             figure(timing.rate.value),
             gains.get(timing, ""),
         ]
-        if copy_rate:
-            row += [figure(_copies(timing, copy_rate)), percent(1 / _copies(timing, copy_rate))]
+        if copy:
+            row += [figure(timing.copies(copy)), percent(1 / timing.copies(copy))]
         rows.append(row)
-    header += ["Time, in copies", "Share of a copy's speed"] if copy_rate else []
+    header += ["Time, in copies", "Share of a copy's speed"] if copy else []
     return Table(f"The rungs on {quantity(ladder[0])}", header, rows, names=2)

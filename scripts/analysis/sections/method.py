@@ -3,10 +3,12 @@
 import re
 import statistics
 from collections import Counter
+from collections.abc import Iterator
 
+from ..distributions import ORDERED
 from ..pages.model import Bullets, Section, Table
 from ..results import Run
-from ..rows import STATUSES, Row
+from ..rows import ROLES, STATUSES, Row
 from ..timings import Timings, grouped
 from ..words import code, described, listed, percent, plural, setting, size_span
 from .common import SCOPE_MEANINGS
@@ -25,8 +27,12 @@ METHOD = [
     f"The scopes are {listed(f'{code(name)} ({meaning})' for name, meaning in SCOPE_MEANINGS.items())}. A "
     f"ratio is taken within one scope, except that a CPU's {code('call')} time, which needs no transfer, "
     f"also stands against a GPU's {code('transfer')} time.",
+    "“CUB” is in each case the fastest of CUB's sorts that took the job in this run; tables name it as the "
+    "rival. A speed-up is the rival's time over ours, so above 1 we are ahead.",
+    f"A mean is geometric. Inputs that are already in order or constant ({listed(map(code, ORDERED))}) never "
+    "share one with other inputs.",
     "A ratio's interval runs from one time's low end over the other's high end to the reverse, which errs "
-    "on the wide side. The count of cases against CUB takes one as level if that interval includes 1.",
+    "on the wide side.",
     "Where a case was measured at several block sizes, the one used throughout the run stands for it (the "
     "fastest, if all were). Where it was measured at several thread counts, the fastest does.",
 ]
@@ -39,9 +45,19 @@ def section(timings: Timings) -> Section:
     found.add(
         Bullets("", METHOD),
         _precision(run),
+        _sorts(timings),
         Table("The machine and the build", ["Key", "Value"], facts, names=2, folded=True),
     )
     return found
+
+
+def _sorts(timings: Timings) -> Table:
+    each = {timing.impl: timing for timing in timings.sorts}.values()
+    rows = [
+        [code(t.impl), t.device, t.role, "yes" if t.stable else "no", timings.run.version(t.impl)]
+        for t in sorted(each, key=lambda timing: (not timing.on_gpu, ROLES.index(timing.role), timing.impl))
+    ]
+    return Table("The sorts", ["Sort", "Runs on", "Role", "Stable", "Library's version"], rows, names=5)
 
 
 def _precision(run: Run) -> str:
@@ -62,8 +78,6 @@ def left_out(timings: Timings) -> Section:
     found = Section("Cases left out")
     run = timings.run
     untimed = [row for row in run.rows.values() if not row.time]
-    found.find(_failures(untimed))
-    found.find(*run.cautions)
     counts = Counter(row.status for row in untimed)
     tally = [f"{counts[status]:,} {code(status)}" for status in STATUSES if counts[status]]
     absent = grouped((row for row in untimed if row.reason.startswith(UNAVAILABLE)), lambda row: row.reason)
@@ -76,13 +90,24 @@ def left_out(timings: Timings) -> Section:
         Bullets("Sorts that could not run here", list(map(_absence, absent.values()))),
         Table("Cases without a time", header, rows, names=5, folded=len(rows) > 25),
         _unfair(timings),
+        _throttled_table(run),
     )
-    _add_throttled(found, run)
     return found
 
 
-def _failures(untimed: list[Row]) -> str:
-    failed = Counter((row.case.impl, row.status) for row in untimed if row.status in FAILED)
+def warnings(run: Run) -> Iterator[str]:
+    """What went wrong, which has to be read before any finding."""
+    if not any(row.time for row in run.rows.values()):
+        yield "No case has a time."
+    if failures := _failures(run):
+        yield failures
+    yield from run.cautions
+    if throttled := len(_throttled(run)):
+        yield f"The GPU throttled in {plural(throttled, 'case')}, listed at the end; their times stand."
+
+
+def _failures(run: Run) -> str:
+    failed = Counter((row.case.impl, row.status) for row in run.rows.values() if row.status in FAILED)
     named = [f"{code(impl)} has {plural(n, code(status) + ' row')}" for (impl, status), n in failed.items()]
     return f"Some sorts failed, and those cases have no time: {listed(named)}." if named else ""
 
@@ -127,12 +152,11 @@ def _unfair(timings: Timings) -> str:
     return ""
 
 
-def _add_throttled(found: Section, run: Run) -> None:
-    throttled = [row for row in run.rows.values() if row.throttled and row.time]
-    if throttled:
-        found.find(
-            f"The GPU throttled in {plural(len(throttled), 'case')}, listed at the end; their times stand."
-        )
+def _throttled(run: Run) -> list[Row]:
+    return [row for row in run.rows.values() if row.throttled and row.time]
+
+
+def _throttled_table(run: Run) -> Table:
     rows = [
         [
             code(r.case.impl),
@@ -141,7 +165,7 @@ def _add_throttled(found: Section, run: Run) -> None:
             setting(r.case),
             f"{r.sm_mhz or 0:.0f}",
         ]
-        for r in throttled
+        for r in _throttled(run)
     ]
     header = ["Sort", "Input", "Scope", "Setting", "Clock (MHz)"]
-    found.add(Table("Cases in which the GPU throttled", header, rows, names=4, folded=True))
+    return Table("Cases in which the GPU throttled", header, rows, names=4, folded=True)

@@ -1,10 +1,10 @@
-"""The best way to turn an array of records end to end."""
+"""The best way to reverse an array of records."""
 
 from ..charts.model import Axis, Chart, Panel
 from ..pages.model import Section, Table
 from ..rows import Estimate
 from ..timings import Timing, Timings, best_supported, by_kind, grouped, leading_scope
-from ..words import bandwidth, code, duration, figure, listed, memory, percent, times
+from ..words import code, duration, figure, memory, percent
 from . import common
 from .common import caption, panel, scoped
 
@@ -18,7 +18,7 @@ def section(timings: Timings) -> Section:
         return found
     largest = [_ranked(best_supported(of_kind, common.impl_of)) for of_kind in kinds]
     copy = timings.run.copy_bytes_per_s
-    found.find(_ways(largest[0]), _shares(largest))
+    found.find(_ways(largest[0]))
     line = " The dashed line is the measured bandwidth of a device copy." if copy else ""
     text = caption(f"Each way counts as reading and writing every record once.{line}", timings.mirrors)
     references = [copy / 1e9] if copy else []
@@ -71,29 +71,11 @@ def _ways(ranked: list[Timing]) -> str:
     ways = [timing for timing in ranked if timing.impl != "copy"]
     if not ways:
         return ""
-    best, *others = ways
-    slower = [
-        f"{t.label} takes {times(t.time.value / best.time.value)}" for t in others if t.scope == best.scope
-    ]
-    apart = [
-        f" {t.label} takes {duration(t.time.value)} ({scoped(t)})." for t in others if t.scope != best.scope
-    ]
-    return (
-        f"The fastest way to mirror {_input(best)} is {best.label}, in {duration(best.time.value)} "
-        f"({bandwidth(_bandwidth(best).value)}, {scoped(best)})"
-        + (f"; {listed(slower)} as long." if slower else ".")
-        + "".join(apart)
+    best = ways[0]
+    share = _share_of_copy(best, ranked)
+    return f"The fastest way to mirror {_input(best)} is {best.label}, in {duration(best.time.value)}" + (
+        f", at {share} of a device copy's speed." if share else f" ({scoped(best)})."
     )
-
-
-def _shares(largest: list[list[Timing]]) -> str:
-    shares = [
-        f"{share} on {timing.kind}"
-        for same in largest
-        for timing in same
-        if timing.impl == "reverse" and (share := _share_of_copy(timing, same))
-    ]
-    return f"Of a device copy's speed, our {code('reverse')} reaches {listed(shares)}." if shares else ""
 
 
 def _row(timing: Timing, rivals: list[Timing]) -> list[str]:

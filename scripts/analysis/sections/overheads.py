@@ -3,8 +3,8 @@
 from ..charts.model import Axis, Chart
 from ..pages.model import Section, Table
 from ..rows import SCOPES
-from ..timings import Contest, Timing, Timings, best_supported, grouped, leading_input
-from ..words import bandwidth, code, duration, times
+from ..timings import Contest, Timing, Timings, best_supported, grouped, leading_input, named
+from ..words import bandwidth, code, duration
 from . import common
 from .common import RATIO_BARS, SIZES, caption, input_of, panel, quantity, scoped
 
@@ -24,11 +24,10 @@ def _add_transfers(found: Section, timings: Timings) -> None:
         return
     first, (resident, transfer) = rows[0][0], rows[0][-2:]
     extra = transfer.time.value - resident.time.value
-    speed = f", {bandwidth(2 * first.n * first.kind.item_bytes / extra)} each way" if extra > 0 else ""
+    speed = f", at {bandwidth(2 * first.n * first.kind.item_bytes / extra)} each way" if extra > 0 else ""
     found.find(
-        f"{first.label} sorts {quantity(first)} in {duration(resident.time.value)} ({scoped(resident)}), "
-        f"and in {duration(transfer.time.value)} with upload and download: the transfers cost "
-        f"{duration(extra)}{speed}."
+        f"Upload and download add {duration(extra)} to the {duration(resident.time.value)} that "
+        f"{first.label} takes on {quantity(first)}{speed}."
     )
     flat = [timing for row in rows for timing in row]
     in_ms = [(timing, timing.time.scaled(1e-6)) for timing in flat]
@@ -43,7 +42,7 @@ def _add_transfers(found: Section, timings: Timings) -> None:
 
 
 def _in_each_scope(timings: Timings, timing: Timing) -> list[Timing]:
-    scopes = (timings.best([timing.impl], timing.job._replace(scope=scope)) for scope in SCOPES)
+    scopes = (timings.best(named(timing.impl), timing.job._replace(scope=scope)) for scope in SCOPES)
     return [one for one in scopes if one]
 
 
@@ -57,8 +56,8 @@ def _add_allocations(found: Section, timings: Timings) -> None:
     cached = [
         timing for timing in timings.gpu if timing.impl == "thrust-cached" and timing.scope != "transfer"
     ]
-    paired = leading_input(contest.ours for contest in timings.against(["thrust"], cached))
-    scopes = grouped(timings.against(["thrust"], paired), lambda contest: contest.ours.scope)
+    paired = leading_input(contest.ours for contest in timings.against(named("thrust"), cached))
+    scopes = grouped(timings.against(named("thrust"), paired), lambda contest: contest.ours.scope)
     if not scopes:
         return
     # Allocation is work for the host, which the wall clock sees best.
@@ -81,5 +80,4 @@ def _add_allocations(found: Section, timings: Timings) -> None:
 
 
 def _allocation_cost(contest: Contest) -> str:
-    extra = duration(contest.rival.time.value - contest.ours.time.value)
-    return f"{extra} on {quantity(contest.ours)} ({times(contest.speedup.value)} the time without them)"
+    return f"{duration(contest.rival.time.value - contest.ours.time.value)} on {quantity(contest.ours)}"

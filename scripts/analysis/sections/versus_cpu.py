@@ -2,7 +2,7 @@
 
 from ..charts.model import Axis, Chart, Panel
 from ..pages.model import Section, Table
-from ..timings import Contest, Timings, by_kind, grouped
+from ..timings import Contest, Timings, by_kind, grouped, named
 from ..words import code, times
 from . import common
 from .common import RATIO_BARS, SIZES, ahead_from, caption, input_of, panel, quantity, speedups
@@ -20,9 +20,11 @@ def section(timings: Timings) -> Section:
     found = Section("Speed-up over the CPU baseline")
     # With no GPU sort to hold against serial, the other CPU sorts take the chart.
     others = [timing for timing in timings.cpu if timing.impl != "serial"]
-    serial = _sweeps(timings.against_cpu(["serial"], timings.gpu) or timings.against(["serial"], others))
-    cpu_sorts = {timing.impl for timing in timings.cpu}
-    best = _sweeps(timings.against_cpu(cpu_sorts, [t for t in timings.gpu if t.scope == "transfer"]))
+    serial = _sweeps(
+        timings.against_cpu(named("serial"), timings.gpu) or timings.against(named("serial"), others)
+    )
+    moved = [timing for timing in timings.gpu if timing.scope == "transfer"]
+    best = _sweeps(timings.against_cpu(lambda rival: not rival.on_gpu, moved))
     if any(contest.ours.on_gpu for sweep in serial + best for contest in sweep):
         found.add(FAIRNESS)
     found.find(*_leads(serial, code("serial")))
@@ -86,10 +88,10 @@ def _chart(name: str, rival: str, sweeps: list[list[Contest]]) -> Chart:
 def _table(title: str, sweeps: list[list[Contest]]) -> Table:
     rows = []
     for sweep in sweeps:
-        for impl, contests in grouped(sweep, lambda contest: contest.ours.impl).items():
+        for contests in grouped(sweep, lambda contest: contest.ours.impl).values():
             top = _largest(contests)
             names = (
-                code(impl),
+                top.ours.name,
                 code(top.ours.scope),
                 ahead_from(contests),
                 quantity(top.ours),

@@ -1,0 +1,69 @@
+"""Which sort to use for which job."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..distributions import ORDERED
+from ..pages.model import Section, Table
+from ..timings import Timing, Timings, grouped, leading_scope
+from ..words import size_span, times
+
+SMALL, MIDDLE = 1 << 14, 1 << 20
+
+
+def section(timings: Timings) -> Section:
+    found = Section("Which sort to use")
+    rows = []
+    for place, entrants in _places(timings):
+        races = [race for race in entrants if len({t.impl for t in race}) > 1 and race[0].dist not in ORDERED]
+        shapes = grouped(races, lambda race: _shape(race[0]))
+        rows += [[place, *_advice(shapes[shape])] for shape in sorted(shapes)]
+    header = [
+        "The keys are",
+        "Job",
+        "Use",
+        "Fastest in",
+        "At worst, of the best speed",
+        "Next most often fastest",
+    ]
+    title = "The sort that was fastest most often, on inputs that are not in order or constant"
+    found.add(Table(title, header, rows, names=3, notes=1))
+    return found
+
+
+def _races(timings: list[Timing]) -> list[list[Timing]]:
+    """The timings of each input, whatever their scope."""
+    return list(grouped(timings, lambda timing: timing.job._replace(scope="")).values())
+
+
+def _places(timings: Timings) -> Iterator[tuple[str, list[list[Timing]]]]:
+    yield "on the GPU", _races(leading_scope(t for t in timings.gpu if t.scope != "transfer"))
+    either = _races(timings.cpu + [timing for timing in timings.gpu if timing.scope == "transfer"])
+    yield "on the host, with a GPU", [race for race in either if len({t.on_gpu for t in race}) > 1]
+    on_cpu = [timing for timing in timings.every if not timing.on_gpu]
+    yield "on the host, with threads", [r for r in _races(on_cpu) if any(t.case.threads > 1 for t in r)]
+    # A peer that has one thread would win unopposed where the others were given more.
+    threaded = {timing.job for timing in on_cpu if timing.case.threads > 1}
+    swept = {(timing.impl, timing.job) for timing in on_cpu if timing.case.threads == 1}
+    partial = {
+        timing.job for timing in on_cpu if timing.job in threaded and (timing.impl, timing.job) not in swept
+    }
+    yield (
+        "on the host, with one thread",
+        _races([t for t in on_cpu if t.case.threads == 1 and t.job not in partial]),
+    )
+
+
+def _shape(timing: Timing) -> int:
+    """A small array, a middling one, a large one, or segments."""
+    return 3 if timing.kind.segments else (timing.n > SMALL) + (timing.n > MIDDLE)
+
+
+def _advice(races: list[list[Timing]]) -> list[str]:
+    ranked = [sorted(race, key=lambda timing: timing.time.value) for race in races]
+    (winner, wins), *others = Counter(race[0].name for race in ranked).most_common(2)
+    own_best = ((race[0], next((t for t in race if t.name == winner), None)) for race in ranked)
+    worst = min(best.time.value / own.time.value for best, own in own_best if own)
+    shape = "segments" if races[0][0].kind.segments else "one array"
+    job = f"{shape}, {size_span(race[0].n for race in races)}"
+    return [job, winner, f"{wins} of {len(races)}", times(worst), others[0][0] if others else ""]

@@ -1,0 +1,54 @@
+"""Every case in which a rival was faster."""
+
+from ..pages.model import Section, Table
+from ..timings import Contest, Timings, contenders, fastest, grouped
+from ..words import plural, times
+from . import common
+from .common import speedup_of
+
+LISTED_UNFOLDED = 40
+
+
+def section(timings: Timings) -> Section:
+    found = Section("Lost cases")
+    fields = [
+        (rival, contests)
+        for rival, everyone in (
+            ("CUB", timings.against_cub(contenders(timings.gpu))),
+            ("the fastest CPU peer", _against_cpu_peers(timings)),
+        )
+        for contests in grouped(everyone, lambda contest: contest.ours.impl).values()
+    ]
+    header = ["Sort", "Against", "Cases", "Ahead", "Level", "Behind"]
+    rows = [[contests[0].ours.name, rival, *_tally(contests)] for rival, contests in fields]
+    found.add(Table("Cases in all scopes; one is level if its interval includes 1", header, rows, names=2))
+    for rival, contests in fields:
+        lost = sorted((contest for contest in contests if speedup_of(contest) < 1), key=speedup_of)
+        found.find(_finding(rival, contests, lost))
+        title = f"Every case in which {contests[0].ours.name} has a longer median than {rival}, worst first"
+        found.add(common.contest_table(title, lost, folded=len(lost) > LISTED_UNFOLDED))
+    return found
+
+
+def _against_cpu_peers(timings: Timings) -> list[Contest]:
+    """At each of our thread counts, the fastest peer that had no more threads."""
+    measured = [timing for timing in timings.every if not timing.on_gpu]
+    peers = grouped((timing for timing in measured if timing.role == "peer"), lambda timing: timing.job)
+    return [
+        Contest(ours, rival)
+        for ours in contenders(measured)
+        if (rival := fastest(p for p in peers.get(ours.job, []) if p.case.threads <= ours.case.threads))
+    ]
+
+
+def _tally(contests: list[Contest]) -> list[str]:
+    ahead = sum(contest.speedup.low > 1 for contest in contests)
+    behind = sum(contest.speedup.high < 1 for contest in contests)
+    return [f"{count:,}" for count in (len(contests), ahead, len(contests) - ahead - behind, behind)]
+
+
+def _finding(rival: str, contests: list[Contest], lost: list[Contest]) -> str:
+    start, cases = f"{contests[0].ours.name} is slower than {rival} in", plural(len(contests), "case")
+    if not lost:
+        return f"{start} none of {cases}."
+    return f"{start} {len(lost):,} of {cases}, and at worst has {times(speedup_of(lost[0]))} its speed."

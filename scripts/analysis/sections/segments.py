@@ -1,0 +1,91 @@
+"""Many short sorts in one call."""
+
+import re
+
+from ..charts.model import Chart
+from ..distributions import ORDERED, dist_rank
+from ..pages.model import Section, Table
+from ..timings import Contest, Timing, Timings, contenders, grouped, leading_scope
+from ..words import code, figure, plural, size
+from . import common
+from .common import CONTEST_COLUMNS, LOG_THROUGHPUT, SPREAD_COLUMNS, caption, contest_cells, panel, rates
+
+MOST_PANELS = 4
+
+
+def section(timings: Timings) -> Section:
+    found = Section("Segments")
+    found.add(chart(timings.gpu))
+    inputs = [timings.against_cub(contenders(same)) for same in _by_input(timings.gpu)]
+    everyone = [contest for same in inputs for contest in same]
+    for contests in grouped(everyone, lambda contest: contest.ours.impl).values():
+        _add_contests(found, timings, contests)
+    found.add(chart(timings.cpu))
+    return found
+
+
+def _input(timing: Timing) -> str:
+    return f"{timing.kind._replace(segments='')}, {code(timing.dist)}"
+
+
+def _layout_rank(timing: Timing) -> tuple[bool, str, int, int]:
+    """Equal rows first, and rows-32 before rows-256."""
+    name, length = re.findall(r"^(.*?)(\d{0,18})$", timing.kind.segments)[0]
+    return name != "rows-", name, int(length or 0), timing.n
+
+
+def _by_input(timings: list[Timing]) -> list[list[Timing]]:
+    """The timings of each kind of key and distribution, first the one with most layouts."""
+    segmented = sorted(leading_scope(t for t in timings if t.kind.segments), key=_layout_rank)
+    return sorted(
+        grouped(segmented, _input).values(),
+        key=lambda same: (-len({t.job for t in same}), dist_rank(same[0].dist), same[0].kind.rank),
+    )
+
+
+def chart(timings: list[Timing]) -> Chart | None:
+    """Every sort of one device."""
+    inputs = _by_input(timings)[:MOST_PANELS]
+    if not inputs:
+        return None
+    panels = [
+        panel(_input(same[0]), rates(same), lambda t: f"{code(t.kind.segments)}, {size(t.n)}")
+        for same in inputs
+    ]
+    where = inputs[0][0].device
+    text = caption("A row names the segments' lengths, then the keys in all of them together.", inputs[0])
+    title = f"{where} sorts by segment layout"
+    return Chart(f"segments-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels)
+
+
+def _add_contests(found: Section, timings: Timings, contests: list[Contest]) -> None:
+    name = contests[0].ours.name
+    if unordered := [contest for contest in contests if contest.ours.dist not in ORDERED]:
+        cases = plural(len(unordered), "case")
+        found.find(f"On segments, over {cases}, {common.averages(unordered, common.fastest_cub(timings))}.")
+    leading, *others = inputs = list(grouped(contests, lambda contest: _input(contest.ours)).values())
+    found.add(_cases(f"{name} against CUB on {_input(leading[0].ours)}", leading, timings, folded=False))
+    if others:
+        rows = [[_input(same[0].ours), *common.spread_cells(same)] for same in inputs]
+        found.add(
+            Table(
+                f"The speed-up of {name} over CUB on each input", ["Input", *SPREAD_COLUMNS], rows, notes=1
+            ),
+            _cases(
+                "The cases of the other inputs", [c for same in others for c in same], timings, folded=True
+            ),
+        )
+
+
+def _cases(title: str, contests: list[Contest], timings: Timings, *, folded: bool) -> Table:
+    """A folded table is of several inputs, so it names them."""
+    header = [*(["Input"] if folded else []), "Segments", "Keys in all"]
+    names = len(header)
+    copy = timings.run.copy_bytes_per_s
+    rows = []
+    for contest in contests:
+        ours = contest.ours
+        row = [_input(ours), code(ours.kind.segments), size(ours.n)][-names:] + contest_cells(contest)
+        rows.append(row + ([figure(ours.copies(copy))] if copy else []))
+    header += CONTEST_COLUMNS + (["Time, in copies"] if copy else [])
+    return Table(title, header, rows, names=names, folded=folded)

@@ -1,0 +1,204 @@
+"""What the report says."""
+
+import random
+
+from made_up import TWO_SIZES, CommandTest, row, segments_run, whole_run, workload_run
+
+from analysis.charts.script import Writer
+from analysis.charts.styles import BUILT_IN, styles_for
+from analysis.pages import markdown
+from analysis.report import compose
+from analysis.results import read_runs
+
+
+class FindingsTest(CommandTest):
+    def compose(self, rows, **facts):
+        return compose(read_runs([self.results("r", rows, **facts)]))
+
+    def says(self, rows, **facts):
+        return markdown.render(self.compose(rows, **facts), "svg").replace("`", "")
+
+    def assert_says(self, rows, *parts, **facts):
+        report = self.says(rows, **facts)
+        self.assertEqual([part for part in parts if part not in report], [])
+
+    def test_it_opens_with_eight_sentences_and_the_headline_chart(self):
+        opening = self.says(whole_run() + workload_run() + segments_run(), cub_version="3.5").split("\n## ")[
+            1
+        ]
+        findings = [line for line in opening.splitlines() if line.startswith("- ")]
+        expected = (
+            "12 workloads at 2^12 to 2^24 keys, hybrid averages 2.37× the speed of the fastest CUB 3.5",
+            "the fastest CUB 3.5 sort is 2.00× on u32 keys and 3.00× on u64 keys.",
+            "On segments, over 3 cases, hybrid averages 2.00× the speed of the fastest CUB 3.5 sort, and 0.5",
+            "hybrid is slower than CUB in 4 of 70 cases, and at worst has 0.500× its speed.",
+            "on the GPU, hybrid sorts 2^26 u32 keys at 400× the speed of serial, and is ahead from 2^18 keys",
+            "bitwise is 4.00× as fast as naive, onesweep is 4.00× as fast as bitwise and hybrid is 2.50×",
+            "Of 32 and 256 threads a block, 256 is faster for naive (3.00×).",
+            "On 2^26 u32 keys and 1 CPU thread, parallel has 1.25× the speed of vqsort.",
+        )
+        for finding, part in zip(findings, expected, strict=True):
+            self.assertIn(part, finding)
+            self.assertNotIn(". ", finding)
+        self.assertIn("(headline.svg)", opening)
+
+    def test_the_sections_answer_the_other_questions(self):
+        self.assert_says(
+            whole_run(),
+            "is hybrid, at 33.6 Gkeys/s or 2.00 ms, followed by cub64 at 16.8 Gkeys/s",
+            "| uniform | 2^26 u32+u32 pairs | device | 6.00 ms | cub | 9.00 ms | 1.50× |",
+            "On 2 adversarial inputs of 2^26 u32 keys that are unsorted, hybrid averages 2.50×",
+            "| genome.npy | 4,000,000 u32 keys | device | 200 µs | cub | 350 µs | 1.75× |",
+            "download, hybrid sorts 2^26 u32 keys at 50.0× the speed of serial",
+            "2.50× the speed of the best CPU sort (parallel on 8 threads)",
+            "2.00 TB/s, naive takes as long as 298 copies of its input, and hybrid as long as 7.45",
+            "hybrid takes from 125 µs (sorted) to 8.00 ms (zipf)",
+            "hybrid takes 2.00× as long with 64-bit keys and 3.00× as long with 32-bit values",
+            "Upload and download add 17.5 ms",
+            "3.00 ms on 2^26 u32 keys, in the call scope",
+            "parallel goes from 168 Mkeys/s on 1 thread to 1.34 Gkeys/s on 8, 8.00× the speed",
+            "| 8 threads | 50.0 ms | ips4o on 8 threads | 200 ms | 4.00× |",
+            "1.00 GiB of 8-byte records is reverse, in 1.00 ms, at 95% of a device copy's speed",
+        )
+
+    def test_ordered_and_constant_inputs_have_a_mean_of_their_own(self):
+        self.assert_says(
+            whole_run(),
+            "| unsorted | 2^26 u32 keys | 2 | 1.00× | 0.500× | 2.00× | zipf u32 keys |",
+            "| already in order or constant | 2^26 u32 keys | 2 | 16.0× | 8.00× | 32.0× | equal u32 keys |",
+        )
+
+    def test_cub_is_its_fastest_sort_and_no_plugin(self):
+        times = {"hybrid": 1e5, "cub": 4e5, "cub64": 3e5, "cub-merge": 2e5, "thrust": 1.5e5}
+        rows = [*(row(impl, ns) for impl, ns in times.items()), row("cubist", 0.5e5, role="plugin")]
+        self.assert_says(
+            rows, "hybrid over the fastest CUB sort is 2.00×", "cubist over the fastest CUB sort is 4.00×"
+        )
+
+    def test_a_sort_is_known_by_its_role(self):
+        rows = [row("next", 1e5, role="tuned"), row("easy", 8e5, role="teaching"), row("cub", 0.5e5)]
+        self.assert_says(rows, "next is slower than CUB in 1 of 1 case", "| easy | GPU | teaching | yes |")
+        self.assertNotIn("easy is slower", self.says(rows))
+
+    def test_the_workloads_by_width_and_size(self):
+        others = [{"dist": "morton"}, {"dist": "logits"}, {"dist": "cells", "bits": "0:8"}]
+        not_workloads = [row(i, ns, 1 << 12, **o) for o in others for i, ns in (("hybrid", 1), ("cub", 99))]
+        self.assert_says(
+            workload_run() + not_workloads,
+            "| 4-byte | 2^12 | 14 | 2.00× | 0.500× | 8.00× | experts i32+u32 pairs, bits 0:7 |",
+            "| 8-byte | 2^24 | 10 | 3.00× | 3.00× | 3.00× |",
+            "| logits | f32 keys | 8.00× | 8.00× |",
+            "| parallel | vqsort 1.4.0 (unstable) | 2^24 | 1 thread | 7 | 1.50× | 1.50× |",
+            "and 1 CPU thread, parallel averages 1.50× the speed of vqsort 1.4.0 (unstable), and",
+            "| vqsort | CPU | peer | no | 1.4.0 |",
+            vqsort_version="1.4.0",
+        )
+
+    def test_the_headline_is_the_best_chart_that_the_run_allows(self):
+        (four, _) = self.compose(workload_run()).charts[0].panels
+        self.assertEqual([round(x, 6) for x in four.series[0].points[0].estimate], [2, 0.5, 8])
+        on_cpu = [one for one in workload_run() if one["threads"]]
+        for rows, title in (
+            (whole_run(), "GPU sorts: throughput against size"),
+            (TWO_SIZES + on_cpu, "CPU sorts: throughput against size"),
+            (on_cpu, "CPU sorts by workload"),
+            ([one for one in workload_run() if one["impl"] == "hybrid"], "GPU sorts by workload"),
+            (segments_run(), "GPU sorts by segment layout"),
+        ):
+            chart = self.compose(rows).charts[0]
+            self.assertEqual((chart.name, chart.title), ("headline", title))
+
+    def test_segments(self):
+        self.assert_says(
+            segments_run(),
+            "| rows-8 | 2^26 | 500 µs | cub-segmented | 1.00 ms | 2.00× | 1.99 to 2.01 | 0.931 |\n"
+            "| rows-256 | 2^26 | 1.00 ms | cub-packed | 8.00 ms | 8.00× | 7.97 to 8.03 | 1.86 |\n"
+            "| power-law | 2^26 | 8.00 ms | cub-segmented-radix | 4.00 ms | 0.500× |",
+            "| u32 keys, sorted | 1 | 100× |",
+        )
+        self.assertNotIn("egments", self.says(whole_run()))
+
+    def test_every_lost_case_is_listed(self):
+        on_cpu = [row("parallel", 3e6), row("parallel", 1e6, threads=4), row("vqsort", 2e6)]
+        report = self.says(whole_run() + workload_run() + segments_run() + on_cpu)
+        lost = next(part for part in report.split("\n## ") if part.startswith("Lost cases"))
+        for case in (
+            "| zipf | 2^26 u32 keys | device | 8.00 ms | cub | 4.00 ms | 0.500× |",
+            "| experts | 2^12 i32+u32 pairs, bits 0:7 | device | 12.0 ms | cub | 6.00 ms | 0.500× |",
+            "| experts | 2^24 i32+u32 pairs, bits 0:7 |",
+            "| gaussian | 2^26 f32+u32 pairs in power-law | device | 8.00 ms | cub-segmented-radix |",
+            "| uniform | 2^20 u32 keys | 1 thread | 3.00 ms | vqsort | 2.00 ms | 0.667× |",
+            "| hybrid | CUB | 70 | 66 | 0 | 4 |",
+        ):
+            self.assertIn(case, lost)
+
+    def test_which_sort_to_use(self):
+        unopposed = [
+            row("vqsort", 2e8, 1 << 25),
+            row("qsort", 9e8, 1 << 25, role="peer", scope="call", threads=1),
+        ]
+        unopposed.append(row("parallel", 1e8, 1 << 25, threads=8))
+        self.assert_says(
+            whole_run() + segments_run() + unopposed,
+            "| on the GPU | segments, 2^26 | hybrid | 2 of 3 | 0.500× | cub-segmented-radix |",
+            "| on the host, with a GPU | one array, 2^10 | vqsort | 1 of 1 |",
+            "| on the host, with a GPU | one array, 2^26 | hybrid | 1 of 1 |",
+            "| on the host, with threads | one array, 2^25 to 2^26 | parallel | 2 of 2 |",
+            "| on the host, with one thread | one array, 2^26 | parallel | 1 of 1 |",
+        )
+
+    def test_failures_come_first_and_cases_left_out_are_published(self):
+        self.assert_says(
+            [*whole_run(), row("mine", None, status="wrong", reason="keys out of order")],
+            "Chip A).\n\nWarning: Some sorts failed, and those cases have no time: mine has 1 wrong row.",
+            "| skipped | serial | u32 keys (uniform) | 2^30 | would take 16 s | 1 |",
+        )
+
+    def test_a_device_time_is_never_held_against_a_cpu(self):
+        report = self.says([one for one in whole_run() if one["scope"] == "device" or one["threads"]])
+        self.assertNotIn("the speed of serial", report)
+        self.assertNotIn("best CPU sort", report)
+        self.assertIn("timed only in the device scope", report)
+
+    def test_a_sweep_of_blocks_does_not_flatter_the_usual_block(self):
+        rows = [row("hybrid", 100e3, n, block=256) for n in (1 << 10, 1 << 20)]
+        rows += [row("hybrid", 50e3, block=512), row("cub", 200e3)]
+        self.assertIn("over the fastest CUB sort is 2.00× on u32 keys", self.says(rows))
+
+    def test_the_winners_of_tune(self):
+        folder = self.results("r", [row("naive", 1e6, block=32), row("naive", 2e6, block=256)])
+        winners = "impl,key_type,value_type,n,block,ties,occupancy\nnaive,u32,none,1048576,32,64 128,0.5000\n"
+        (folder / "winners.csv").write_text(winners)
+        report = markdown.render(compose(read_runs([folder])), "svg")
+        self.assertIn("32 is faster for `naive` (2.00×)", report)
+        self.assertIn("| `naive` | 2^20 u32 keys | 32 | 64 128 | 50% |", report)
+
+    def test_partial_data_gets_only_its_sections(self):
+        titles = [section.title for section in self.compose(TWO_SIZES).sections]
+        expected = ["Which sort to use", "Lost cases", "Speed-up over the CPU baseline", "The CPU sorts"]
+        expected += ["Throughput", "Method", "Cases left out"]
+        self.assertEqual(titles, ["Findings", *expected])
+
+    def test_any_part_of_a_run_can_be_reported(self):
+        rows = [
+            *whole_run(),
+            *workload_run()[::3],
+            *segments_run(),
+            row("serial", 0, 0),
+            row("hybrid", 0, 1),
+            row("mine", 5, 3, scope="call"),
+        ]
+        for seed in range(150):
+            chance = random.Random(seed)
+            document = self.compose(chance.sample(rows, chance.choice([1, 2, 5, 20, 60, 200])))
+            text = markdown.render(document, "svg")
+            for chart in document.charts:
+                names = (series.name for panel in chart.panels for series in panel.series)
+                text += "".join(vars(Writer(chart, styles_for(names)).source()).values())
+                self.assertRegex(chart.caption, "Scope: .*(95%|worst case).*Measured on .*card-a")
+            self.assertNotRegex(text, r"\b(nan|inf|None)\b", f"seed {seed}")
+
+    def test_styles_are_distinct_and_do_not_depend_on_company(self):
+        styles = styles_for([*BUILT_IN, *(f"plugin-{number}" for number in range(20))])
+        self.assertEqual(len(set(styles.values())), len(styles))
+        self.assertEqual(styles_for(["mine"])["mine"], styles_for(["cub", "hybrid", "mine"])["mine"])
