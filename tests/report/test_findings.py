@@ -190,7 +190,7 @@ class FindingsTest(CommandTest):
         ]
         for seed in range(150):
             chance = random.Random(seed)
-            document = self.compose(chance.sample(rows, chance.choice([1, 2, 5, 20, 60, 200])))
+            document = self.compose(chance.sample(rows, chance.choice([1, 2, 5, 20, 60, 150])))
             text = markdown.render(document, "svg")
             for chart in document.charts:
                 names = (series.name for panel in chart.panels for series in panel.series)

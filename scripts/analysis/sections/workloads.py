@@ -1,5 +1,7 @@
 """The twelve inputs that are shaped like real jobs: against CUB on the GPU, and the peers on the CPU."""
 
+from typing import Literal
+
 from ..charts.model import Chart, Panel, Point, series_of
 from ..distributions import WORKLOADS, is_workload
 from ..pages.model import Section, Table
@@ -25,8 +27,8 @@ def section(timings: Timings) -> Section:
     if not _of_workloads(timings.sorts):
         return found
     found.add(
-        "Synthetic keys shaped like real jobs, each with its own key type and bit range. They are not in order or "
-        "constant. A mean is geometric, over keys alone and pairs together."
+        "Synthetic keys shaped like real jobs, each with its own key type and bit range. They are neither in "
+        "order nor constant. A mean is geometric, over keys alone and pairs together."
     )
     for contests in grouped(_against_cub(timings), lambda contest: contest.ours.impl).values():
         found.find(_finding(contests, common.fastest_cub(timings)))
@@ -90,17 +92,16 @@ def band_chart(timings: Timings) -> Chart:
             band = Estimate(mean, worst.speedup.value, best.speedup.value)
             points.setdefault(width, []).append((worst.ours.impl, Point(n, band)))
     panels = [Panel(f"{width}-byte keys", series_of(points[width]), (1,)) for width in sorted(points)]
+    form: Literal["band", "lines"] = "band" if len({c.ours.n for c in contests}) > 1 else "lines"
+    shape = "band" if form == "band" else "bar"
     text = caption(
         "The time of the fastest CUB sort that takes each job, over ours. The dashed line is CUB.",
         (contest.ours for contest in contests),
-        "Points are geometric means over the workloads, and the band runs from the worst case to the best.",
+        f"Points are geometric means over the workloads, and a {shape} runs from the worst case to the best.",
     )
     title = f"Speed-up over {common.fastest_cub(timings)} on {_how_many(contests)}"
-    if not common.has_many((contest.ours for contest in contests), common.size_of):
-        return Chart("headline", "lines", title, text.replace("the band", "the bar"), SPEEDUP, SIZES, panels)
-    return Chart(
-        "headline", "band", title, text, SPEEDUP, SIZES, panels, "The mean, in a band from worst to best."
-    )
+    key = f"The mean, in a {shape} from worst to best."
+    return Chart("headline", form, title, text, SPEEDUP, SIZES, panels, key)
 
 
 def chart(timings: list[Timing]) -> Chart | None:
