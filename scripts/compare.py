@@ -2,8 +2,7 @@
 
 import sys
 
-from analysis.compare import main
-from analysis.errors import exit_status
+from analysis.process import run
 
 if __name__ == "__main__":
-    sys.exit(exit_status("radixlab compare", main))
+    sys.exit(run("compare"))

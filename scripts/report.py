@@ -2,8 +2,7 @@
 
 import sys
 
-from analysis.errors import exit_status
-from analysis.report import main
+from analysis.process import run
 
 if __name__ == "__main__":
-    sys.exit(exit_status("radixlab report", main))
+    sys.exit(run("report"))

@@ -3,6 +3,7 @@
 #include "messages.h"
 #include "script_folders.h"
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,11 @@ static int exec_python(char *script, int argc, char **argv) {
   memcpy(arguments, python, sizeof python);
   memcpy(arguments + first, argv + 1, (size_t)(argc - 1) * sizeof *arguments);
   fflush(NULL);
+  /* Ctrl-C during Python's start-up would give status 1, so it waits until the script lets it through. */
+  sigset_t interrupt;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  sigprocmask(SIG_BLOCK, &interrupt, NULL);
   execvp(arguments[0], arguments);
   const int status =
       fail(EXIT_MACHINE, "cannot start python3 (3.10 or later is needed): %s", strerror(errno));

@@ -2,24 +2,24 @@
 
 import argparse
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import geometric_mean, median
 
 from .charts.model import Axis, Chart, Panel, Point, series_of
-from .errors import DONE, REGRESSION, InputError, MachineError
+from .errors import DONE, FAILURES, REGRESSION, InputError, cause
 from .pages import markdown, terminal
 from .pages.model import Bullets, Document, Section, Table
 from .pages.publish import add_format_option, publish
+from .process import Parser, note, show
 from .results import HARDWARE, Run, read_runs
 from .rows import SCOPES, Row
 from .timings import grouped
 from .verdicts import VERDICTS, Outcome, judge
-from .words import code, duration, listed, percent, plain, plural, setting, size
+from .words import code, duration, listed, marked, percent, plain, plural, setting, size
 
-CONDITIONS = ("cpu_threads", "driver", "cub_version", "c_compiler", "cuda_compiler", "seed")
+CONDITIONS = ("cpu_threads", "driver", "c_compiler", "cuda_compiler", "seed")
 LISTED_IN_FULL = 40
 
 
@@ -28,23 +28,25 @@ def main() -> int:
     old, new = _one_run(options.old), _one_run(options.new)
     outcomes = judge(old, new, options.threshold)
     status = REGRESSION if any(outcome.alarming for outcome in outcomes) else DONE
-    if status == DONE and not any(outcome.old and outcome.new for outcome in outcomes):
-        differences = "".join(f" {plain(note)}" for note in _differences(old, new))
-        raise InputError(f"{options.old} and {options.new} have no case in common.{differences}")
+    if status == DONE and not any(map(_is_compared, outcomes)):
+        differences = "".join(f" {plain(remark)}" for remark in _differences(old, new))
+        raise InputError(
+            f"{options.old} and {options.new} have no case in common, or none with a time.{differences}"
+        )
     document = compose(old, new, outcomes, options.threshold, everything=options.all)
-    sys.stdout.write(markdown.render(document, None) if options.markdown else terminal.render(document))
-    if options.output:
-        try:
+    try:
+        show(markdown.render(document, None) if options.markdown else terminal.render(document))
+        if options.output:
             publish(document, options.output, options.format)
-        except MachineError as error:
-            if status == DONE:
-                raise
-            print(f"radixlab compare: {error}", file=sys.stderr)  # a regression matters more than its chart
+    except FAILURES as error:
+        if status == DONE:
+            raise
+        note("compare", f"{cause(error)}; there is also a regression")  # which matters more than its table
     return status
 
 
 def _options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="radixlab compare",
         description="Gives each case the ratio of its new time to its old, an interval, and a verdict: "
         "faster, slower, same, inconclusive or missing. Exits 1 only for a regression or a wrong result.",
@@ -56,7 +58,7 @@ def _options() -> argparse.Namespace:
     parser.add_argument(
         "--threshold", type=_threshold, default="3%", metavar="P%", help="the least change that counts (3%%)"
     )
-    parser.add_argument("--all", action="store_true", help="list every case, however many did not change")
+    parser.add_argument("--all", action="store_true", help="list every case, changed or not, compared or not")
     parser.add_argument("--markdown", action="store_true", help="print Markdown in place of the plain table")
     parser.add_argument(
         "-o",
@@ -102,13 +104,16 @@ def _differences(old: Run, new: Run) -> Iterator[str]:
         if hardware := changed(list(HARDWARE)):
             yield f"The machines differ, so a change may not be the code's: {listed(hardware)}."
         inputs = [key for key in old.fact_keys if key.startswith("input") and key in new.fact_keys]
-        if conditions := changed([*CONDITIONS, *inputs]):
+        versions = [key for key in old.fact_keys if key.endswith("_version") and key in new.fact_keys]
+        if conditions := changed([*CONDITIONS, *versions, *inputs]):
             yield f"The conditions differ: {listed(conditions)}."
     for side, run in (("OLD", old), ("NEW", new)):
         yield from (f"{side}: {caution}" for caution in run.cautions)
 
 
 def compose(old: Run, new: Run, outcomes: list[Outcome], threshold: float, *, everything: bool) -> Document:
+    apart = [outcome for outcome in outcomes if not _is_compared(outcome)]
+    outcomes = [outcome for outcome in outcomes if _is_compared(outcome)]
     ordered = sorted(outcomes, key=_urgency)
     brief = not everything and len(ordered) > LISTED_IN_FULL
     notable = [outcome for outcome in ordered if not brief or _is_notable(outcome, threshold)]
@@ -116,17 +121,39 @@ def compose(old: Run, new: Run, outcomes: list[Outcome], threshold: float, *, ev
     section = Section("NEW against OLD")
     section.add(
         Bullets(
-            "", [_conclusion(outcomes, threshold), *_differences(old, new), *_doubts(outcomes, threshold)]
+            "",
+            [
+                _conclusion(outcomes, threshold),
+                *_not_compared(apart),
+                *_differences(old, new),
+                *_doubts(outcomes, threshold),
+            ],
         ),
         _chart(old, new, outcomes, threshold),
         _by_sort(outcomes),
         _cases("Cases, with the ratio of the new time to the old", notable, folded=False),
         _cases("The other cases", others, folded=True),
+        _cases("The cases that were not compared", apart if everything else [], folded=False),
         f"{plural(len(others), 'other case')} showed nothing of note; {code('--all')} lists every case."
         if others
         else None,
     )
     return Document("radixlab compare", [section])
+
+
+def _is_compared(outcome: Outcome) -> bool:
+    """Whether both runs have the case and one has a time for it. A wrong result always counts."""
+    old, new = outcome.old, outcome.new
+    return outcome.failed or bool(old and new and (old.time or new.time))
+
+
+def _not_compared(apart: list[Outcome]) -> Iterator[str]:
+    reasons = Counter(
+        "only in NEW" if not outcome.old else "only in OLD" if not outcome.new else "with a time in neither"
+        for outcome in apart
+    )
+    if counts := [f"{plural(count, 'case')} {reason}" for reason, count in reasons.items()]:
+        yield f"Not compared: {listed(counts)}."
 
 
 def _urgency(outcome: Outcome) -> tuple[bool, int, float]:
@@ -172,12 +199,18 @@ def _time(row: Row | None) -> str:
     return duration(row.time.value) if row.time else row.status
 
 
+def _name(outcome: Outcome) -> str:
+    return marked(
+        code(outcome.case.impl), stable=all(row.stable for row in (outcome.old, outcome.new) if row)
+    )
+
+
 def _cases(title: str, outcomes: list[Outcome], *, folded: bool) -> Table:
     rows = []
     for outcome in outcomes:
         case, ratio = outcome.case, outcome.ratio
         kind, dist, n, scope = case.job
-        names = code(case.impl), f"{size(n)} {kind}", code(dist), scope, setting(case)
+        names = _name(outcome), f"{size(n)} {kind}", code(dist), scope, setting(case)
         figures = (f"{ratio.value:.3f}", f"{ratio.low:.3f} to {ratio.high:.3f}") if ratio else ("", "")
         rows.append(
             [
@@ -207,9 +240,9 @@ def _cases(title: str, outcomes: list[Outcome], *, folded: bool) -> Table:
 
 def _by_sort(outcomes: list[Outcome]) -> Table:
     rows = []
-    for impl, same in grouped(outcomes, lambda outcome: outcome.case.impl).items():
+    for same in grouped(outcomes, lambda outcome: outcome.case.impl).values():
         ratios = [outcome.ratio.value for outcome in same if outcome.ratio]
-        rows.append([code(impl), f"{geometric_mean(ratios):.3f}" if ratios else "", _tally(same)])
+        rows.append([_name(same[0]), f"{geometric_mean(ratios):.3f}" if ratios else "", _tally(same)])
     return Table("Each sort over all its cases", ["Sort", "Mean ratio", "Verdicts"], rows, notes=1)
 
 
@@ -229,4 +262,6 @@ def _chart(old: Run, new: Run, outcomes: list[Outcome], threshold: float) -> Cha
         f"on {new.description}."
     )
     axes = Axis("new time over old (×)", "ratio"), Axis("old time (ms, log scale)", "log")
-    return Chart("compare", "scatter", "New time over old", text, *axes, panels, machine)
+    return Chart(
+        "compare", "scatter", "New time over old", text, *axes, panels, machine, old.unstable | new.unstable
+    )

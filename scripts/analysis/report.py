@@ -1,7 +1,5 @@
 """radixlab report: charts and a report from results folders."""
 
-import argparse
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +7,7 @@ from .charts.model import Chart
 from .errors import DONE
 from .pages.model import Block, Bullets, Document, Section, Table
 from .pages.publish import PAGE, README, add_format_option, publish
+from .process import Parser, note, show
 from .results import Run, read_runs
 from .sections import (
     blocks,
@@ -53,7 +52,7 @@ SECTIONS = (
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="radixlab report",
         description="Draws charts from results and writes README.md and report.html. Shards of one run are "
         "taken together; different machines or builds are drawn side by side. Needs gnuplot, and no GPU.",
@@ -77,10 +76,10 @@ def main() -> int:
     runs = read_runs(options.results)
     for run in runs:
         for caution in run.cautions:
-            print(f"radixlab report: {run.name}: {plain(caution)}", file=sys.stderr)
+            note("report", f"{run.name}: {plain(caution)}")
     folder = options.output or _default_folder(options.results)
     publish(compose(runs), folder, options.format)
-    print(folder / README, folder / PAGE, sep="\n")
+    show(f"{folder / README}\n{folder / PAGE}\n")
     return DONE
 
 

@@ -27,7 +27,8 @@ CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
-    return CONTROL.sub(" ", text)
+    """A file's name need not be UTF-8. Such bytes are shown as \\xe9, so that two names stay two."""
+    return CONTROL.sub(" ", text.encode(errors="surrogateescape").decode(errors="backslashreplace"))
 
 
 @dataclass(frozen=True)
@@ -95,10 +96,7 @@ def _read_text(path: Path) -> str:
         data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise InputError(f"{path}: larger than the limit of {MOST_BYTES >> 20} MiB")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not UTF-8 text (byte {error.start}); save it as CSV UTF-8") from None
+    return data.decode("utf-8-sig", errors="surrogateescape")
 
 
 def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -107,7 +105,7 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str
         for row in reader:
             yield reader.line_num, [printable(cell).strip() for cell in row]
     except csv.Error as error:
-        raise InputError(f"{path}: line {reader.line_num}: not CSV ({error})") from None
+        raise InputError(f"{path}: line {reader.line_num}: not CSV in UTF-8 ({error})") from None
 
 
 def _column_names(row: list[str]) -> list[str]:
@@ -124,8 +122,8 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
         raise InputError(f"{path}: the file is empty")
     separator, line, header = max(candidates, key=lambda found: len(set(found[2]) & set(required)))
     missing = [name for name in required if name not in header]
-    if len(missing) == len(required):
-        raise InputError(f"{path}: no header row with the columns {', '.join(required)}")
+    if len(missing) > len(required) / 2:
+        raise InputError(f"{path}: no header row with the columns {', '.join(required)}; is it CSV in UTF-8?")
     if missing:
         raise InputError(f"{path}: line {line}: the header has no column {', '.join(missing)}")
     for name in required:

@@ -134,13 +134,15 @@ class CommandTest(unittest.TestCase):
     def results(self, name, rows, **facts):
         return write_results(self.folder / name, rows, **facts)
 
-    def command(self, name, *arguments, status=0, **options):
+    def command_line(self, name, *arguments):
         """Through the program where the build names it, and otherwise straight to its script."""
         program = os.environ.get("RADIXLAB")
         start = [Path(program).resolve(), name] if program else [sys.executable, "-B", SCRIPTS / f"{name}.py"]
-        done = subprocess.run(
-            [*start, *arguments], cwd=self.folder, capture_output=True, text=True, **options
-        )
-        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
-        self.assertNotIn("Traceback", done.stderr)
+        return [*start, *arguments]
+
+    def command(self, name, *arguments, status=0, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        done = subprocess.run(self.command_line(name, *arguments), cwd=self.folder, text=True, **options)
+        self.assertEqual(done.returncode, status, f"{done.stdout}{done.stderr}")
+        self.assertNotIn("Traceback", done.stderr or "")
         return done

@@ -142,6 +142,31 @@ class CommandLineTest(CommandTest):
         self.assertEqual(self.compare(old, new).stdout.count("u32 keys"), 1)
         self.assertEqual(self.compare(old, new, "--all").stdout.count("u32 keys"), 50)
 
+    def test_cases_that_one_run_lacks_get_one_line(self):
+        neither = row("serial", None, status="skipped")
+        old = [neither, *(row("cub", 1e6, n) for n in range(1, 201))]
+        new = [*old[:13], row("cub", 1e6, 1, bits="0:8"), row("cub", 1e6, 1, segments="rows-1")]
+        for options in ([], ["--markdown"]):
+            said = self.compare(old, new, *options).stdout
+            self.assertIn("No regression in 12 cases at a threshold of 3%: 12 same.", said)
+            self.assertIn(
+                "1 case with a time in neither, 2 cases only in NEW and 188 cases only in OLD.", said
+            )
+            self.assertEqual(said.count("u32 keys"), 12)
+        everything = self.compare(old, new, "--all").stdout
+        self.assertEqual(everything.count("u32 keys"), 203)
+        self.assertIn("u32 keys, bits 0:8", everything)
+
+    def test_unstable_sorts_are_marked_and_a_new_peer_is_pointed_out(self):
+        rows = [row("vqsort", 1e6, stable="no")]
+        old, new = (
+            self.results("old", rows, vqsort_version="1.0"),
+            self.results("new", rows, vqsort_version="1.4"),
+        )
+        said = self.command("compare", old, new).stdout
+        self.assertIn("vqsort_version was 1.0 and is 1.4", said)
+        self.assertEqual(said.count("vqsort (unstable)"), 2)
+
     def test_different_machines_are_pointed_out(self):
         rows = [row("hybrid", 1e6)]
         self.assertNotIn("differ", self.compare(rows, rows, build="x2").stdout)

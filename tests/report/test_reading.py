@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 from pathlib import Path
 
 from made_up import CommandTest, row
@@ -113,7 +114,7 @@ class SpreadsheetTest(CommandTest):
             self.assertIn(message, str(raised.exception))
 
     def test_another_encoding_is_named(self):
-        with self.assertRaisesRegex(InputError, "not UTF-8 text"):
+        with self.assertRaisesRegex(InputError, "CSV in UTF-8"):
             self.read(self.text, "utf-16")
 
 
@@ -147,6 +148,19 @@ class FoldersTest(CommandTest):
         kinds = [{}, {"bits": "0:7"}, {"bits": "0:21"}, {"segments": "rows-8"}, {"segments": "even-64"}]
         (run,) = read_runs([self.results("r", [row("hybrid", 100 + i, **k) for i, k in enumerate(kinds)])])
         self.assertEqual((len(run.rows), run.cautions), (5, []))
+
+    def test_names_that_are_not_utf_8(self):
+        folder = self.results(
+            os.fsdecode(b"r\xe9"), [row("serial", 1e6, dist=f"caf{end}.npy") for end in "12"]
+        )
+        (folder / "machine.csv").write_bytes(b"key,value\ninput,caf\xe9.npy\n")
+        summary = folder / "summary.csv"
+        summary.write_bytes(summary.read_bytes().replace(b"caf1", b"caf\xe9").replace(b"caf2", b"caf\xe8"))
+        self.command("report", folder, errors="replace")
+        page = (folder / "report/report.html").read_text(encoding="utf-8")
+        for name in (r"r\xe9", r"caf\xe9.npy", r"caf\xe8.npy"):
+            self.assertIn(f"<code>{name}</code>", page)
+        self.assertIn("2 same", self.command("compare", folder, folder, "-o", "out").stdout)
 
     def test_a_summary_alone(self):
         folder = self.results("lone", ROWS)
@@ -196,7 +210,9 @@ class Schema1Test(CommandTest):
     def test_compare_meets_every_case_in_schema_2(self):
         newer = [one | {"schema": 2, "role": "peer", "stable": "yes"} for one in self.stored]
         said = self.command("compare", SCHEMA_1, self.results("new", newer)).stdout
-        self.assertIn(f"No regression in {len(self.stored)} cases", said)
+        timed = sum(one["status"] == "ok" for one in self.stored)
+        self.assertIn(f"No regression in {timed} cases", said)
+        self.assertNotIn("only in", said)
 
 
 class PublishedTest(CommandTest):

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import signal
 import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -37,10 +38,13 @@ def draw(charts: Sequence[Chart], folder: Path, formats: Sequence[str]) -> None:
         (sources / f"{chart.name}.gp").write_text(source.script, encoding="utf-8")
         (sources / f"{chart.name}.dat").write_text(source.data, encoding="utf-8")
     program = Path(gnuplot).absolute()
-    with ThreadPoolExecutor(max_workers=4) as pool:
+    pool = ThreadPoolExecutor(max_workers=4)
+    try:
         jobs = [pool.submit(_run, program, sources, chart.name, form) for chart in charts for form in formats]
-    for job in jobs:
-        job.result()
+        for job in jobs:
+            job.result()
+    finally:
+        pool.shutdown(cancel_futures=True)  # after a failure or Ctrl-C, draw no more
 
 
 def _run(gnuplot: Path, sources: Path, name: str, form: str) -> None:
@@ -58,6 +62,8 @@ def _run(gnuplot: Path, sources: Path, name: str, form: str) -> None:
         )
     except subprocess.TimeoutExpired:
         raise MachineError(f"gnuplot did not finish {name}.{form} in {SECONDS_A_CHART} s") from None
+    if done.returncode < 0:
+        raise MachineError(f"gnuplot could not draw {name}.{form}: {signal.strsignal(-done.returncode)}")
     # gnuplot exits 0 after a warning, such as for a missing column. Its own name a line of a script;
     # those of the font libraries do not, and do no harm.
     if done.returncode or '.gp" line' in done.stderr or done.stderr.startswith("Warning:"):
