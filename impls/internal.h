@@ -14,7 +14,7 @@ extern "C" {
 
 enum { SCRATCH_ALIGNMENT = 256 };
 
-/* RADIXLAB_OK if there is a GPU that this build has code for. */
+/* RADIXLAB_OK if this thread's current GPU is one that the build has code for. */
 radixlab_status radixlab_gpu_usable(void);
 
 static inline int job_is_partial(const radixlab_job *job) {

@@ -48,8 +48,10 @@ radixlab_status describe_kernel(const void *kernel, u32 threads, size_t shared, 
 } // namespace radixlab
 
 radixlab_status radixlab_gpu_usable(void) {
-  static thread_local bool known_usable = false; // every sort asks, and small sorts take microseconds
-  if (known_usable) return RADIXLAB_OK;
+  // Every sort asks, and small sorts take microseconds, so a thread remembers the last card that passed.
+  static thread_local int usable_device = -1;
+  int device = -1;
+  if (!cudaGetDevice(&device) && device == usable_device) return RADIXLAB_OK;
   int driver = 0, devices = 0;
   cudaDriverGetVersion(&driver);
   if (!driver) return radixlab_fail(RADIXLAB_UNAVAILABLE, "no NVIDIA driver is installed");
@@ -60,6 +62,6 @@ radixlab_status radixlab_gpu_usable(void) {
     cudaGetLastError();
     return radixlab_fail(RADIXLAB_UNAVAILABLE, "no usable GPU: %s", cudaGetErrorString(error));
   }
-  known_usable = true;
+  usable_device = device;
   return RADIXLAB_OK;
 }

@@ -9,6 +9,12 @@ test('choice of device',
                 dependencies: [openmp, libm, cmocka]),
      suite: 'library')
 
+test('two cards',
+     executable('test_cards', 'test_cards.c', files('../../impls/basics.c'),
+                as_cpp.process(files('../../impls/cuda/platform.cu')), dependencies: [emulator_dep, cmocka],
+                link_args: '-Wl,--wrap=cudaGetDevice,--wrap=cudaFuncGetAttributes', override_options: emulated_options),
+     suite: 'library')
+
 test('interface', files('interface.sh'), suite: 'library',
      args: [files('../../impls/include/radixlab.h'), libradixlab.get_shared_lib(), libradixlab.get_static_lib()])
 
