@@ -43,11 +43,16 @@ size_t host_free_bytes(void) {
   return available < limit ? available : limit;
 }
 
-void host_cpu_name(char *name, size_t size) {
-  char value[LINE];
+void host_cpu_name(const char *cpuinfo, char *name, size_t size) {
+  char maker[LINE], part[LINE], variant[LINE], revision[LINE], model[LINE];
   struct utsname system = {0};
   uname(&system);
-  snprintf(name, size, "%s", read_entry("/proc/cpuinfo", "model name", value) ? value : system.machine);
+  /* An Arm core gives no product name, only the numbers of its maker, design and revision. */
+  if (read_entry(cpuinfo, "CPU implementer", maker) && read_entry(cpuinfo, "CPU part", part) &&
+      read_entry(cpuinfo, "CPU variant", variant) && read_entry(cpuinfo, "CPU revision", revision))
+    snprintf(name, size, "Arm %.8s:%.8s r%ldp%.8s", maker, part, strtol(variant, NULL, 16), revision);
+  else
+    snprintf(name, size, "%s", read_entry(cpuinfo, "model name", model) ? model : system.machine);
 }
 
 void *host_allocate(size_t bytes) {

@@ -9,7 +9,8 @@ double now_ns(void);
 /* Bytes that this process can take without swapping or passing its control group's limit. */
 size_t host_free_bytes(void);
 
-void host_cpu_name(char *name, size_t size);
+/* cpuinfo is the path of /proc/cpuinfo. */
+void host_cpu_name(const char *cpuinfo, char *name, size_t size);
 
 /* Whole pages, huge where the system allows; null if there are none. */
 void *host_allocate(size_t bytes);

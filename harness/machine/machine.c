@@ -101,7 +101,7 @@ machine probe_machine(bool measure_bandwidth) {
   shared_memory_free(p, sizeof *p);
   if (end.fate != WORKER_EXITED)
     snprintf(m.no_gpu_reason, sizeof m.no_gpu_reason, "asking for the GPU failed: %s", end.reason);
-  host_cpu_name(m.cpu, sizeof m.cpu);
+  host_cpu_name("/proc/cpuinfo", m.cpu, sizeof m.cpu);
   m.cpu_threads = omp_get_max_threads();
   m.cpu_l2_bytes = host_l2_bytes();
   name_machine(&m);

@@ -1,5 +1,6 @@
 /* Counts, CSV rows, what gets published about a machine, and its clocks. */
 #include "machine/clocks.h"
+#include "machine/host.h"
 #include "options.h"
 #include "results/provenance.h"
 #include "results/rows.h"
@@ -110,12 +111,33 @@ TEST(power_counts_as_throttling_and_idling_does_not) {
   assert_string_equal(version, "1.2.3");
 }
 
+static void expect_cpu_name(const char *cpuinfo, const char *expected) {
+  char path[] = "/tmp/cpuinfo-XXXXXX", name[64];
+  const int file = mkstemp(path);
+  assert_int_equal(write(file, cpuinfo, strlen(cpuinfo)), strlen(cpuinfo));
+  close(file);
+  host_cpu_name(path, name, sizeof name);
+  unlink(path);
+  assert_string_equal(name, expected);
+}
+
+TEST(arm_processors_are_told_apart) {
+  expect_cpu_name("processor\t: 0\nCPU implementer\t: 0x41\nCPU architecture: 8\nCPU variant\t: 0x0\n"
+                  "CPU part\t: 0xd4f\nCPU revision\t: 1\n",
+                  "Arm 0x41:0xd4f r0p1");
+  expect_cpu_name("model name\t: ARMv8 Processor rev 1 (v8l)\nCPU implementer\t: 0x41\nCPU variant\t: 0x3\n"
+                  "CPU part\t: 0xd0c\nCPU revision\t: 1\n",
+                  "Arm 0x41:0xd0c r3p1");
+  expect_cpu_name("model\t\t: 1\nmodel name\t: AMD EPYC 7B13\n", "AMD EPYC 7B13");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(counts_have_several_forms),
                                      cmocka_unit_test(ranges_multiply_and_lists_drop_repeats),
                                      cmocka_unit_test(a_file_cut_anywhere_gives_its_whole_rows),
                                      cmocka_unit_test(the_published_command_names_no_folder),
                                      cmocka_unit_test(products_become_folder_names),
+                                     cmocka_unit_test(arm_processors_are_told_apart),
                                      cmocka_unit_test(power_counts_as_throttling_and_idling_does_not)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
