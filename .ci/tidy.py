@@ -39,7 +39,7 @@ def flags_for(source: Path, known: dict[Path, list[str]]) -> list[str]:
 
 
 def needs_toolkit(source: Path) -> bool:
-    return re.search(r'^#include (<cub/|<thrust/|"cub_)', source.read_text(), re.MULTILINE) is not None
+    return re.search(r'^#include (<cub/|<thrust/|"cub_|"peers)', source.read_text(), re.MULTILINE) is not None
 
 
 def tidy(source: Path, flags: list[str], build: Path) -> bool:

@@ -2,8 +2,9 @@
 # The set-up that scripts/bench, scripts/test and .ci/run share: packages, then a configured build folder.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build=${RADIXLAB_BUILD:-$root/build}
+build=$(realpath -m "${RADIXLAB_BUILD:-$root/build}")
 may_install=true
+newest_peers=false
 meson_options=()
 
 needed=(g++ pkg-config python3 ninja-build meson libcsv-dev librandom123-dev libcmocka-dev gnuplot-nox)
@@ -17,10 +18,12 @@ read_options() {
   for option; do
     case $option in
     --no-install) may_install=false ;;
+    --newest-peers) newest_peers=true ;;
     -D*=*) meson_options+=("$option") ;;
     -h | --help)
-      printf '%s\n' "Usage: $0 [--no-install] [-DOPTION=VALUE...]" "$purpose" "" \
+      printf '%s\n' "Usage: $0 [--no-install] [--newest-peers] [-DOPTION=VALUE...]" "$purpose" "" \
         "  --no-install    list the missing packages and install none" \
+        "  --newest-peers  install the newest CUB, Thrust and Highway into the build folder, and use them" \
         "  -DOPTION=VALUE  a build option, such as -Dgpu_archs=80,90" "" \
         "RADIXLAB_BUILD names the build folder; by default it is build/."
       exit 0
@@ -112,11 +115,37 @@ install_from_pypi() {
   hash -r
 }
 
+find_conda() { command -v micromamba || command -v mamba || command -v conda; }
+from_conda_forge() { "$@" --quiet --yes --override-channels -c conda-forge >&2; }
+
+use_newest_cccl() {
+  install_from_pypi --upgrade nvidia-cuda-cccl
+  local headers=("$build"/tools/lib/python3*/site-packages/nvidia/cu*/include/cccl)
+  meson_options+=("-Dcccl=${headers[-1]}")
+}
+
+# Without its dependencies, or conda's OpenMP and C++ libraries would replace the compiler's in every CPU sort.
+use_newest_highway() {
+  local conda action=create
+  if ! conda=$(find_conda); then
+    say "Going on with the system's Highway: the newest is on conda-forge, and needs micromamba, mamba or conda."
+    return
+  fi
+  [[ ! -d $build/highway ]] || action=update
+  say "Installing from conda-forge into $build/highway: libhwy"
+  from_conda_forge "$conda" "$action" --no-deps -p "$build/highway" libhwy
+  meson_options+=("-Dhighway=$build/highway")
+}
+
 set_up() {
   PATH=$build/tools/bin:$PATH
   install_packages
   # Ubuntu 22.04's own Meson is too old.
   [[ $(meson --version) != 0.* ]] || install_from_pypi 'meson>=1.0'
+  if $newest_peers; then
+    use_newest_cccl
+    use_newest_highway
+  fi
   # Configuring again finds what has been installed since.
   [[ ! -f $build/build.ninja ]] || meson_options+=(--reconfigure)
   meson setup "${meson_options[@]}" "$build" "$root"

@@ -10,6 +10,13 @@
 namespace radixlab::peers {
 namespace {
 
+// Thrust takes its radix sort only for the comparisons that it knows, and release 3 moved those.
+#if CUB_VERSION >= 300000
+namespace comparisons = cuda::std;
+#else
+namespace comparisons = thrust;
+#endif
+
 // Thrust makes one allocation a sort: second buffers, each rounded up to this, then CUB's scratch.
 constexpr size_t THRUST_ALIGNMENT = 128;
 
@@ -36,7 +43,7 @@ template <class Policy> cudaError_t thrust_sort(const Policy &policy, const radi
   return with_native_types(job, [&](auto key, auto value, auto descending) {
     using Key = decltype(key);
     using Value = decltype(value);
-    const std::conditional_t<descending, thrust::greater<Key>, thrust::less<Key>> before;
+    const std::conditional_t<descending, comparisons::greater<Key>, comparisons::less<Key>> before;
     Key *keys = static_cast<Key *>(job.keys);
     if constexpr (std::is_null_pointer_v<Value>)
       thrust::stable_sort(policy, keys, keys + job.count, before);
@@ -60,7 +67,7 @@ cudaError_t thrust_plain(radixlab_job &job) {
 
 cudaError_t thrust_cached(radixlab_job &job) {
   if (!job.scratch) {
-    const cudaError_t error = cub_radix64(job);
+    const cudaError_t error = THRUST_COUNTS_IN_INT ? cub_radix32(job) : cub_radix64(job);
     const size_t pair = radixlab_key_bytes(job.key_type) + radixlab_value_bytes(job.value_type);
     job.scratch_bytes += job.count * pair + 2 * THRUST_ALIGNMENT;
     return error;

@@ -63,6 +63,7 @@ constexpr radixlab_impl describe() {
   impl.features = RADIXLAB_BOTH_ORDERS | RADIXLAB_THREADS | RADIXLAB_IN_PLACE | RADIXLAB_UNSTABLE;
   impl.sort = sort;
   impl.role = RADIXLAB_ROLE_PEER;
+  impl.version = "IPS4o cksum " IPS4O_CHECKSUM;
   return impl;
 }
 

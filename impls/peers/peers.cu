@@ -3,7 +3,6 @@
 
 #include "cuda/platform.cuh"
 #include "key_types.h"
-#include <cub/version.cuh>
 
 namespace radixlab::peers {
 namespace {
@@ -46,6 +45,8 @@ template <Call call> radixlab_status query(const radixlab_job *job, size_t *byte
 
 // The most that is safe with a 32-bit count: CUB rounds counts up to whole tiles in the count's own type.
 constexpr size_t MOST_32 = INT32_MAX;
+
+constexpr size_t MOST_FOR_THRUST = THRUST_COUNTS_IN_INT ? MOST_32 : 0;
 
 // "Name 3.0.1", from a number of the form 300001.
 struct VersionText {
@@ -101,8 +102,8 @@ const radixlab_impl radixlab_impl_cub_merge =
     peer<cub_merge>("cub-merge", "cub::DeviceMergeSort", CUB, RADIXLAB_IN_PLACE | RADIXLAB_CAPTURE, MOST_32);
 
 const radixlab_impl radixlab_impl_thrust = peer<thrust_plain, false>(
-    "thrust", "thrust::stable_sort, which allocates and waits", THRUST, RADIXLAB_IN_PLACE);
+    "thrust", "thrust::stable_sort, which allocates and waits", THRUST, RADIXLAB_IN_PLACE, MOST_FOR_THRUST);
 
 const radixlab_impl radixlab_impl_thrust_cached =
     peer<thrust_cached>("thrust-cached", "thrust::stable_sort with its allocations served from scratch",
-                        THRUST, RADIXLAB_IN_PLACE);
+                        THRUST, RADIXLAB_IN_PLACE, MOST_FOR_THRUST);

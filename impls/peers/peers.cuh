@@ -7,10 +7,14 @@
 
 #include "radixlab.h"
 #include <cstdint>
+#include <cub/version.cuh>
 #include <cuda_runtime.h>
 #include <type_traits>
 
 namespace radixlab::peers {
+
+// Before release 2.7 (CUDA 12.8), Thrust cuts the count to an int on its way to CUB's radix sort.
+constexpr bool THRUST_COUNTS_IN_INT = CUB_VERSION < 200700;
 
 // As in CUB, a call with null scratch only sets job.scratch_bytes.
 cudaError_t cub_radix32(radixlab_job &job);

@@ -1,11 +1,8 @@
 /* The C library's comparison sort. Recoding the keys once is cheaper than a comparison that knows NaNs. */
 #include "cpu/recode.h"
 #include "internal.h"
+#include "text_of.h"
 #include <stdlib.h>
-
-/* A macro's value as a string literal. */
-#define TEXT_OF(macro) TEXT_OF_TOKENS(macro)
-#define TEXT_OF_TOKENS(tokens) #tokens
 
 static int compare(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
 

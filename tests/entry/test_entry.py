@@ -85,6 +85,30 @@ class SetUp(Sandbox):
         self.assertEqual(done.returncode, 0)
         self.assertIn("without these optional packages: libips4o-dev", done.stderr)
 
+    def offer_pypi(self):
+        headers = self.folder / "build/tools/lib/python3.11/site-packages/nvidia/cu13/include/cccl"
+        headers.mkdir(parents=True)
+        self.stand_in("pip", 'echo "pip $*" >>"$LOG"')
+        shutil.copytree(self.bin, self.folder / "build/tools/bin", symlinks=True)
+        return headers
+
+    def test_the_newest_peers_are_installed_and_used_only_on_request(self):
+        headers = self.offer_pypi()
+        self.stand_in("conda", 'echo "conda $*" >>"$LOG"')
+        self.assertEqual(self.call("bench").returncode, 0)
+        self.assertNotRegex(self.log.read_text(), "cccl|highway")
+        self.assertEqual(self.call("bench", "--newest-peers").returncode, 0)
+        log = self.log.read_text()
+        self.assertRegex(log, r"pip install .*--upgrade nvidia-cuda-cccl\nconda create .* libhwy ")
+        self.assertIn(f"meson setup -Dcccl={headers} -Dhighway={self.folder}/build/highway ", log)
+
+    def test_without_conda_the_newest_peers_keep_the_systems_highway(self):
+        self.offer_pypi()
+        done = self.call("bench", "--newest-peers")
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("the system's Highway", done.stderr)
+        self.assertNotIn("-Dhighway", self.log.read_text())
+
     def test_an_unknown_option_is_refused(self):
         done = self.call("test", "--fast")
         self.assertEqual(done.returncode, 2)
