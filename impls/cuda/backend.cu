@@ -3,7 +3,7 @@
 // Records move as the widest words that their size and addresses allow, one word a lane, so that a warp
 // reads and writes consecutive memory whatever the record's size.
 #include "backend.h"
-#include "cuda/platform.cuh"
+#include "cuda/keys.cuh"
 #include <cstring>
 
 namespace radixlab {
@@ -107,7 +107,7 @@ __global__ void extract_keys(const char *first_key, u64 record_bytes, u64 count,
 }
 
 template <class Function>
-cudaError_t with_word(const radixlab_records &records, const void *out, Function function) {
+auto with_widest_word(const radixlab_records &records, const void *out, Function function) {
   const uintptr_t bits =
       records.record_bytes | reinterpret_cast<uintptr_t>(records.data) | reinterpret_cast<uintptr_t>(out);
   if (bits % 16 == 0) return function(uint4{});
@@ -116,17 +116,13 @@ cudaError_t with_word(const radixlab_records &records, const void *out, Function
   return bits % 2 == 0 ? function(u16{}) : function(u8{});
 }
 
-template <class Function> cudaError_t with_width(size_t bytes, Function function) {
-  return bytes == 4 ? function(u32{}) : function(u64{});
-}
-
 Launch covering(u64 words, u32 items, const radixlab_records &records) {
   return {static_cast<u32>(ceil_div<u64>(words, u64{THREADS} * items)), THREADS, 0,
           static_cast<cudaStream_t>(records.stream)};
 }
 
 radixlab_status reverse(const radixlab_records *records, void *out) {
-  const cudaError_t error = with_word(*records, out, [&](auto word) {
+  const cudaError_t error = with_widest_word(*records, out, [&](auto word) {
     using Word = decltype(word);
     const u64 count = records->count, record_words = records->record_bytes / sizeof word;
     return launch(reverse_words<Word>, covering((count + 1) / 2 * record_words, SWAP_ITEMS<Word>, *records),
@@ -136,31 +132,32 @@ radixlab_status reverse(const radixlab_records *records, void *out) {
 }
 
 radixlab_status gather(const radixlab_records *records, const void *index, size_t count, void *out) {
-  const cudaError_t error = with_word(*records, out, [&](auto word) {
-    return with_width(radixlab_value_bytes(records->index_type), [&](auto position) {
+  return with_widest_word(*records, out, [&](auto word) {
+    return with_word(radixlab_value_bytes(records->index_type), [&](auto position) {
       using Word = decltype(word);
       using Index = decltype(position);
       const u64 record_words = records->record_bytes / sizeof(Word), words = count * record_words;
-      return launch(gather_words<Word, Index>, covering(words, GATHER_ITEMS<Word>, *records),
-                    static_cast<const Word *>(records->data), u64{records->count},
-                    static_cast<const Index *>(index), static_cast<Word *>(out), words, record_words);
+      return status_of(launch(gather_words<Word, Index>, covering(words, GATHER_ITEMS<Word>, *records),
+                              static_cast<const Word *>(records->data), u64{records->count},
+                              static_cast<const Index *>(index), static_cast<Word *>(out), words,
+                              record_words),
+                       "gather");
     });
   });
-  return status_of(error, "gather");
 }
 
 radixlab_status extract(const radixlab_records *records, void *keys, void *index) {
-  const cudaError_t error = with_width(radixlab_key_bytes(records->key_type), [&](auto key) {
-    return with_width(radixlab_value_bytes(records->index_type), [&](auto position) {
+  return with_word(radixlab_key_bytes(records->key_type), [&](auto key) {
+    return with_word(radixlab_value_bytes(records->index_type), [&](auto position) {
       using Key = decltype(key);
       using Index = decltype(position);
-      return launch(extract_keys<Key, Index>, covering(records->count, 1, *records),
-                    static_cast<const char *>(records->data) + records->key_offset,
-                    u64{records->record_bytes}, u64{records->count}, static_cast<Key *>(keys),
-                    static_cast<Index *>(index));
+      return status_of(launch(extract_keys<Key, Index>, covering(records->count, 1, *records),
+                              static_cast<const char *>(records->data) + records->key_offset,
+                              u64{records->record_bytes}, u64{records->count}, static_cast<Key *>(keys),
+                              static_cast<Index *>(index)),
+                       "argsort");
     });
   });
-  return status_of(error, "argsort");
 }
 
 radixlab_status allocate(size_t bytes, void **memory) {

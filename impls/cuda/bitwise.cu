@@ -5,9 +5,9 @@
 // descending order, and the host need not wait.
 //
 // What it still pays for: a digit of 4 bits takes 8 passes for 32, and each pass reads the keys twice.
-#include "cuda/device_scan.cuh"
+#include "cuda/device/scan.cuh"
 #include "cuda/digit.cuh"
-#include "cuda/warp.cuh"
+#include "cuda/warp/reduce.cuh"
 
 namespace radixlab {
 namespace {

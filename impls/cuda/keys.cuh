@@ -19,14 +19,30 @@ __host__ __device__ __forceinline__ u64 decode(key_order o, u64 code) { return k
 __host__ __device__ __forceinline__ u32 rank_of(key_order o, u32 key) { return key_rank32(o, key); }
 __host__ __device__ __forceinline__ u64 rank_of(key_order o, u64 key) { return key_rank64(o, key); }
 
+// Calls function(W{}) with the unsigned word of so many bytes. Every dispatch on a width comes here.
+template <class Function> radixlab_status with_word(size_t bytes, Function function) {
+  if (bytes == sizeof(u32)) return function(u32{});
+  if (bytes == sizeof(u64)) return function(u64{});
+  return radixlab_fail(RADIXLAB_UNSUPPORTED, "the GPU sorts have no kernels for words of %zu bytes", bytes);
+}
+
+// Calls function(V{}) with the job's value word, or NoValue.
+template <class Function> radixlab_status with_value_word(const radixlab_job &job, Function function) {
+  if (job.value_type == RADIXLAB_NO_VALUES) return function(NoValue{});
+  return with_word(radixlab_value_bytes(job.value_type), function);
+}
+
 // Calls function(K{}, V{}) with the job's key word and value word.
 template <class Function> radixlab_status with_words(const radixlab_job &job, Function function) {
-  const auto with_key = [&](auto key) {
-    if (job.value_type == RADIXLAB_VALUES_U32) return function(key, u32{});
-    if (job.value_type == RADIXLAB_VALUES_U64) return function(key, u64{});
-    return function(key, NoValue{});
-  };
-  return radixlab_key_bytes(job.key_type) == 4 ? with_key(u32{}) : with_key(u64{});
+  return with_word(radixlab_key_bytes(job.key_type), [&](auto key) {
+    return with_value_word(job, [&](auto value) { return function(key, value); });
+  });
 }
+
+// Keys and their values in global memory. Without values the second pointer is not used.
+template <class K, class V> struct Pairs {
+  K *keys;
+  V *values;
+};
 
 } // namespace radixlab

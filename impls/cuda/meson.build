@@ -1,8 +1,10 @@
 kernel_sources = files(
   'backend.cu',
   'bitwise.cu',
-  'device_scan.cu',
+  'device/scan.cu',
   'hybrid/hybrid.cu',
+  'hybrid/keys32.cu',
+  'hybrid/keys64.cu',
   'naive.cu',
   'onesweep.cu',
   'platform.cu',

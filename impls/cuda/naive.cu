@@ -4,7 +4,7 @@
 //
 // What it still pays for: neighbouring threads work on distant addresses, so every key is a memory
 // transaction of its own; a decimal digit takes divisions and many passes; the host waits for the maximum.
-#include "cuda/device_scan.cuh"
+#include "cuda/device/scan.cuh"
 #include "cuda/digit.cuh"
 
 namespace radixlab {

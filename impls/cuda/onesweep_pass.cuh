@@ -2,10 +2,11 @@
 // tiles before it where each digit's run goes, and writes the runs.
 #pragma once
 
-#include "cuda/block_scan.cuh"
+#include "cuda/block/scan.cuh"
+#include "cuda/device/look_back.cuh"
 #include "cuda/digit.cuh"
-#include "cuda/look_back.cuh"
-#include "cuda/warp_rank.cuh"
+#include "cuda/warp/packed.cuh"
+#include "cuda/warp/rank.cuh"
 
 namespace radixlab::onesweep {
 
@@ -18,17 +19,6 @@ struct PassState {
   u32 *tickets;            // the counter that numbers the tiles
   const u64 *digit_starts; // the slot of each digit's first key
   u64 *progress;           // look-back words, BASE a tile
-};
-
-// A thread's digits, four to a register.
-template <u32 ITEMS> struct Digits {
-  u32 words[ceil_div(ITEMS, 4U)];
-
-  // In order of item.
-  __device__ void append(u32 item, u32 digit) {
-    words[item / 4] = item % 4 ? words[item / 4] + (digit << item % 4 * 8) : digit;
-  }
-  __device__ u32 operator[](u32 item) const { return __byte_perm(words[item / 4], 0, 0x4440 + item % 4); }
 };
 
 // Shape gives Key, Value, THREADS, ITEMS (keys a thread) and RESIDENT (blocks a multiprocessor).
@@ -97,7 +87,7 @@ private:
 #pragma unroll
       for (u32 item = 0; item < ITEMS; item++) {
         const u32 digit = digit_of(keys[item]);
-        digits.append(item, digit);
+        digits.set(item, digit);
         atomicAdd(&shared.next[warp_index()][digit], 1);
       }
     });
@@ -183,7 +173,7 @@ private:
   u32 number = 0, filled = 0;
   K keys[ITEMS];
   V values[ITEMS];
-  Digits<ITEMS> digits;
+  Packed<ITEMS, 8> digits;
   u32 counts[OWNED], starts[OWNED];
 };
 

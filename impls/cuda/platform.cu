@@ -7,9 +7,7 @@ namespace {
 // Has code for the same architectures as every other kernel, so it shows whether they can run.
 __global__ void probe() {}
 
-} // namespace
-
-cudaError_t query_card(const radixlab_job &job, Card &card) {
+cudaError_t ask_runtime(Card &card) {
   cudaError_t error = card_attribute(cudaDevAttrMultiProcessorCount, card.multiprocessors);
   if (!error) error = card_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, card.shared_per_block);
   if (!error) error = card_attribute(cudaDevAttrComputeCapabilityMajor, card.major);
@@ -17,9 +15,26 @@ cudaError_t query_card(const radixlab_job &job, Card &card) {
   cudaFuncAttributes code = {};
   if (!error && card.major >= 9) error = cudaFuncGetAttributes(&code, reinterpret_cast<const void *>(probe));
   card.early_launch = code.ptxVersion >= 90;
-  const u32 limit = job.shared_limit;
-  if (!error && limit && limit < card.shared_per_block) card.shared_per_block = limit;
   return error;
+}
+
+} // namespace
+
+cudaError_t query_card(const radixlab_job &job, Card &card) {
+  // The answers never change, and asking takes a noticeable part of a small sort.
+  static thread_local int known_device = -1;
+  static thread_local Card known;
+  int device = 0;
+  if (const cudaError_t error = cudaGetDevice(&device)) return error;
+  if (device != known_device) {
+    if (const cudaError_t error = ask_runtime(card)) return error;
+    known = card;
+    known_device = device;
+  }
+  card = known;
+  const u32 limit = job.shared_limit;
+  if (limit && limit < card.shared_per_block) card.shared_per_block = limit;
+  return cudaSuccess;
 }
 
 radixlab_status status_of(cudaError_t error, const char *what) {

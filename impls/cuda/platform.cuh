@@ -18,7 +18,11 @@ using u16 = std::uint16_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 
+// A count or position in a whole array. CUDA's 64-bit atomics take only this type.
+using Count = unsigned long long;
+
 constexpr u32 WARP = 32;
+constexpr u32 MOST_THREADS = 1024; // in a block
 constexpr u32 ALL_LANES = 0xffffffff;
 
 // The emulator is slow, so its builds shrink tiles until 10^5 keys reach every path.

@@ -1,8 +1,8 @@
 // Intrinsics, and the warp and block primitives, against known answers. The same file runs on the GPU and on
 // the emulator, which holds the latter to the hardware's behaviour.
-#include "cuda/block_scan.cuh"
-#include "cuda/look_back.cuh"
-#include "cuda/warp_rank.cuh"
+#include "cuda/block/scan.cuh"
+#include "cuda/device/look_back.cuh"
+#include "cuda/warp/rank.cuh"
 #include <cstdio>
 #include <initializer_list>
 

@@ -1,7 +1,7 @@
 // What hybrid's own tests share. They link the emulated library, and read its structs through its headers.
 #pragma once
 
-#include "cuda/hybrid/shapes.cuh"
+#include "cuda/hybrid/setup.cuh"
 #include <csetjmp>
 #include <cstdarg>
 

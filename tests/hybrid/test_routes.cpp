@@ -81,7 +81,7 @@ Outcome<S> sorted(const std::vector<typename S::Key> &keys, bool floats = false,
   const Setup setup = setup_for<S>(keys.size(), block, card);
   if (setup.path != Setup::SURVEYED) return {setup, {}, {}};
   WorkOf<S> work = {};
-  static_cast<Shape &>(work) = setup;
+  static_cast<Layout &>(work) = setup;
   lay_out(work, scratch.at + -reinterpret_cast<std::uintptr_t>(scratch.at) % SCRATCH_ALIGNMENT);
   return {setup, *work.decisions, *work.progress};
 }
@@ -89,7 +89,7 @@ Outcome<S> sorted(const std::vector<typename S::Key> &keys, bool floats = false,
 template <class S> void expect_route(const Outcome<S> &outcome, Route route, u32 levels) {
   assert_int_equal(static_cast<u32>(outcome.decisions.route), static_cast<u32>(route));
   u32 found = 0;
-  while (outcome.progress.level[found].segments) found++;
+  while (outcome.progress.level[found].ranges) found++;
   assert_int_equal(found, levels);
 }
 
@@ -140,7 +140,7 @@ std::vector<u64> with_clump(size_t size) {
 void a_full_cell_gets_a_large_block_and_a_fuller_one_splitters(void ** /*state*/) {
   const auto mild = sorted<Pairs64>(with_clump(1500));
   expect_route(mild, Route::CELLS, 0);
-  assert_int_equal(mild.progress.jobs[1], 1);
+  assert_int_equal(mild.progress.chunks[1], 1);
   expect_route(sorted<Pairs64>(with_clump(5000)), Route::CELLS, 1);
 }
 
@@ -169,23 +169,22 @@ void keys_that_defeat_the_samples_still_end(void ** /*state*/) {
   constexpr u64 UNTOUCHED = u64{1} << 32;
   auto keys =
       keys_of<u64>(COUNT, [](size_t) { return UNTOUCHED + (random_word() >> (1 + random_word() % 48)); });
-  auto segment = keys_of<u32>(COUNT, [](size_t i) { return i; });
+  auto range = keys_of<u32>(COUNT, [](size_t i) { return i; });
   u64 next = 0;
   for (u32 level = 0; level < SAMPLED_LEVELS; level++) {
     auto sample = keys_of<u64>(SAMPLES, [&](size_t i) {
-      u64 &key = keys[segment[sample_position(i, segment.size(), level + 1)]];
+      u64 &key = keys[range[sample_position(i, range.size(), level + 1)]];
       return key = key < UNTOUCHED ? key : ++next;
     });
     std::sort(sample.begin(), sample.end());
     const u64 last_splitter = sample[SAMPLES - SAMPLES_PER_BUCKET];
-    segment.erase(
-        std::remove_if(segment.begin(), segment.end(), [&](u32 i) { return keys[i] < last_splitter; }),
-        segment.end());
+    range.erase(std::remove_if(range.begin(), range.end(), [&](u32 i) { return keys[i] < last_splitter; }),
+                range.end());
   }
   const auto outcome = sorted<Pairs64>(keys);
   assert_int_equal(outcome.progress.level[SAMPLED_LEVELS].tiles,
-                   ceil_div<size_t>(segment.size(), outcome.setup.tile));
-  assert_true(outcome.progress.level[SAMPLED_LEVELS + 8].segments > 0);
+                   ceil_div<size_t>(range.size(), outcome.setup.tile));
+  assert_true(outcome.progress.level[SAMPLED_LEVELS + 8].ranges > 0);
 }
 
 void low_bits_count_when_a_wide_range_drops_them(void ** /*state*/) {

@@ -43,7 +43,7 @@ void every_kernel_fits_its_card(void ** /*state*/) {
     each_shape(block, MOST_KEYS, [](auto kind, const Setup &setup, const Card &card, u32 bits) {
       using S = decltype(kind);
       const size_t room = card.shared_per_block - STATIC_SHARED;
-      assert_in_range(Finish<Roomy<S>>::shared_bytes(setup.job_threads), 1, room);
+      assert_in_range(Finish<Roomy<S>>::shared_bytes(setup.chunk_threads), 1, room);
       if (setup.path != Setup::SURVEYED) return;
       assert_in_range(Finish<Roomy<S>>::shared_bytes(setup.large_threads), 1, room);
       assert_in_range(SplitLevel<S>::shared_bytes(setup.tile_threads, setup.digits), 1, room);

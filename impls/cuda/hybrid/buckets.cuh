@@ -1,8 +1,8 @@
-// Decides what becomes of the buckets of one partition, a thread a bucket. Small neighbours merge into a job
-// for the finish, a bucket of one value is done, and one too large for a block goes to the next level.
+// Decides what becomes of the buckets of one partition, a thread a bucket. Small neighbours merge into a
+// chunk for the finish, a bucket of one value is done, and one too large for a block goes to the next level.
 #pragma once
 
-#include "cuda/block_scan.cuh"
+#include "cuda/block/scan.cuh"
 #include "cuda/hybrid/work.cuh"
 
 namespace radixlab::hybrid {
@@ -18,19 +18,20 @@ template <class K> struct Bucket {
 constexpr u32 ONLY_COUNTED = 2;
 
 template <class K, bool STABLE>
-__device__ inline void add_segment(const Work<K, STABLE> &work, u32 level, const Bucket<K> &bucket) {
-  const u32 wanted = min(ceil_div(bucket.count * BUCKETS_PER_JOB, Count{work.capacity}), Count{work.digits});
+__device__ inline void add_range(const Work<K, STABLE> &work, u32 level, const Bucket<K> &bucket) {
+  const u32 wanted =
+      min(ceil_div(bucket.count * BUCKETS_PER_CHUNK, Count{work.capacity}), Count{work.digits});
   const u32 buckets = max(1U << bit_width(wanted - 1), FEWEST_DIGITS);
   const u32 tiles = ceil_div(bucket.count, Count{work.tile});
   Level &totals = work.progress->level[level];
-  Segment<K> segment = {bucket.begin, bucket.count, 0, bucket.low, bucket.high, 0, 0, buckets, false};
-  segment.first_word = atomicAdd(&totals.words, Count{tiles} * buckets);
-  segment.first_tile = atomicAdd(&totals.tiles, tiles);
-  segment.first_slot = atomicAdd(&totals.slots, buckets);
-  work.segments[level % 2][atomicAdd(&totals.segments, 1)] = segment;
+  Range<K> range = {bucket.begin, bucket.count, 0, bucket.low, bucket.high, 0, 0, buckets, false};
+  range.first_word = atomicAdd(&totals.words, Count{tiles} * buckets);
+  range.first_tile = atomicAdd(&totals.tiles, tiles);
+  range.first_slot = atomicAdd(&totals.slots, buckets);
+  work.ranges[level % 2][atomicAdd(&totals.ranges, 1)] = range;
 }
 
-// The whole block lists the tiles of a group or segment.
+// The whole block lists the tiles of a group or range.
 __device__ inline void list_tiles(Tile *tiles, u32 size, u32 owner, Count begin, Count count) {
   for (u32 i = threadIdx.x; Count{i} * size < count; i += blockDim.x) {
     const Count skip = Count{i} * size;
@@ -67,21 +68,21 @@ __device__ inline u32 merge_neighbours(u32 weight, u32 buckets, u32 limit) {
   return starts ? run : 0;
 }
 
-// A bucket of one value can need thousands of jobs, so its warp shares the writing.
+// A bucket of one value can need thousands of chunks, so its warp shares the writing.
 template <class K, bool STABLE>
-__device__ inline void add_settled_jobs(const Work<K, STABLE> &work, const Bucket<K> &mine, u32 jobs,
-                                        u32 first, u32 where) {
-  for (u32 lanes = __ballot_sync(ALL_LANES, jobs); lanes; lanes &= lanes - 1) {
+__device__ inline void add_settled_chunks(const Work<K, STABLE> &work, const Bucket<K> &mine, u32 chunks,
+                                          u32 first, u32 where) {
+  for (u32 lanes = __ballot_sync(ALL_LANES, chunks); lanes; lanes &= lanes - 1) {
     const u32 lane = __ffs(lanes) - 1;
     const Count begin = __shfl_sync(ALL_LANES, mine.begin, lane);
     const Count count = __shfl_sync(ALL_LANES, mine.count, lane);
     const K key = decode(work.code.order, __shfl_sync(ALL_LANES, mine.low, lane));
-    Job *list = work.jobs[0] + __shfl_sync(ALL_LANES, first, lane);
+    Chunk *list = work.chunks[0] + __shfl_sync(ALL_LANES, first, lane);
     for (u32 i = lane_index(); Count{i} * work.capacity < count; i += WARP) {
       const Count skip = Count{i} * work.capacity;
       if (where == ONLY_COUNTED) work.keys[0][begin + skip] = key;
-      list[i] = Job::of(STABLE ? Job::COPY : Job::FILL, where == 1, begin + skip,
-                        min(count - skip, Count{work.capacity}));
+      list[i] = Chunk::of(STABLE ? Chunk::COPY : Chunk::FILL, where == 1, begin + skip,
+                          min(count - skip, Count{work.capacity}));
     }
   }
 }
@@ -89,27 +90,28 @@ __device__ inline void add_settled_jobs(const Work<K, STABLE> &work, const Bucke
 // Every thread of the block calls this, those past the last bucket with an empty one.
 template <class K, bool STABLE>
 __device__ inline void plan_buckets(const Work<K, STABLE> &work, const Bucket<K> &mine, u32 buckets,
-                                    bool all_constant, u32 where, u32 largest_job, u32 next_level) {
+                                    bool all_constant, u32 where, u32 largest_chunk, u32 next_level) {
   __shared__ BlockScanStorage<u32> storage;
-  __shared__ u32 first_job;
+  __shared__ u32 first_chunk;
   // A small bucket of one value is not worth breaking a run of neighbours for.
-  const bool settled = mine.constant() && mine.count > (all_constant ? 0 : work.job_limit / 4);
-  const bool spills = !settled && mine.count > largest_job;
+  const bool settled = mine.constant() && mine.count > (all_constant ? 0 : work.chunk_limit / SETTLED_SHARE);
+  const bool spills = !settled && mine.count > largest_chunk;
   const bool apart = settled || mine.count > work.capacity;
 
-  const u32 run = merge_neighbours(apart ? work.capacity + 1 : mine.count, buckets, work.job_limit);
-  const u32 settled_jobs = settled && where ? ceil_div(mine.count, Count{work.capacity}) : 0;
+  const u32 run = merge_neighbours(apart ? work.capacity + 1 : mine.count, buckets, work.chunk_limit);
+  const u32 settled_chunks = settled && where ? ceil_div(mine.count, Count{work.capacity}) : 0;
   const bool sorts = run && !apart;
   u32 total = 0;
-  const u32 before = block_exclusive_sum(settled_jobs + sorts, storage, total);
-  if (threadIdx.x == 0) first_job = atomicAdd(&work.progress->jobs[0], total);
+  const u32 before = block_exclusive_sum(settled_chunks + sorts, storage, total);
+  if (threadIdx.x == 0) first_chunk = atomicAdd(&work.progress->chunks[0], total);
   if (spills)
-    add_segment(work, next_level, mine);
+    add_range(work, next_level, mine);
   else if (apart && !settled)
-    work.jobs[1][atomicAdd(&work.progress->jobs[1], 1)] = Job::of(Job::SORT, where, mine.begin, mine.count);
+    work.chunks[1][atomicAdd(&work.progress->chunks[1], 1)] =
+        Chunk::of(Chunk::SORT, where, mine.begin, mine.count);
   __syncthreads();
-  if (sorts) work.jobs[0][first_job + before] = Job::of(Job::SORT, where, mine.begin, run);
-  add_settled_jobs(work, mine, settled_jobs, first_job + before, where);
+  if (sorts) work.chunks[0][first_chunk + before] = Chunk::of(Chunk::SORT, where, mine.begin, run);
+  add_settled_chunks(work, mine, settled_chunks, first_chunk + before, where);
 }
 
 } // namespace radixlab::hybrid

@@ -1,23 +1,24 @@
-// Phase 7. A block takes a job, sorts it in shared memory and writes it to the caller's buffer.
+// The finish. A block takes a chunk, sorts it in shared memory and writes it to the caller's buffer.
 // An array that fits one block needs nothing else.
 #pragma once
 
-#include "cuda/hybrid/block_sort.cuh"
+#include "cuda/block/sort.cuh"
+#include "cuda/hybrid/work.cuh"
 
 namespace radixlab::hybrid {
 
 template <class S> class Finish {
   using K = typename S::Key;
-  static constexpr u32 ITEMS = S::JOB_ITEMS;
+  static constexpr u32 ITEMS = S::CHUNK_ITEMS;
   using Sorter = BlockSort<typename S::Word, ITEMS>;
   using Origins = Packed<ITEMS, 16>;
 
 public:
   static constexpr size_t shared_bytes(u32 threads) { return Sorter::shared_bytes(threads); }
 
-  __device__ __forceinline__ Finish(const WorkOf<S> &work, Job job)
-      : code_of(work.code), from(Buffer<S>::of(work, job.buffer(), job.begin())),
-        to(Buffer<S>::of(work, 0, job.begin())), count(job.count()), rows(count) {}
+  __device__ __forceinline__ Finish(const WorkOf<S> &work, Chunk chunk)
+      : code_of(work.code), from(buffer<S>(work, chunk.buffer(), chunk.begin())),
+        to(buffer<S>(work, 0, chunk.begin())), count(chunk.count()), rows(count) {}
 
   __device__ __forceinline__ void fill() const {
     const K key = *from.keys;
@@ -25,7 +26,10 @@ public:
     rows.each([&](u32 i) { to.keys[rows.first + i * WARP] = key; });
   }
 
-  __device__ __forceinline__ void copy() const { hybrid::copy(rows, to, from); }
+  __device__ __forceinline__ void copy() const {
+    rows.copy(to.keys, from.keys);
+    if constexpr (S::PAIRS) rows.copy(to.values, from.values);
+  }
 
   // Calls loaded() once the keys are in.
   template <class Function> __device__ __forceinline__ void sort(Function loaded) const {
@@ -53,7 +57,7 @@ public:
 
 private:
   const Coder<K, S::STABLE> &code_of;
-  Buffer<S> from, to;
+  PairsOf<S> from, to;
   u32 count;
   Rows<ITEMS> rows;
 
@@ -136,24 +140,25 @@ private:
   }
 };
 
-// `large` picks the list. With no list, the whole array is the only job. A block that has its multiprocessor
-// to itself would leave DRAM idle while it sorts, so it fetches the keys of the job `ahead` places on.
+// `large` picks the list. With no list, the whole array is the only chunk. A block that has its
+// multiprocessor to itself would leave DRAM idle while it sorts, so it fetches the keys of the chunk `ahead`
+// places on.
 template <class S>
-__global__ void __maxnreg__(S::JOB_REGISTERS)
+__global__ void __maxnreg__(S::CHUNK_REGISTERS)
     finish(const __grid_constant__ WorkOf<S> work, bool large, u32 ahead) {
   wait_for_previous_kernel();
-  const Job *list = work.jobs[large];
-  const u32 jobs = uniform(!list ? 1 : work.progress->jobs[large]);
+  const Chunk *list = work.chunks[large];
+  const u32 chunks = uniform(!list ? 1 : work.progress->chunks[large]);
   // From the end, where the keys that were written last are still in L2.
-  for (int index = jobs - 1 - blockIdx.x; index >= 0; index -= gridDim.x) {
-    prefetch_entry(list, index - ENTRIES_AHEAD, jobs);
-    const Job job = {uniform((list ? list[index] : Job::of(Job::SORT, 0, 0, work.count)).word)};
-    const Finish<S> block(work, job);
-    if (job.task() == Job::SORT)
+  for (int index = chunks - 1 - blockIdx.x; index >= 0; index -= gridDim.x) {
+    prefetch_entry(list, index - ENTRIES_AHEAD, chunks);
+    const Chunk chunk = {uniform((list ? list[index] : Chunk::of(Chunk::SORT, 0, 0, work.count)).word)};
+    const Finish<S> block(work, chunk);
+    if (chunk.task() == Chunk::SORT)
       block.sort([&] {
         if (!ahead || ahead > static_cast<u32>(index)) return;
-        const Job soon = list[index - ahead];
-        prefetch(Buffer<S>::of(work, soon.buffer(), soon.begin()).keys, soon.count());
+        const Chunk soon = list[index - ahead];
+        prefetch(buffer<S>(work, soon.buffer(), soon.begin()).keys, soon.count());
       });
     else if constexpr (S::STABLE)
       block.copy();

@@ -1,4 +1,4 @@
-// Phase 2. Settles the route, then counts the keys of every cell in one read. The counts serve both
+// The histogram. Settles the route, then counts the keys of every cell in one read. The counts serve both
 // partitions. Reversed keys are turned around here instead.
 #pragma once
 
@@ -56,7 +56,7 @@ __global__ void __launch_bounds__(WIDE_THREADS)
   const Route route = settle_route(work);
   if (blockIdx.x == 0 && threadIdx.x == 0) {
     work.decisions->route = route;
-    if (route == Route::SPLITTERS) add_segment(work, 0, Bucket<K>{0, work.count, 0, work.code.mask});
+    if (route == Route::SPLITTERS) add_range(work, 0, Bucket<K>{0, work.count, 0, work.code.mask});
   }
   if (route == Route::CELLS)
     count_in_shared(work, work.groups, work.cell_bits, [&](u32 *counters) {

@@ -1,17 +1,19 @@
 // Queues hybrid's kernels: always the same ones for a count, so a CUDA graph can replay them on any keys.
 #pragma once
 
+#include "cuda/device/queue.cuh"
 #include "cuda/hybrid/histogram.cuh"
 #include "cuda/hybrid/partition.cuh"
 #include "cuda/hybrid/plan.cuh"
-#include "cuda/hybrid/shapes.cuh"
+#include "cuda/hybrid/routes.cuh"
+#include "cuda/hybrid/setup.cuh"
 
 namespace radixlab::hybrid {
 
 template <class S> WorkOf<S> work_for(const radixlab_job &job, const Setup &setup) {
   using K = typename S::Key;
   WorkOf<S> work = {};
-  static_cast<Shape &>(work) = setup;
+  static_cast<Layout &>(work) = setup;
   const key_order order = key_order_of(job.key_type, job.order);
   work.code = {order, static_cast<u32>(job.begin_bit), ~K{0} >> (BITS<K> - (job.end_bit - job.begin_bit))};
   work.whole_floats = order.negative && !job_is_partial(&job);
@@ -21,26 +23,6 @@ template <class S> WorkOf<S> work_for(const radixlab_job &job, const Setup &setu
   work.values[1] = job.values_alt;
   return work;
 }
-
-// Launches kernels one behind the other, and stops at the first error.
-class Queue {
-public:
-  Queue(cudaStream_t stream, bool early) : stream(stream), early(early) {}
-
-  template <class Kernel, class... Arguments>
-  void add(Kernel kernel, Count blocks, u32 threads, size_t shared, const Arguments &...arguments) {
-    // The first kernel follows the caller's work, which gets no overlap.
-    const Launch how = {static_cast<u32>(blocks), threads, shared, stream, started && early};
-    if (!error) error = launch(kernel, how, arguments...);
-    started = true;
-  }
-
-  cudaError_t error = cudaSuccess;
-
-private:
-  cudaStream_t stream;
-  bool early, started = false;
-};
 
 template <class S> void add_partitions(Queue &queue, const WorkOf<S> &work, const Setup &setup) {
   const size_t shared = PassPartition<S>::shared_bytes(setup.tile_threads, setup.digits);
@@ -87,15 +69,15 @@ void add_split_and_finish(Queue &queue, const WorkOf<S> &work, const Setup &setu
     else
       queue.add(finish<S>, blocks, threads, Finish<S>::shared_bytes(threads), work, large, ahead);
   };
-  if (setup.large_threads > setup.job_threads)
+  if (setup.large_threads > setup.chunk_threads)
     add_finish(resident(setup.large_threads, Finish<S>::shared_bytes(setup.large_threads)),
                setup.large_threads, true);
-  // About a block a job. Should there be more jobs, blocks take several.
-  add_finish(setup.groups == 1 ? setup.cells : setup.count / setup.job_limit * 9 / 8 + 1, setup.job_threads,
-             false);
+  // About a block a chunk. Should there be more chunks, blocks take several.
+  add_finish(setup.groups == 1 ? setup.cells : setup.count / setup.chunk_limit * 9 / 8 + 1,
+             setup.chunk_threads, false);
 }
 
-template <class S> void add_only_job(Queue &queue, const WorkOf<S> &work, u32 threads) {
+template <class S> void add_only_chunk(Queue &queue, const WorkOf<S> &work, u32 threads) {
   queue.add(finish<S>, 1, threads, Finish<S>::shared_bytes(threads), work, false, 0U);
 }
 
@@ -103,9 +85,9 @@ template <class S> cudaError_t enqueue(const radixlab_job &job, const Setup &set
   Queue queue(static_cast<cudaStream_t>(job.stream), card.early_launch);
   WorkOf<S> work = work_for<S>(job, setup);
   if (setup.path == Setup::TINY) {
-    add_only_job<Tiny<S>>(queue, work, setup.job_threads);
+    add_only_chunk<Tiny<S>>(queue, work, setup.chunk_threads);
   } else if (setup.path == Setup::ONE_BLOCK) {
-    add_only_job<S>(queue, work, setup.job_threads);
+    add_only_chunk<S>(queue, work, setup.chunk_threads);
   } else {
     lay_out(work, job.scratch);
     add_planning<S>(queue, work, setup);
@@ -115,6 +97,49 @@ template <class S> cudaError_t enqueue(const radixlab_job &job, const Setup &set
       if (!setup.lsd.forced) add_split_and_finish<S>(queue, work, setup, card);
   }
   return queue.error;
+}
+
+// Calls function(kind, setup).
+template <class K, class Function>
+radixlab_status with_setup(const radixlab_job &job, const Card &card, Function function) {
+  return with_kind<K>(job, [&](auto kind) {
+    Setup setup;
+    if (!choose_setup<decltype(kind)>(setup, job.count, job.end_bit - job.begin_bit, job.block, card))
+      return radixlab_fail(RADIXLAB_UNSUPPORTED, "hybrid needs more than %u bytes of shared memory a block",
+                           card.shared_per_block);
+    return function(kind, setup);
+  });
+}
+
+template <class K>
+radixlab_status OneArray<K>::scratch_bytes(const radixlab_job &job, const Card &card, size_t &bytes) {
+  return with_setup<K>(job, card, [&](auto kind, const Setup &setup) {
+    bytes = setup.path == Setup::SURVEYED ? scratch_bytes_for<decltype(kind)>(setup) : 0;
+    return RADIXLAB_OK;
+  });
+}
+
+template <class K> radixlab_status OneArray<K>::sort(radixlab_job &job, const Card &card) {
+  return with_setup<K>(job, card, [&](auto kind, const Setup &setup) {
+    if (setup.lsd.forced && setup.lsd.passes % 2) job_swap_result(&job);
+    return status_of(enqueue<decltype(kind)>(job, setup, card), "hybrid");
+  });
+}
+
+template <class K>
+radixlab_status OneArray<K>::describe(const radixlab_job &job, const Card &card, radixlab_shape &shape) {
+  radixlab_job large = job; // small arrays get smaller tiles
+  large.count = std::max<size_t>(job.count, 1 << 24);
+  large.begin_bit = std::min(job.begin_bit, job.end_bit - 1);
+  return with_setup<K>(large, card, [&](auto kind, const Setup &setup) {
+    using S = decltype(kind);
+    shape.tiles[0] = size_t{large_chunk_threads<S>(job.block, card)} * Tiny<S>::CHUNK_ITEMS;
+    shape.tiles[1] = setup.tile;
+    shape.tiles[2] = large_chunk_threads<S>(job.block, card) * S::CHUNK_ITEMS;
+    shape.tiles[3] = size_t{setup.capacity} * setup.digits / ONE_PASS_SPARE;
+    return describe_kernel(reinterpret_cast<const void *>(partition<S>), setup.tile_threads,
+                           PassPartition<S>::shared_bytes(setup.tile_threads, setup.digits), shape);
+  });
 }
 
 } // namespace radixlab::hybrid

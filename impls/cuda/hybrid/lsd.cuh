@@ -3,9 +3,10 @@
 // The route has no kernel of its own: the histogram, the plan and the partitions call these instead.
 #pragma once
 
-#include "cuda/block_scan.cuh"
+#include "cuda/block/scan.cuh"
+#include "cuda/device/each_key.cuh"
 #include "cuda/digit.cuh"
-#include "cuda/hybrid/rows.cuh"
+#include "cuda/hybrid/work.cuh"
 
 namespace radixlab::hybrid {
 

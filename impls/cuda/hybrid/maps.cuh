@@ -2,19 +2,10 @@
 #pragma once
 
 #include "cuda/hybrid/tuning.cuh"
+#include "cuda/spread.cuh"
 #include <cmath>
-#include <cstring>
 
 namespace radixlab::hybrid {
-
-__device__ __forceinline__ u32 bit_width(u32 x) { return 32 - __clz(x); }
-__device__ __forceinline__ u32 bit_width(u64 x) { return 64 - __clzll(x); }
-
-template <class To, class From> __device__ __forceinline__ To bit_cast(From from) {
-  To to;
-  memcpy(&to, &from, sizeof to);
-  return to;
-}
 
 // A key's code is the unsigned number that it sorts by. Buffers always hold the keys themselves.
 template <class K, bool STABLE> struct Coder {
@@ -24,32 +15,6 @@ template <class K, bool STABLE> struct Coder {
 
   __device__ __forceinline__ K operator()(K key) const {
     return STABLE ? rank_of(order, key) >> begin_bit & mask : encode(order, key);
-  }
-};
-
-template <class W> struct Bounds { W low, high; };
-
-// Cuts a range into equal parts; if there are enough parts, each number is its own.
-template <class K> struct Spread {
-  K origin;
-  u32 shift, scale;
-
-  static __device__ __forceinline__ Spread over(Bounds<K> range, u32 parts) {
-    const K span = range.high - range.low;
-    // No scale is quite 1, but the largest takes 1 off.
-    if (span < parts) return {range.low - 1, 0, ~0U};
-    // Rounding must never push the last number into a part past the end.
-    constexpr float JUST_UNDER_2_32 = 4294963200.0F;
-    const u32 shift = max(bit_width(span), 32U) - 32;
-    const float width = static_cast<float>(static_cast<u32>(span >> shift)) + 1;
-    return {range.low, shift,
-            static_cast<u32>(__fdividef(static_cast<float>(parts), width) * JUST_UNDER_2_32)};
-  }
-
-  __device__ __forceinline__ bool exact() const { return scale == ~0U; }
-
-  __device__ __forceinline__ u32 operator()(K number) const {
-    return __umulhi(sizeof(K) == 4 ? number - origin : (number - origin) >> shift, scale);
   }
 };
 
@@ -98,53 +63,5 @@ template <class K, bool STABLE> struct CellMap {
       function(CodeCells<K, STABLE>(by_code));
   }
 };
-
-// Counts the splitters that a key's code reaches, by a binary search in shared memory.
-template <class K, bool STABLE> struct SplitterTree {
-  Coder<K, STABLE> code;
-  const K *node;
-  u32 depth;
-
-  // Each level is stored together, so that lanes fall on different banks, and in bit-reversed order, so that
-  // a step down the tree is one conditional add.
-  static __device__ __forceinline__ u32 node_of(u32 splitter, u32 depth) {
-    const u32 below = __ffs(splitter), level = depth - below;
-    return (1U << level) + (level ? __brev(splitter >> below) >> (32 - level) : 0);
-  }
-
-  template <class Function> __device__ __forceinline__ void visit(Function function) const {
-    function(*this);
-  }
-
-  // Four searches at once hide each other's waits.
-  __device__ __forceinline__ void four(const K *key, u32 (&digit)[4]) const {
-    K sought[4];
-    u32 path[4]; // in bytes
-#pragma unroll
-    for (u32 i = 0; i < 4; i++) sought[i] = code(key[i]), path[i] = 0;
-#pragma unroll
-    for (u32 level = 0; 1U << level < MOST_DIGITS; level++) {
-      if (1U << level >= FEWEST_DIGITS && level >= depth) break;
-      const char *row = reinterpret_cast<const char *>(node + (1U << level));
-#pragma unroll
-      for (u32 i = 0; i < 4; i++)
-        if (sought[i] >= *reinterpret_cast<const K *>(row + path[i])) path[i] += sizeof(K) << level;
-    }
-#pragma unroll
-    for (u32 i = 0; i < 4; i++) digit[i] = __brev(path[i]) >> ((sizeof(K) == 4 ? 30 : 29) - depth);
-  }
-};
-
-template <class Reader, class K>
-__device__ __forceinline__ void read_four(const Reader &reader, const K *key, u32 (&digit)[4]) {
-#pragma unroll
-  for (u32 i = 0; i < 4; i++) digit[i] = reader(key[i]);
-}
-
-template <class K, bool STABLE>
-__device__ __forceinline__ void read_four(const SplitterTree<K, STABLE> &tree, const K *key,
-                                          u32 (&digit)[4]) {
-  tree.four(key, digit);
-}
 
 } // namespace radixlab::hybrid

@@ -1,14 +1,13 @@
-// Phases 4 and 5. The first partition moves keys to their group of cells, the second to their cell.
+// The partitions. The first partition moves keys to their group of cells, the second to their cell.
 // An array with a single group needs only the second. On the LSD route the same launches are its passes.
 #pragma once
 
+#include "cuda/device/claims.cuh"
 #include "cuda/hybrid/lsd.cuh"
-#include "cuda/hybrid/phases.cuh"
-#include "cuda/hybrid/tile.cuh"
 
 namespace radixlab::hybrid {
 
-template <class S> using PassPartition = TilePartition<S, false>;
+template <class S> using PassPartition = PartitionOf<S, false>;
 
 // What one launch does. It is its own classifier.
 template <class S> class Pass {
@@ -60,13 +59,14 @@ __global__ void __launch_bounds__(MOST_THREADS) partition(const __grid_constant_
   const u32 listed_tiles = work.progress->cell_tiles;
   const Pass<S> pass(work, step);
   if (!pass.runs() || blockIdx.x >= (pass.listed() ? listed_tiles : work.whole_tiles)) return;
-  const u32 number = S::STABLE ? take_number(work.progress->next_tile[step]) : blockIdx.x;
+  const u32 number = S::STABLE ? take_ticket(work.progress->next_tile[step]) : blockIdx.x;
   const Tile tile = pass.listed() ? work.tiles[number] : Tile::of_array(work.count, work.tile, number);
   if (pass.listed()) prefetch_entry(work.tiles, number + ENTRIES_AHEAD, listed_tiles);
 
   u64 *words = S::STABLE ? work.look_back + size_t{number - tile.index} * pass.digits() : nullptr;
   const auto claim = claim_for<S::STABLE>(pass.cursors(tile), words, pass.digits(), tile.index, step);
-  PassPartition<S>::run(tile_task<S>(work, pass.source(), tile, pass.digits(), pass, claim));
+  PassPartition<S>::run(buffer<S>(work, pass.source(), tile.begin), buffer<S>(work, !pass.source()),
+                        tile.count, pass.digits(), pass, claim);
 }
 
 } // namespace radixlab::hybrid

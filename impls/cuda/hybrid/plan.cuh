@@ -1,5 +1,5 @@
-// Phase 3. A block a group of cells turns their counts into positions, tiles for the second partition, and
-// jobs.
+// The plan. One block for each group of cells turns their counts into output positions, tiles for the second
+// partition, and chunks for the finish.
 #pragma once
 
 #include "cuda/hybrid/buckets.cuh"

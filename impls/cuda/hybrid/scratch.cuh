@@ -18,15 +18,16 @@ struct Carver {
 
 // Sizes every list for the worst keys, and returns the bytes in all.
 template <class K, bool STABLE> size_t lay_out(Work<K, STABLE> &work, void *scratch) {
-  // Segments of one level are disjoint and larger than a job, and have at most FEWEST_DIGITS buckets a job.
-  static_assert(2 * BUCKETS_PER_JOB <= FEWEST_DIGITS);
+  // Ranges of one level are disjoint and larger than a chunk, and have at most FEWEST_DIGITS buckets a chunk.
+  static_assert(2 * BUCKETS_PER_CHUNK <= FEWEST_DIGITS);
   const size_t split_keys = work.lsd.forced ? 0 : work.count;
-  const size_t segments = split_keys / work.capacity + 1, slots = segments * FEWEST_DIGITS;
+  const size_t ranges = split_keys / work.capacity + 1, slots = ranges * FEWEST_DIGITS;
   const size_t look_back_words = (size_t{work.whole_tiles} + work.groups) * work.digits + slots;
-  // A cell can give one job. Then, for each job's worth of keys: two neighbouring jobs exceed the limit (2);
-  // buckets of one value are cut into jobs (1), and large ones break a run and leave a rest (8); so does
-  // every bucket of a segment that has no others (FEWEST_DIGITS); and a segment ends two runs (2 a level).
-  const size_t jobs = work.cells + (split_keys / work.job_limit + 1) * (11 + FEWEST_DIGITS + 2 * LEVELS<K>);
+  // A cell can give one chunk. Then, for each chunk's worth of keys: two neighbouring chunks exceed the limit
+  // (2); buckets of one value are cut into chunks (1), and large ones break a run and leave a rest (8); so
+  // does every bucket of a range that has no others (FEWEST_DIGITS); and a range ends two runs (2 a level).
+  const size_t chunks =
+      work.cells + (split_keys / work.chunk_limit + 1) * (11 + FEWEST_DIGITS + 2 * LEVELS<K>);
 
   const auto start = reinterpret_cast<std::uintptr_t>(scratch);
   Carver carver = {start};
@@ -39,25 +40,25 @@ template <class K, bool STABLE> size_t lay_out(Work<K, STABLE> &work, void *scra
   carver.take(work.order_seen, work.order_checkers);
   carver.take(work.group_cursor, work.groups);
   carver.take(work.cell_cursor, work.counters());
-  carver.take(work.tiles, work.whole_tiles + std::max<size_t>(work.groups, segments));
-  carver.take(work.segments[0], segments);
-  carver.take(work.segments[1], segments);
+  carver.take(work.tiles, work.whole_tiles + std::max<size_t>(work.groups, ranges));
+  carver.take(work.ranges[0], ranges);
+  carver.take(work.ranges[1], ranges);
   carver.take(work.splitters, slots);
   carver.take(work.bucket_cursor, slots);
-  carver.take(work.jobs[0], jobs);
-  carver.take(work.jobs[1], segments);
+  carver.take(work.chunks[0], chunks);
+  carver.take(work.chunks[1], ranges);
   return carver.at - start;
 }
 
-template <class S> size_t scratch_bytes_for(const Shape &shape) {
+template <class S> size_t scratch_bytes_for(const Layout &shape) {
   WorkOf<S> work = {};
-  static_cast<Shape &>(work) = shape;
+  static_cast<Layout &>(work) = shape;
   return lay_out(work, nullptr);
 }
 
-// What the documentation promises: 5% of the data, and 16 MiB.
 template <class S> size_t scratch_promised(Count count) {
-  return count * (sizeof(typename S::Key) + S::VALUE_BYTES) / 20 + (16 << 20) - SCRATCH_ALIGNMENT;
+  return count * (sizeof(typename S::Key) + S::VALUE_BYTES) / SCRATCH_SHARE + SCRATCH_ALLOWANCE -
+         SCRATCH_ALIGNMENT;
 }
 
 } // namespace radixlab::hybrid

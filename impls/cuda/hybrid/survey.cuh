@@ -1,17 +1,12 @@
-// Phase 1. One block samples the keys, fits cells to their range and proposes a route.
+// The survey. One block samples the keys, fits cells to their range and proposes a route.
 // The others clear the scratch and, if the keys look ordered, find out whether they are.
 #pragma once
 
-#include "cuda/hybrid/block_sort.cuh"
+#include "cuda/block/sort.cuh"
+#include "cuda/device/each_key.cuh"
 #include "cuda/hybrid/buckets.cuh"
 
 namespace radixlab::hybrid {
-
-__device__ __forceinline__ u32 scramble(u32 x) {
-  x = (x + 1) * 0x9e3779b9;
-  x = (x ^ x >> 15) * 0x2c1b3c6d;
-  return (x ^ x >> 12) * 0x297a2d39;
-}
 
 // Independent positions: evenly spaced ones would never collide on keys that come in runs.
 __device__ inline Count sample_position(u32 i, Count count, u32 salt) {
@@ -34,7 +29,7 @@ template <bool STABLE> __device__ __forceinline__ Route route_for_steps(u32 step
 
 // Each block tries 32 long steps, and reads its share of the keys only while they may still be in order.
 template <class K, bool STABLE> __device__ inline void check_order(const Work<K, STABLE> &work, u32 checker) {
-  constexpr u32 ITEMS = 64 / sizeof(K);
+  constexpr u32 ITEMS = READ_BYTES / sizeof(K);
   __shared__ BlockScanStorage<u32> storage;
   const K *keys = work.keys[0];
   const Count last = work.count - 1, stride = last / WARP;
@@ -55,10 +50,9 @@ template <class K, bool STABLE> __device__ inline void check_order(const Work<K,
   if (threadIdx.x == 0) work.order_seen[checker] = steps;
 }
 
-// The sample misses the extremes by about a 4,000th of the range, so the cells reach a 512th further.
 template <class K, bool STABLE>
 __device__ inline CodeCells<K, STABLE> fit_code_cells(const Work<K, STABLE> &work, Bounds<K> seen) {
-  const K margin = (seen.high - seen.low) / 512 + 1;
+  const K margin = (seen.high - seen.low) / RANGE_MARGIN + 1;
   const K low = seen.low - min(margin, seen.low), high = seen.high + min(margin, work.code.mask - seen.high);
   return {work.code, {low, high}, Spread<K>::over({low, high}, work.cells)};
 }
@@ -72,7 +66,7 @@ __device__ inline bool fit_real_cells(const Work<K, STABLE> &work, Bounds<K> see
   const Real last = RealCells<K>::value_of(decode(work.code.order, seen.high));
   if (std::fabs(first) > LARGE || std::fabs(last) > LARGE || std::fabs(last - first) < 1 / LARGE)
     return false;
-  const Real margin = (last - first) / 512;
+  const Real margin = (last - first) / RANGE_MARGIN;
   cells = {first - margin, 1 / (last - first + 2 * margin), static_cast<float>(work.cells - 1)};
   return true;
 }
@@ -110,7 +104,7 @@ __device__ inline Crowding crowding(const Work<K, STABLE> &work, const K (&key)[
 template <class K, bool STABLE>
 __device__ inline Route route_for_crowding(const Work<K, STABLE> &work, const K (&key)[SURVEY_ITEMS],
                                            Crowding cells) {
-  if (!work.lsd.passes) return cells.spills > 0.5F ? Route::SPLITTERS : Route::CELLS;
+  if (!work.lsd.passes) return cells.spills > SPLITTER_SPILLS ? Route::SPLITTERS : Route::CELLS;
   // Keys alone come here only in arrays so small that large blocks and splitters cannot hide their latency.
   const u32 room = STABLE ? work.large_capacity : work.capacity;
   const bool overloaded = cells.load * work.capacity > LSD_OVERLOAD * room;
@@ -135,7 +129,7 @@ template <class K, bool STABLE> __device__ inline void propose_route(const Work<
   CellMap<K, STABLE> map = {fit_code_cells(work, seen), {}, false};
   // Cells of one value each cannot spill, however uneven they are.
   Crowding best = map.by_code.spread.exact() ? Crowding{} : crowding(work, key, map.by_code);
-  if (best.load > 0.5F && work.whole_floats && fit_real_cells(work, seen, map.by_value)) {
+  if (best.load > BY_VALUE_LOAD && work.whole_floats && fit_real_cells(work, seen, map.by_value)) {
     const Crowding by_value = crowding(work, key, map.by_value);
     map.real = by_value.load < best.load;
     if (map.real) best = by_value;

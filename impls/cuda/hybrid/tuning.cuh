@@ -1,12 +1,9 @@
 // The kinds of sort that hybrid is compiled for, and every constant that shapes them.
 #pragma once
 
-#include "cuda/keys.cuh"
+#include "cuda/block/partition.cuh"
 
 namespace radixlab::hybrid {
-
-// A count or position in the whole array. CUDA's 64-bit atomics take only this type.
-using Count = unsigned long long;
 
 // Whole keys alone need no stability; values or a partial bit range do.
 template <class K, class V, bool IS_STABLE> struct Kind {
@@ -24,9 +21,9 @@ template <class K, class V, bool IS_STABLE> struct Kind {
 
   // Keys that a thread holds in the finish: as many as its registers take. Odd, so that threads reading
   // neighbouring runs of shared memory fall on different banks.
-  static constexpr u32 JOB_ITEMS = sizeof(K) == 4 && !STABLE ? 23 : 17;
+  static constexpr u32 CHUNK_ITEMS = sizeof(K) == 4 && !STABLE ? 23 : 17;
   // 48 leave room for a fifth block of 256 threads.
-  static constexpr u32 JOB_REGISTERS = sizeof(K) == 4 && !STABLE ? 48 : 64;
+  static constexpr u32 CHUNK_REGISTERS = sizeof(K) == 4 && !STABLE ? 48 : 64;
 
   // What the finish sorts: the key itself, or its undecided bits joined to its position.
   using Word = std::conditional_t<STABLE, u64, K>;
@@ -36,27 +33,46 @@ template <class K, class V, bool IS_STABLE> struct Kind {
   static constexpr bool ONLY_LSD = STABLE && WIDEST == 4 && !PAIRS;
 };
 
-template <class S, u32 ITEMS> struct WithJobItems : S { static constexpr u32 JOB_ITEMS = ITEMS; };
+// Calls function(kind) with the kind of sort that a job of these keys needs.
+template <class K, class Function> radixlab_status with_kind(const radixlab_job &job, Function function) {
+  return with_value_word(job, [&](auto value) {
+    using V = decltype(value);
+    if constexpr (!HAS_VALUES<V>)
+      if (!job_is_partial(&job)) return function(Kind<K, V, false>{});
+    return function(Kind<K, V, true>{});
+  });
+}
+
+template <class S, u32 ITEMS> struct WithChunkItems : S { static constexpr u32 CHUNK_ITEMS = ITEMS; };
 // For the smallest arrays. With few keys a thread, a merge sort of uneven keys is over sooner.
-template <class S> using Tiny = WithJobItems<S, 7>;
+template <class S> using Tiny = WithChunkItems<S, 7>;
 // For the largest. 19 eight-byte keys a thread are 6% slower, but then two partitions reach 2^30 of them.
 template <class S>
-using Roomy = std::conditional_t<sizeof(typename S::Key) == 8 && !S::STABLE, WithJobItems<S, 19>, S>;
+using Roomy = std::conditional_t<sizeof(typename S::Key) == 8 && !S::STABLE, WithChunkItems<S, 19>, S>;
+
+constexpr size_t MOST_KEYS = size_t{1} << 36; // keeps the numbers of tiles and chunks within 31 bits
 
 // The emulator's small blocks bring every path within reach of 10^5 keys.
 constexpr u32 DEFAULT_THREADS = EMULATED ? 64 : 512;
-constexpr u32 MOST_THREADS = 1024;
 // The survey and the histogram run one block on a multiprocessor, so it is as large as can be.
 constexpr u32 WIDE_THREADS = EMULATED ? 128 : MOST_THREADS;
 
 // A partition has a digit for every two threads, up to this many. More make its runs too short for DRAM.
-constexpr u32 MOST_DIGIT_BITS = 8;
-constexpr u32 MOST_DIGITS = 1 << MOST_DIGIT_BITS;
+constexpr u32 MOST_DIGITS = PARTITION_DIGITS;
 constexpr u32 FEWEST_DIGITS = 16;
 
 // The survey samples 4,096 keys. Up to 2^30 keys, their collisions tell a typical cell's size within a tenth.
 constexpr u32 SURVEY_ITEMS = 4;
 constexpr u32 SURVEY_SAMPLES = WIDE_THREADS * SURVEY_ITEMS;
+
+// The sample misses the extremes by about a 4,000th of the range, so the cells reach a 512th further.
+constexpr u32 RANGE_MARGIN = 512;
+// Floats try cells by value if a typical key's cell by code fills more than this part of a block.
+constexpr float BY_VALUE_LOAD = 0.5F;
+// Splitters replace the cells if more than this part of the keys would be in cells that no block can hold.
+constexpr float SPLITTER_SPILLS = 0.5F;
+// The keys that it takes to give a thread of the histogram its own share of work.
+constexpr u32 KEYS_PER_READER = 16;
 
 // Evenly spread keys leave a cell this many standard deviations short of filling a block.
 constexpr double CELL_DEVIATIONS = 4.5;
@@ -68,20 +84,15 @@ constexpr u32 MOST_SPARE_CELLS = 40 * 1024; // beyond, the first partition pays 
 // One partition is used while it leaves cells this much room.
 constexpr u32 ONE_PASS_SPARE = 2;
 
-// Below these sizes, tiles and jobs are not made smaller to spread a small array over the card.
+// Below these sizes, tiles and chunks are not made smaller to spread a small array over the card.
 constexpr u32 SMALLEST_TILE_ITEMS = 4;
-constexpr u32 SMALLEST_JOB_SHARE = 8; // of a block's capacity
-
-// Counting bins a thread in the finish. Three vectors of four are read without bank conflicts. Five leave
-// fewer bins too full for the networks, but scanning them costs more than that saves.
-constexpr u32 BIN_VECTORS = 3;
-constexpr u32 BINS_PER_THREAD = 4 * BIN_VECTORS;
-// How far two neighbouring threads' keys are merged in the finish: it completes any bin of one key more.
-constexpr u32 WIDEST_SEAM = 8;
+constexpr u32 SMALLEST_CHUNK_SHARE = 8; // of a block's capacity
 
 // Splitters aim at buckets of a quarter of a block, from this many samples each, so that few spill.
-constexpr u32 BUCKETS_PER_JOB = 4;
+constexpr u32 BUCKETS_PER_CHUNK = 4;
 constexpr u32 SAMPLES_PER_BUCKET = 16;
+// A bucket of one value gets chunks of its own if it fills more than this part of one.
+constexpr u32 SETTLED_SHARE = 4;
 // After this many levels of bad luck, splitters cut the range evenly, by 4 bits or more, which must end.
 constexpr u32 SAMPLED_LEVELS = EMULATED ? 3 : 8;
 template <class K> constexpr u32 LEVELS = SAMPLED_LEVELS + BITS<K> / 4;
@@ -100,16 +111,14 @@ constexpr size_t LSD_KEYS_FROM = EMULATED ? 1 << 14 : 1 << 19, LSD_KEYS_TO = EMU
 constexpr float FREQUENT_SHARE = 0.4F;
 constexpr u32 MOST_PASSES = LSD_BITS / 4; // with the fewest digits
 
-// A tile is clumped if one digit has more than this part of it: a warp's share, in the default block.
-constexpr u32 CLUMP_SHARE = EMULATED ? 8 : 16;
-
-// Atomics that a thread has in flight while it ranks.
-constexpr u32 RANK_BATCH = 4;
-
 // A block's first load is its entry in a list, so an earlier block brings that into L2.
 constexpr u32 ENTRIES_AHEAD = 512;
 
-// Tiles that a look-back reads at once. Most walks are short, so more only load L2.
-constexpr u32 LOOK_BACK_WINDOW = 1;
+// No kernel declares more static shared memory than this, and the histogram less.
+constexpr u32 STATIC_SHARED = 10 * 1024;
+constexpr u32 HISTOGRAM_STATIC_SHARED = 1024;
+
+// What the documentation promises for the scratch: this part of the data, and so many bytes.
+constexpr size_t SCRATCH_SHARE = 20, SCRATCH_ALLOWANCE = 16 << 20;
 
 } // namespace radixlab::hybrid

@@ -2,6 +2,7 @@
 // keys is made on the GPU, and a kernel with nothing to do returns at once.
 #pragma once
 
+#include "cuda/device/tickets.cuh"
 #include "cuda/hybrid/maps.cuh"
 #include <algorithm>
 
@@ -9,14 +10,14 @@ namespace radixlab::hybrid {
 
 enum class Route : u32 {
   SORTED,    // nothing to do
-  REVERSED,  // turn the array end to end
+  REVERSED,  // put the keys in reverse order
   CELLS,     // histogram, plan, one or two partitions, splitters for cells that spill, finish
   SPLITTERS, // splitters from the start, finish
   LSD        // stable passes from the lowest digit up
 };
 
 // A range for one block of the finish, which leaves it sorted in the caller's buffer.
-struct Job {
+struct Chunk {
   enum Task : u32 {
     SORT,
     COPY, // it is in order already
@@ -24,7 +25,7 @@ struct Job {
   };
   u64 word;
 
-  static __host__ __device__ Job of(Task task, u32 buffer, Count begin, u32 count) {
+  static __host__ __device__ Chunk of(Task task, u32 buffer, Count begin, u32 count) {
     return {begin << 19 | u64{count} << 3 | buffer << 2 | task};
   }
   __device__ Task task() const { return static_cast<Task>(word & 3); }
@@ -32,10 +33,9 @@ struct Job {
   __device__ u32 count() const { return word >> 3 & 0xffff; }
   __device__ Count begin() const { return word >> 19; }
 };
-constexpr size_t MOST_KEYS = size_t{1} << 36; // keeps the numbers of tiles and jobs within 31 bits
 
 // A range too large for one block, which one more level of splitters will cut.
-template <class K> struct Segment {
+template <class K> struct Range {
   Count begin, count;
   Count first_word; // of the look-back
   K low, high;      // no code lies outside
@@ -43,11 +43,11 @@ template <class K> struct Segment {
   bool settled; // its counts were enough, so it is not scattered
 };
 
-// One block's share of a group of cells or of a segment.
+// One block's share of a group of cells or of a range.
 struct Tile {
   Count begin;
   u32 count;
-  u32 owner; // the group or segment
+  u32 owner; // the group or range
   u32 index; // among its owner's tiles
 
   static __device__ Tile of_array(Count keys, u32 size, u32 number) {
@@ -56,20 +56,18 @@ struct Tile {
   }
 };
 
-// Work that blocks take by number, and then wait for together.
-struct Phase {
-  u32 next, done;
-};
+// Every pass has its own round of the look-back, so one clearing serves all. The splitters' come last.
+constexpr u32 FIRST_SPLIT_ROUND = 2;
 
 struct Level {
-  u32 segments, tiles, slots;
+  u32 ranges, tiles, slots;
   Count words;
   Phase choose, count, plan, scatter;
 };
 
 // Zeroed before a sort.
 template <class K> struct Progress {
-  u32 jobs[2]; // ordinary and large
+  u32 chunks[2]; // ordinary and large
   u32 cell_tiles;
   u32 idle_passes; // a bit for each partition that would move nothing
   u32 next_tile[MOST_PASSES];
@@ -84,14 +82,14 @@ template <class K, bool STABLE> struct Decisions {
 };
 
 // What the host fixes from the count and the card alone.
-struct Shape {
+struct Layout {
   Count count;
   u32 tile;           // keys in a partition's tile
   u32 whole_tiles;    // in the array, the last of which may be short
   u32 digits;         // the most that a partition takes
-  u32 capacity;       // the most keys in an ordinary job
+  u32 capacity;       // the most keys in an ordinary chunk
   u32 large_capacity; // and in one for a large block
-  u32 job_limit;      // neighbours merge into a job up to here
+  u32 chunk_limit;    // neighbours merge into a chunk up to here
   u32 cells;
   u32 groups;    // of cells: the first partition's digits, or 1 if there is only the second
   u32 cell_bits; // the second partition's
@@ -108,7 +106,7 @@ struct Shape {
 };
 
 // Every kernel's argument. It does not depend on the values' type, so kernels that ignore them are shared.
-template <class K, bool STABLE> struct Work : Shape {
+template <class K, bool STABLE> struct Work : Layout {
   Coder<K, STABLE> code;
   bool whole_floats;
   K *keys[2]; // the caller's buffer, and the second
@@ -123,10 +121,10 @@ template <class K, bool STABLE> struct Work : Shape {
   u32 *order_seen;
   Count *group_cursor, *cell_cursor;
   Tile *tiles;
-  Segment<K> *segments[2]; // of even and odd levels
+  Range<K> *ranges[2]; // of even and odd levels
   K *splitters;
   Count *bucket_cursor;
-  Job *jobs[2]; // ordinary and large
+  Chunk *chunks[2]; // ordinary and large
 
   // Where the partitions leave the cells.
   __device__ u32 cell_buffer() const { return cell_passes() % 2; }
@@ -142,14 +140,16 @@ template <class K, bool STABLE> struct Work : Shape {
 
 template <class S> using WorkOf = Work<typename S::Key, S::STABLE>;
 
-template <class S> struct Buffer {
-  typename S::Key *keys;
-  typename S::Value *values;
+template <class S> using PairsOf = Pairs<typename S::Key, typename S::Value>;
 
-  static __device__ __forceinline__ Buffer of(const WorkOf<S> &work, u32 which, Count begin = 0) {
-    auto *values = static_cast<typename S::Value *>(which ? work.values[1] : work.values[0]);
-    return {(which ? work.keys[1] : work.keys[0]) + begin, S::PAIRS ? values + begin : values};
-  }
-};
+// Buffer 0 or 1, from a position on.
+template <class S>
+__device__ __forceinline__ PairsOf<S> buffer(const WorkOf<S> &work, u32 which, Count begin = 0) {
+  auto *values = static_cast<typename S::Value *>(which ? work.values[1] : work.values[0]);
+  return {(which ? work.keys[1] : work.keys[0]) + begin, S::PAIRS ? values + begin : values};
+}
+
+template <class S, bool KEEPS_DIGITS>
+using PartitionOf = TilePartition<typename S::Key, typename S::Value, S::TILE_ITEMS, S::STABLE, KEEPS_DIGITS>;
 
 } // namespace radixlab::hybrid

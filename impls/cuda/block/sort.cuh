@@ -3,40 +3,21 @@
 // crowd into a few bins get a merge sort, in which only the threads that hold them do any work.
 #pragma once
 
-#include "cuda/block_scan.cuh"
-#include "cuda/hybrid/network.cuh"
-#include "cuda/hybrid/rows.cuh"
+#include "cuda/block/bounds.cuh"
+#include "cuda/block/rows.cuh"
+#include "cuda/block/scan.cuh"
+#include "cuda/warp/network.cuh"
 
-namespace radixlab::hybrid {
-
-// The least and greatest of the block's bounds. Holds one barrier, and another must come before its next use.
-template <class W> __device__ __forceinline__ Bounds<W> block_bounds(Bounds<W> mine) {
-  __shared__ Bounds<W> of_warp[WARP];
-  mine = {warp_reduce(mine.low, Min{}), warp_reduce(mine.high, Max{})};
-  if (lane_index() == 0) of_warp[warp_index()] = mine;
-  __syncthreads();
-  if (lane_index() < blockDim.x / WARP) mine = of_warp[lane_index()];
-  return {warp_reduce(mine.low, Min{}), warp_reduce(mine.high, Max{})};
-}
-
-// Bounds on the block's words, which may be a little wide. Items that do not exist must repeat one that does.
-template <class W, u32 ITEMS> __device__ __forceinline__ Bounds<W> block_bounds(const W (&word)[ITEMS]) {
-  if constexpr (sizeof(W) == 8) {
-    // The upper halves take a quarter of the instructions, and usually tell enough.
-    constexpr u32 TELLING_SPAN = 32;
-    u32 upper[ITEMS];
-#pragma unroll
-    for (u32 i = 0; i < ITEMS; i++) upper[i] = word[i] >> 32;
-    const Bounds<u32> rough = block_bounds(upper);
-    if (rough.high - rough.low >= TELLING_SPAN) return {u64{rough.low} << 32, u64{rough.high} << 32 | ~0U};
-  }
-  Bounds<W> mine = {word[0], word[0]};
-#pragma unroll
-  for (u32 i = 1; i < ITEMS; i++) mine = {min(mine.low, word[i]), max(mine.high, word[i])};
-  return block_bounds(mine);
-}
+namespace radixlab {
 
 template <class W, u32 ITEMS> class BlockSort {
+  // Counting bins a thread. Three vectors of four are read without bank conflicts. Five leave fewer bins too
+  // full for the networks, but scanning them costs more than that saves.
+  static constexpr u32 BIN_VECTORS = 3, BINS_PER_THREAD = 4 * BIN_VECTORS;
+  // How many words two neighbouring threads exchange. That completes any bin of up to one word more.
+  static constexpr u32 WIDEST_SEAM = 8;
+  static constexpr u32 RANK_BATCH = 4; // atomics that a thread has in flight
+
 public:
   static constexpr size_t shared_bytes(u32 threads) {
     return size_t{threads} * (BINS_PER_THREAD * sizeof(u32) + ITEMS * sizeof(W)) + ITEMS * sizeof(W);
@@ -200,4 +181,4 @@ private:
   }
 };
 
-} // namespace radixlab::hybrid
+} // namespace radixlab

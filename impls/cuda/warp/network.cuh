@@ -4,7 +4,7 @@
 #include "cuda/platform.cuh"
 #include <utility>
 
-namespace radixlab::hybrid {
+namespace radixlab {
 
 struct Network {
   u32 size;
@@ -50,4 +50,4 @@ template <class W, u32 ITEMS> __device__ __forceinline__ void merge_registers(W 
   run_network<true>(word, std::make_integer_sequence<u32, NETWORK<ITEMS, true>.size>{});
 }
 
-} // namespace radixlab::hybrid
+} // namespace radixlab

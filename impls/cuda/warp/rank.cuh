@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/ptx.cuh"
-#include "cuda/warp.cuh"
+#include "cuda/warp/reduce.cuh"
 
 namespace radixlab {
 

@@ -37,6 +37,18 @@ __device__ __forceinline__ u32 warp_reduce(u32 value, Max) { return __reduce_max
 __device__ __forceinline__ u32 warp_reduce(u32 value, Or) { return __reduce_or_sync(ALL_LANES, value); }
 #endif
 
+// For a value that the whole warp shares: the compiler then keeps it out of the threads' registers.
+__device__ __forceinline__ u32 uniform(u32 value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  value = warp_reduce(value, Or{});
+#endif
+  return value;
+}
+
+__device__ __forceinline__ u64 uniform(u64 value) {
+  return u64{uniform(static_cast<u32>(value >> 32))} << 32 | uniform(static_cast<u32>(value));
+}
+
 // The sum over this lane and those below it.
 template <class T> __device__ __forceinline__ T warp_inclusive_sum(T value) {
 #pragma unroll

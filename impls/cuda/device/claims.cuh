@@ -1,13 +1,12 @@
-// How a tile finds room in the output for its keys of one digit. A thread a digit calls announce() as soon as
-// the tile is counted, and start() as late as it can, so that the trip to L2 hides behind the ranking.
+// How a tile reserves output for its keys of each digit. Thread d calls announce() for digit d as soon as the
+// tile is counted, and start() as late as it can, so that the trip to L2 hides behind the ranking.
 #pragma once
 
-#include "cuda/hybrid/tuning.cuh"
-#include "cuda/look_back.cuh"
+#include "cuda/device/look_back.cuh"
 
-namespace radixlab::hybrid {
+namespace radixlab {
 
-// Tiles may land in any order, so one atomic is enough.
+// Tiles may land in any order, so one global atomic per digit is enough.
 struct AnyOrderClaim {
   Count *cursors;
 
@@ -35,14 +34,12 @@ struct InOrderClaim {
 
   __device__ __forceinline__ Count start(u32 count, Count /*receipt*/) const {
     if (!index) return starts[threadIdx.x];
-    const Count before = chain().sum_before<LOOK_BACK_WINDOW>(index);
+    // Most walks are short, so reading several tiles at once would only load L2.
+    const Count before = chain().sum_before<1>(index);
     chain().publish_sum(index, before + count);
     return before;
   }
 };
-
-// Every pass has its own round of the look-back, so one clearing serves all. The splitters' come last.
-constexpr u32 FIRST_SPLIT_ROUND = 2;
 
 template <bool STABLE>
 __device__ __forceinline__ auto claim_for(Count *cursors, u64 *words, u32 digits, u32 index, u32 round) {
@@ -52,4 +49,4 @@ __device__ __forceinline__ auto claim_for(Count *cursors, u64 *words, u32 digits
     return AnyOrderClaim{cursors};
 }
 
-} // namespace radixlab::hybrid
+} // namespace radixlab

@@ -1,6 +1,6 @@
 // Reduce, then scan: sum each tile, scan those sums in the same way, and scan each tile from its sum.
-#include "cuda/block_scan.cuh"
-#include "cuda/device_scan.cuh"
+#include "cuda/block/scan.cuh"
+#include "cuda/device/scan.cuh"
 
 namespace radixlab {
 namespace {

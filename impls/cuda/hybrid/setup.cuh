@@ -7,15 +7,11 @@
 
 namespace radixlab::hybrid {
 
-// No kernel declares more static shared memory than this.
-constexpr u32 STATIC_SHARED = 10 * 1024;
-constexpr u32 HISTOGRAM_STATIC_SHARED = 1024;
-
-// The shape, and what only the launches need.
-struct Setup : Shape {
+// The layout, and what only the launches need.
+struct Setup : Layout {
   enum Path { TINY, ONE_BLOCK, SURVEYED } path;
-  u32 tile_threads, job_threads, large_threads;
-  bool roomy; // whether jobs are for Roomy blocks
+  u32 tile_threads, chunk_threads, large_threads;
+  bool roomy; // whether chunks are for Roomy blocks
 };
 
 constexpr u32 digits_for(u32 threads) { return std::min(threads / 2, MOST_DIGITS); }
@@ -39,32 +35,32 @@ template <class Bytes> u32 fit_threads(u32 threads, const Card &card, Bytes byte
 }
 
 // The finish has up to twice the threads of a partition.
-template <class S> u32 large_job_threads(u32 block, const Card &card) {
+template <class S> u32 large_chunk_threads(u32 block, const Card &card) {
   return fit_threads(std::min(2 * block, MOST_THREADS), card, Finish<Roomy<S>>::shared_bytes);
 }
 
 // Small blocks overlap each other's loads best, but a larger one is quicker than another pass over the keys.
-template <class S> void choose_jobs(Setup &setup, u32 smallest, u32 block, u32 large, u32 most_cells) {
+template <class S> void choose_chunks(Setup &setup, u32 smallest, u32 block, u32 large, u32 most_cells) {
   setup.roomy = false;
   const auto fits = [&](u32 threads, u32 items, u32 cells) {
-    setup.job_threads = threads;
+    setup.chunk_threads = threads;
     setup.capacity = threads * items;
     return cells_needed(setup.count, setup.capacity) <= cells;
   };
   const u32 usual = std::min(block, large), small = std::max(std::min(smallest, large), WARP);
   for (const u32 threads : {small, usual})
-    if (fits(threads, S::JOB_ITEMS, setup.digits / ONE_PASS_SPARE)) return;
+    if (fits(threads, S::CHUNK_ITEMS, setup.digits / ONE_PASS_SPARE)) return;
   for (const u32 threads : {small, usual, large})
-    if (fits(threads, S::JOB_ITEMS, most_cells)) return;
-  setup.roomy = fits(large, Roomy<S>::JOB_ITEMS, most_cells);
+    if (fits(threads, S::CHUNK_ITEMS, most_cells)) return;
+  setup.roomy = fits(large, Roomy<S>::CHUNK_ITEMS, most_cells);
   if (!setup.roomy)
-    fits(usual, S::JOB_ITEMS, most_cells); // every cell spills, and the splitters make the jobs
+    fits(usual, S::CHUNK_ITEMS, most_cells); // every cell spills, and the splitters make the chunks
 }
 
 // As many cells as leave room to spare, in one or two partitions with about as many digits each.
 inline void choose_cells(Setup &setup, u32 most_cells) {
   const Count needed = cells_needed(setup.count, setup.capacity);
-  // Whole multiples, so that evenly filled cells merge back into full jobs.
+  // Whole multiples, so that evenly filled cells merge back into full chunks.
   Count spare = std::max<Count>(std::min<Count>(CHEAP_CELLS / needed, CHEAP_SPARE), DEAR_SPARE);
   spare = std::max<Count>(std::min(spare, std::min(most_cells, MOST_SPARE_CELLS) / needed), 1);
   const u32 cells =
@@ -82,29 +78,30 @@ template <class S> void choose_lsd(Setup &setup, u32 bits) {
   setup.lsd = {passes, ceil_div(bits, passes), forced};
 }
 
-// For an array beyond one block. Jobs have no fewer threads than `smallest`, if the card allows.
+// For an array beyond one block. Chunks have no fewer threads than `smallest`, if the card allows.
 template <class S>
 Setup with_passes(Setup setup, u32 bits, u32 digits, u32 smallest, u32 block, const Card &card) {
-  const u32 large = large_job_threads<S>(block, card);
+  const u32 large = large_chunk_threads<S>(block, card);
   const Count count = setup.count;
   setup.digits = digits;
   const u32 most_cells = std::min<u32>(setup.digits * setup.digits,
                                        (card.shared_per_block - HISTOGRAM_STATIC_SHARED) / sizeof(u32));
-  choose_jobs<S>(setup, smallest, block, large, most_cells);
+  choose_chunks<S>(setup, smallest, block, large, most_cells);
   choose_cells(setup, most_cells);
   // A small array would notice the launch more than the odd cell that spills.
   setup.large_threads =
-      cells_needed(count, setup.capacity) * CHEAP_SPARE > setup.digits ? large : setup.job_threads;
-  setup.large_capacity = std::max(setup.large_threads * S::JOB_ITEMS, setup.capacity);
+      cells_needed(count, setup.capacity) * CHEAP_SPARE > setup.digits ? large : setup.chunk_threads;
+  setup.large_capacity = std::max(setup.large_threads * S::CHUNK_ITEMS, setup.capacity);
 
   // A small array is cut finer, so that it still reaches every multiprocessor.
   const Count share = ceil_div(count, 2 * Count{card.multiprocessors});
   const Count items = ceil_div(share, Count{setup.tile_threads});
   setup.tile = setup.tile_threads * std::clamp<Count>(items, SMALLEST_TILE_ITEMS, S::TILE_ITEMS);
   setup.whole_tiles = ceil_div(count, Count{setup.tile});
-  setup.job_limit = std::clamp<Count>(share + share / 4, setup.capacity / SMALLEST_JOB_SHARE, setup.capacity);
-  setup.order_checkers =
-      std::clamp<Count>(count / (WIDE_THREADS * 16), 1, std::min(card.multiprocessors, WIDE_THREADS));
+  setup.chunk_limit =
+      std::clamp<Count>(share + share / 4, setup.capacity / SMALLEST_CHUNK_SHARE, setup.capacity);
+  setup.order_checkers = std::clamp<Count>(count / (WIDE_THREADS * KEYS_PER_READER), 1,
+                                           std::min(card.multiprocessors, WIDE_THREADS));
   if (bits <= LSD_BITS && (S::STABLE || (count > LSD_KEYS_FROM && count <= LSD_KEYS_TO)))
     choose_lsd<S>(setup, bits);
   return setup;
@@ -116,16 +113,16 @@ template <class S> bool choose_setup(Setup &setup, Count count, u32 bits, u32 bl
   setup.count = count;
   setup.tile_threads =
       fit_threads(block, card, [](u32 t) { return SplitLevel<S>::shared_bytes(t, digits_for(t)); });
-  const u32 large = large_job_threads<S>(block, card);
+  const u32 large = large_chunk_threads<S>(block, card);
   if (!setup.tile_threads || !large) return false;
-  if (count <= Count{large} * S::JOB_ITEMS) {
-    setup.path = count <= Count{large} * Tiny<S>::JOB_ITEMS ? Setup::TINY : Setup::ONE_BLOCK;
-    const u32 items = setup.path == Setup::TINY ? Tiny<S>::JOB_ITEMS : S::JOB_ITEMS;
-    setup.job_threads = round_up(ceil_div<u32>(count, items), WARP);
+  if (count <= Count{large} * S::CHUNK_ITEMS) {
+    setup.path = count <= Count{large} * Tiny<S>::CHUNK_ITEMS ? Setup::TINY : Setup::ONE_BLOCK;
+    const u32 items = setup.path == Setup::TINY ? Tiny<S>::CHUNK_ITEMS : S::CHUNK_ITEMS;
+    setup.chunk_threads = round_up(ceil_div<u32>(count, items), WARP);
     return true;
   }
 
-  // Larger jobs need shorter lists, and fewer digits less look-back. Few sorts have to resort to either.
+  // Larger chunks need shorter lists, and fewer digits less look-back. Few sorts have to resort to either.
   setup.path = Setup::SURVEYED;
   const u32 digits = digits_for(setup.tile_threads);
   const auto lean = [&](u32 most_digits, u32 smallest) {

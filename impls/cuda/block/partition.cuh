@@ -1,13 +1,23 @@
-// Partitions one tile by digit: count, claim room, gather each digit's keys in shared memory, write the runs.
-// Every pass that moves keys between the buffers is made of this.
+// Partitions one tile by digit. The block counts its digits, reserves output for each, groups the keys by
+// digit in shared memory, and writes each digit's keys as one run.
 #pragma once
 
-#include "cuda/block_scan.cuh"
-#include "cuda/hybrid/claims.cuh"
-#include "cuda/hybrid/rows.cuh"
-#include "cuda/warp_rank.cuh"
+#include "cuda/block/rows.cuh"
+#include "cuda/block/scan.cuh"
+#include "cuda/keys.cuh"
+#include "cuda/warp/packed.cuh"
+#include "cuda/warp/rank.cuh"
 
-namespace radixlab::hybrid {
+namespace radixlab {
+
+constexpr u32 PARTITION_BITS = 8, PARTITION_DIGITS = 1 << PARTITION_BITS;
+
+// A reader that gains from taking four keys at once overloads this.
+template <class Reader, class K>
+__device__ __forceinline__ void read_four(const Reader &reader, const K *key, u32 (&digit)[4]) {
+#pragma unroll
+  for (u32 i = 0; i < 4; i++) digit[i] = reader(key[i]);
+}
 
 // An item that does not exist counts here instead, which is cheaper than a branch.
 __device__ __forceinline__ u32 *spare_counter() {
@@ -34,48 +44,37 @@ __device__ __forceinline__ Packed<ITEMS, 8> count_digits(const K (&key)[ITEMS], 
   return digits;
 }
 
-// One tile's orders. The classifier's visit(f) calls f with a function from key to digit.
-template <class S, class Classifier, class Claim> struct TileTask {
-  Buffer<S> from, to; // the tile, and the whole of the other buffer
-  u32 count, digits;
-  Classifier classifier;
-  Claim claim;
-};
-
-template <class S, class Classifier, class Claim>
-__device__ __forceinline__ TileTask<S, Classifier, Claim>
-tile_task(const WorkOf<S> &work, u32 source, const Tile &tile, u32 digits, const Classifier &classifier,
-          const Claim &claim) {
-  return {Buffer<S>::of(work, source, tile.begin),
-          Buffer<S>::of(work, !source),
-          tile.count,
-          digits,
-          classifier,
-          claim};
-}
-
-// With COSTLY it keeps the digits of its keys rather than find them twice.
-template <class S, bool COSTLY> class TilePartition {
-  using K = typename S::Key;
-  using V = typename S::Value;
-  static constexpr u32 ITEMS = S::TILE_ITEMS;
-  static constexpr bool STAGES_DIGITS = COSTLY || S::PAIRS;
+// With KEEPS_DIGITS it remembers its keys' digits, which pays where they are costly to find.
+template <class K, class V, u32 ITEMS, bool STABLE, bool KEEPS_DIGITS> class TilePartition {
+  static constexpr bool PAIRS = HAS_VALUES<V>, STAGES_DIGITS = KEEPS_DIGITS || PAIRS;
+  static constexpr u32 WIDEST = PAIRS && sizeof(V) > sizeof(K) ? sizeof(V) : sizeof(K);
+  // A tile is clumped if one digit has more than this part of it: a warp's share, in a block of 512 threads.
+  static constexpr u32 CLUMP_SHARE = EMULATED ? 8 : 16;
+  static constexpr u32 RANK_BATCH = 4; // atomics that a thread has in flight
   using Digits = Packed<ITEMS, 8>;
 
 public:
   static constexpr size_t shared_bytes(u32 threads, u32 digits) {
-    return size_t{threads} * ITEMS * (S::WIDEST + STAGES_DIGITS) +
-           (S::STABLE ? threads / WARP : 1) * size_t{digits} * sizeof(u32);
+    return size_t{threads} * ITEMS * (WIDEST + STAGES_DIGITS) +
+           (STABLE ? threads / WARP : 1) * size_t{digits} * sizeof(u32);
   }
 
-  // The classifier's tables must be written before the call, and may be rewritten after it.
-  template <class Task> static __device__ __forceinline__ void run(const Task &task) {
-    with_rows<ITEMS>(task.count, [&](auto rows) { run(rows, task); });
+  // `from` is the tile and `to` the whole output. classifier.visit(f) calls f with a function from key to
+  // digit; its tables must be written before the call, and may be rewritten after it. device/claims.cuh has
+  // the claims.
+  template <class Classifier, class Claim>
+  static __device__ __forceinline__ void run(Pairs<K, V> from, Pairs<K, V> to, u32 count, u32 digits,
+                                             const Classifier &classifier, const Claim &claim) {
+    with_rows<ITEMS>(count, [&](auto rows) {
+      Packed<ITEMS, 16> places = {};
+      stage_keys(rows, from.keys, count, digits, classifier, claim, places);
+      write(rows, from, to, count, classifier, places);
+    });
   }
 
 private:
   struct Shared {
-    long long shift[MOST_DIGITS]; // from a key's place in the stage to its place in the output
+    long long shift[PARTITION_DIGITS]; // from a key's place in the stage to its place in the output
     BlockScanStorage<u32> scan;
     u32 clumped; // whether one digit has much of the tile
   };
@@ -85,7 +84,7 @@ private:
     return storage;
   }
   static __device__ __forceinline__ u8 *digit_stage() {
-    return dynamic_shared<u8>() + blockDim.x * ITEMS * S::WIDEST;
+    return dynamic_shared<u8>() + blockDim.x * ITEMS * WIDEST;
   }
   // One set for the block, or in a stable pass one for each warp.
   static __device__ __forceinline__ u32 *counters() {
@@ -98,79 +97,80 @@ private:
     Count receipt;
   };
 
-  template <bool FULL, class Task>
-  static __device__ __forceinline__ void run(const Rows<ITEMS, FULL> &rows, const Task &task) {
+  template <bool FULL, class Classifier, class Claim>
+  static __device__ __forceinline__ void stage_keys(const Rows<ITEMS, FULL> &rows, const K *keys, u32 count,
+                                                    u32 digits, const Classifier &classifier,
+                                                    const Claim &claim, Packed<ITEMS, 16> &places) {
     K key[ITEMS];
-    rows.load(key, task.from.keys);
-    if constexpr (S::STABLE) {
-      for (u32 d = lane_index(); d < task.digits; d += WARP) own_counters(task)[d] = 0;
+    rows.load(key, keys);
+    if constexpr (STABLE) {
+      for (u32 d = lane_index(); d < digits; d += WARP) own_counters(digits)[d] = 0;
     } else {
-      if (threadIdx.x < task.digits) counters()[threadIdx.x] = 0;
+      if (threadIdx.x < digits) counters()[threadIdx.x] = 0;
       if (threadIdx.x == 0) shared().clumped = 0;
     }
     __syncthreads();
-    const Digits digit = count_digits(key, rows, task.classifier, own_counters(task));
+    const Digits digit = count_digits(key, rows, classifier, own_counters(digits));
     __syncthreads();
-    const Run run = place_digits(task);
+    const Run run = place_digits(count, digits, claim);
     __syncthreads();
 
-    Packed<ITEMS, 16> places = {};
     const auto stage = [&](u32 i, u32 place) {
-      if constexpr (S::PAIRS) places.set(i, place);
+      if constexpr (PAIRS) places.set(i, place);
       if (!rows.has(i)) return;
       dynamic_shared<K>()[place] = key[i];
       if constexpr (STAGES_DIGITS) digit_stage()[place] = digit[i];
     };
-    u32 *const next = own_counters(task);
-    if constexpr (S::STABLE) // an absent item is in its warp's last row, after the real ones, and does no
-                             // harm
-      rows.template batches<1>([&](u32 i) { stage(i, claim_slot<MOST_DIGIT_BITS>(next, digit[i])); });
+    u32 *const next = own_counters(digits);
+    // In a stable pass an absent item ranks after the real ones of its warp's last row, so it does no harm.
+    if constexpr (STABLE)
+      rows.template batches<1>([&](u32 i) { stage(i, claim_slot<PARTITION_BITS>(next, digit[i])); });
     else
       rank_in_any_order(rows, digit, next, stage);
-    if (threadIdx.x < task.digits)
-      shared().shift[threadIdx.x] = task.claim.start(run.count, run.receipt) - run.first;
+    if (threadIdx.x < digits) shared().shift[threadIdx.x] = claim.start(run.count, run.receipt) - run.first;
     __syncthreads();
-    write(rows, task, places);
   }
 
   // The keys are staged. Values take their places once they have left.
-  template <bool FULL, class Task>
-  static __device__ __forceinline__ void write(const Rows<ITEMS, FULL> &rows, const Task &task,
+  template <bool FULL, class Classifier>
+  static __device__ __forceinline__ void write(const Rows<ITEMS, FULL> &rows, Pairs<K, V> from,
+                                               Pairs<K, V> to, u32 count, const Classifier &classifier,
                                                const Packed<ITEMS, 16> &places) {
     const auto staged_digit = [](u32 place, auto) -> u32 { return digit_stage()[place]; };
-    if constexpr (S::PAIRS) {
-      prefetch(task.from.values, task.count); // there are no registers for them yet
-      write_runs(rows, task.to.keys, staged_digit);
+    if constexpr (PAIRS) {
+      prefetch(from.values, count); // there are no registers for them yet
+      write_runs(rows, to.keys, staged_digit);
       V value[ITEMS];
-      rows.load(value, task.from.values);
+      rows.load(value, from.values);
       __syncthreads();
       rows.each([&](u32 i) { dynamic_shared<V>()[places[i]] = value[i]; });
       __syncthreads();
-      write_runs(rows, task.to.values, staged_digit);
+      write_runs(rows, to.values, staged_digit);
     } else {
-      if constexpr (COSTLY)
-        write_runs(rows, task.to.keys, staged_digit);
+      if constexpr (KEEPS_DIGITS)
+        write_runs(rows, to.keys, staged_digit);
       else
-        task.classifier.visit([&](auto digit_of) {
-          write_runs(rows, task.to.keys, [&](u32, K staged) { return digit_of(staged); });
+        classifier.visit([&](auto digit_of) {
+          write_runs(rows, to.keys, [&](u32, K staged) { return digit_of(staged); });
         });
     }
   }
 
-  template <class Task> static __device__ __forceinline__ u32 *own_counters(const Task &task) {
-    return counters() + (S::STABLE ? warp_index() * task.digits : 0);
+  static __device__ __forceinline__ u32 *own_counters(u32 digits) {
+    return counters() + (STABLE ? warp_index() * digits : 0);
   }
 
-  // A thread a digit announces its count, and turns its counters into places in the stage.
-  template <class Task> static __device__ __forceinline__ Run place_digits(const Task &task) {
-    const u32 sets = S::STABLE ? blockDim.x / WARP : 1, digits = task.digits;
+  // Thread d announces digit d's count, and turns its counters into places in the stage.
+  template <class Claim>
+  static __device__ __forceinline__ Run place_digits(u32 count, u32 digits, const Claim &claim) {
+    const u32 sets = STABLE ? blockDim.x / WARP : 1;
     u32 *column = counters() + threadIdx.x;
     Run run = {};
     if (threadIdx.x < digits) {
 #pragma unroll 8
       for (u32 set = 0; set < sets; set++) run.count += column[set * digits];
-      run.receipt = task.claim.announce(run.count);
-      if (!S::STABLE && run.count > task.count / CLUMP_SHARE) atomicOr(&shared().clumped, 1);
+      run.receipt = claim.announce(run.count);
+      if (!STABLE && run.count > count / CLUMP_SHARE) atomicOr(&shared().clumped, 1);
     }
     run.first = block_exclusive_sum(run.count, shared().scan);
     if (threadIdx.x < digits) {
@@ -216,7 +216,7 @@ private:
         for (u32 i = 0; i < RANK_BATCH; i++) stage(batch + i, place[i]);
       });
 
-    // Atomics on one address take turns, so lane 0 claims room for all that share its digit.
+    // Atomics on one address take turns, so lane 0 does one for all the lanes that share its digit.
     rows.template batches<1>([&](u32 i) {
       const u32 common = __shfl_sync(ALL_LANES, digit[i], 0);
       const bool is_common = rows.has(i) && digit[i] == common;
@@ -229,4 +229,4 @@ private:
   }
 };
 
-} // namespace radixlab::hybrid
+} // namespace radixlab

@@ -2,7 +2,7 @@
 // Each holds one barrier; the caller puts another between two uses of the same storage.
 #pragma once
 
-#include "cuda/warp.cuh"
+#include "cuda/warp/reduce.cuh"
 
 namespace radixlab {
 

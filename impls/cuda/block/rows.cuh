@@ -2,23 +2,10 @@
 // Addresses are then constant offsets whatever the block's size, so one kernel serves every size.
 #pragma once
 
-#include "cuda/hybrid/work.cuh"
 #include "cuda/ptx.cuh"
-#include "cuda/warp.cuh"
+#include "cuda/warp/reduce.cuh"
 
-namespace radixlab::hybrid {
-
-// For a value that the whole warp shares: the compiler then keeps it out of the threads' registers.
-__device__ __forceinline__ u32 uniform(u32 value) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  value = warp_reduce(value, Or{});
-#endif
-  return value;
-}
-
-__device__ __forceinline__ u64 uniform(u64 value) {
-  return u64{uniform(static_cast<u32>(value >> 32))} << 32 | uniform(static_cast<u32>(value));
-}
+namespace radixlab {
 
 template <u32 ITEMS, bool FULL = false> struct Rows {
   u32 first; // this thread's item i is at first + 32 i
@@ -96,49 +83,12 @@ template <u32 ITEMS, bool FULL = false> struct Rows {
   }
 };
 
-// Small numbers of BITS bits for a thread's items, several to a register.
-template <u32 ITEMS, u32 BITS> struct Packed {
-  static constexpr u32 EACH = 32 / BITS;
-  u32 word[ceil_div(ITEMS, EACH)];
-
-  // In order of the items.
-  __device__ __forceinline__ void set(u32 item, u32 number) {
-    word[item / EACH] = opaque(item % EACH ? word[item / EACH] + (number << item % EACH * BITS) : number);
-  }
-
-  __device__ __forceinline__ u32 operator[](u32 item) const {
-    return __byte_perm(word[item / EACH], 0, BITS == 8 ? 0x4440 + item % 4 : 0x4410 + item % 2 * 0x22);
-  }
-};
-
 // Calls function(rows) for a tile; a full one gets code without bounds checks.
 template <u32 ITEMS, class Function> __device__ __forceinline__ void with_rows(u32 count, Function function) {
   if (count == ITEMS * blockDim.x)
     function(Rows<ITEMS, true>::even(count));
   else
     function(Rows<ITEMS, false>::even(count));
-}
-
-template <class S, u32 ITEMS>
-__device__ __forceinline__ void copy(const Rows<ITEMS> &rows, const Buffer<S> &to, const Buffer<S> &from) {
-  rows.copy(to.keys, from.keys);
-  if constexpr (S::PAIRS) rows.copy(to.values, from.values);
-}
-
-// Calls function(key) for this block's share of the keys. It goes from the end, so that the pass after it
-// finds the start in L2.
-template <class K, class Function>
-__device__ __forceinline__ void each_key(const K *keys, Count count, Function function) {
-  constexpr u32 ITEMS = 64 / sizeof(K);
-  const u32 tile = ITEMS * blockDim.x; // a power of two
-  for (Count done = Count{blockIdx.x} * tile; done < count; done += Count{gridDim.x} * tile) {
-    const Count at = ((count - 1) & -Count{tile}) - done;
-    with_rows<ITEMS>(min(count - at, Count{tile}), [&](auto rows) {
-      K key[ITEMS];
-      rows.load(key, keys + at);
-      rows.each([&](u32 i) { function(key[i]); });
-    });
-  }
 }
 
 // Asks L2 for a range that this block reads later, so that DRAM stays busy while it computes.
@@ -151,4 +101,4 @@ template <class T> __device__ __forceinline__ void prefetch_entry(const T *list,
   if (threadIdx.x == 0 && index < count) prefetch_to_l2(list + index);
 }
 
-} // namespace radixlab::hybrid
+} // namespace radixlab
