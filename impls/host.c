@@ -1,9 +1,9 @@
 /* radixlab_sort_host: allocation, transfers and the choice of device around one sort. */
 #include "arguments.h"
 #include "backend.h"
+#include "cpu/threads.h"
 #include "internal.h"
 #include <math.h>
-#include <omp.h>
 #include <stdatomic.h>
 #include <stdint.h>
 
@@ -92,7 +92,7 @@ static const double THREAD_BYTES_PER_SECOND = 0.5e9; /* with the page faults of 
 static const double THREAD_SCALING = 0.55;           /* speed goes as the thread count to this power */
 
 static double seconds_saved_by_gpu(const radixlab_job *job) {
-  const int cores = omp_get_max_threads(),
+  const int cores = radixlab_cpu_threads(0),
             threads = job->threads && job->threads < cores ? job->threads : cores;
   const double bytes = (double)(key_bytes(job) + value_bytes(job));
   const double cpu = bytes / (THREAD_BYTES_PER_SECOND * pow(threads, THREAD_SCALING));

@@ -10,7 +10,7 @@ subdir('peers')
 
 library_sources = api_sources + cpu_sources
 library_args = []
-library_deps = [openmp, libm, cuda_runtime]
+library_deps = [dependency('threads'), libm, cuda_runtime]
 if have_gpu
   library_sources += cuda_objects.process(kernel_sources, preserve_path_from: meson.current_source_dir())
   library_args += '-DRADIXLAB_HAVE_KERNELS'
@@ -24,7 +24,7 @@ endif
 sorts = static_library('sorts', library_sources, include_directories: impls_include, pic: true,
                        c_args: [library_args, '-fno-semantic-interposition'], dependencies: library_deps)
 
-# What is installed leaves out the CPU peers, and so needs only the CUDA runtime and OpenMP.
+# What is installed leaves out the CPU peers, and so needs only the CUDA runtime.
 libradixlab = both_libraries(
   'radixlab', 'registry.c', objects: sorts.extract_all_objects(recursive: false), version: meson.project_version(),
   soversion: 0, include_directories: impls_include, c_args: library_args, dependencies: library_deps,

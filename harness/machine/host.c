@@ -1,5 +1,6 @@
 #include "host.h"
 #include "memory.h"
+#include <omp.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -85,6 +86,10 @@ void host_wake_threads(int threads) {
   {
 #pragma omp barrier
   }
+}
+
+void host_end_threads(int threads) {
+  if (threads > 1) omp_pause_resource_all(omp_pause_soft);
 }
 
 size_t host_l2_bytes(void) {

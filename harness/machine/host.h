@@ -24,6 +24,10 @@ void host_fill(void *memory, int byte, size_t bytes);
  * that a sort's time does not depend on which rival ran before it. */
 void host_wake_threads(int threads);
 
+/* Idle OpenMP threads spin for a while, which would take cores from a call that starts `threads` of its own.
+ */
+void host_end_threads(int threads);
+
 size_t host_l2_bytes(void);
 
 #endif

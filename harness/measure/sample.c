@@ -66,7 +66,10 @@ static radixlab_status set_stage(const workspace *w, const bench_case *c) {
   radixlab_status status = poison(w, c, second_buffers(w, (place)c->device));
   if (!status) status = c->scope == SCOPE_TRANSFER ? poison(w, c, first_buffers(w, ON_GPU)) : restore(w, c);
   if (!status) status = flush_cache(w, c);
-  host_wake_threads(c->threads);
+  if (c->impl && c->impl->role != RADIXLAB_ROLE_TUNED)
+    host_wake_threads(c->threads);
+  else
+    host_end_threads(c->threads);
   return status;
 }
 

@@ -1,6 +1,7 @@
 /* Memory and record movement on the CPU. */
 #include "backend.h"
-#include <omp.h>
+#include "pool.h"
+#include "threads.h"
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 
 enum {
   HUGE_PAGE = 2 << 20,
-  BYTES_PER_THREAD = 1 << 20 /* less does not repay waking a thread */
+  BYTES_PER_THREAD = 1 << 20 /* less does not repay starting a thread */
 };
 
 static radixlab_status allocate(size_t bytes, void **memory) {
@@ -41,19 +42,27 @@ typedef struct share {
   size_t begin, end;
 } share;
 
+typedef struct operation {
+  void (*work)(share);
+  share all;
+  int parts;
+} operation;
+
+static void do_part(void *context, int part) {
+  const operation *whole = context;
+  share mine = whole->all;
+  mine.begin = share_start(whole->all.end, part, whole->parts);
+  mine.end = share_start(whole->all.end, part + 1, whole->parts);
+  whole->work(mine);
+}
+
 static void share_out(void (*work)(share), share all) {
-  const radixlab_records *records = all.records;
-  const size_t useful = all.end * records->record_bytes / BYTES_PER_THREAD;
-  const size_t allowed = records->threads ? records->threads : omp_get_max_threads();
-  const size_t parts = useful < 2 ? 1 : useful < allowed ? useful : allowed;
-  const size_t each = all.end / parts;
-#pragma omp parallel for num_threads(parts) if (parts > 1)
-  for (size_t part = 0; part < parts; part++) {
-    share mine = all;
-    mine.begin = part * each;
-    if (part + 1 < parts) mine.end = mine.begin + each;
-    work(mine);
-  }
+  const size_t useful = all.end * all.records->record_bytes / BYTES_PER_THREAD;
+  const size_t allowed = radixlab_cpu_threads(all.records->threads);
+  const int parts = useful < 2 ? 1 : (int)(useful < allowed ? useful : allowed);
+  pool threads = pool_of(parts);
+  radixlab_pool_run(&threads, parts, do_part, &(operation){work, all, parts});
+  radixlab_pool_close(&threads);
 }
 
 /* Common sizes become constants, so that their copies are single moves. */

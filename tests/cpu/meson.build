@@ -2,15 +2,22 @@ parallel_test_sources = files('test_parallel.c', 'trial.c')
 
 test('parallel', executable('test_parallel', parallel_test_sources, include_directories: impls_include,
                             dependencies: [radixlab_dep, datasets_dep, cmocka]),
-     suite: 'cpu', env: ['OMP_WAIT_POLICY=passive'], timeout: 300)
+     suite: 'cpu', timeout: 300)
 test('parallel-asan', executable('test_parallel_asan', parallel_test_sources, override_options: emulated_options,
                                  dependencies: [emulated_dep, datasets_dep, cmocka]),
-     suite: 'cpu', env: ['OMP_WAIT_POLICY=passive'], timeout: 300)
+     suite: 'cpu', timeout: 300)
+
+foreach name, extra : {'guest': [], 'guest-openmp': [openmp]}
+  test(name, executable('test_' + name.underscorify(), 'test_guest.c', include_directories: public_include,
+                        link_with: libradixlab.get_shared_lib(),
+                        dependencies: [cmocka, dependency('threads'), cc.find_library('dl', required: false), extra]),
+       suite: 'cpu', timeout: 120)
+endforeach
 
 # Only `parallel` is instrumented. Its objects come before the library, so the linker leaves the library's out.
 if get_option('b_sanitize') == 'none' and cc.links('int main(void) {}', args: '-fsanitize=thread', name: 'TSan')
-  raced = static_library('raced', parallel_sources, 'pthread_team.c', include_directories: impls_include,
-                         c_args: ['-fsanitize=thread', '-g1'], dependencies: openmp, override_options: 'optimization=1')
+  raced = static_library('raced', parallel_sources, include_directories: impls_include,
+                         c_args: ['-fsanitize=thread', '-g1'], override_options: 'optimization=1')
   raced_dep = declare_dependency(link_whole: raced, link_with: [with_peers, sorts], link_args: '-fsanitize=thread',
                                  include_directories: impls_include,
                                  dependencies: [library_deps, cpu_peer_deps, dependency('threads')])

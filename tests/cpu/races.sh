@@ -2,8 +2,8 @@
 # races.sh PLANTED_RACE COMMAND...: runs a command built with ThreadSanitizer, once that has found a planted race.
 set -eu
 
-# The teams are POSIX threads. Any other OpenMP region gets one thread, as its barriers would look like races.
-export OMP_THREAD_LIMIT=1 TSAN_OPTIONS="halt_on_error=1 atexit_sleep_ms=0"
+# The detector cannot see OpenMP's barriers, so the harness gets one thread. The sorts are given their counts.
+export OMP_NUM_THREADS=1 TSAN_OPTIONS="halt_on_error=1 atexit_sleep_ms=0"
 
 # Before GCC 14, ThreadSanitizer cannot start under the address randomisation of recent kernels.
 launch=(env)

@@ -2,7 +2,6 @@
  * arrays. */
 #include "generate.h"
 #include "trial.h"
-#include <omp.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -143,21 +142,10 @@ static void keys_that_tie(void **state) {
   check_pattern("keys equal to the padding", RADIXLAB_U32, 3000, largest_or_nearly);
 }
 
-static void fewer_threads_than_asked(void **state) {
+static void more_threads_than_the_keys_repay(void **state) {
   (void)state;
-  const radixlab_job job = trial_job(RADIXLAB_U32, RADIXLAB_VALUES_U32, LARGE, 5);
-  const kernels *const *sets = usable_kernels();
-  generate_keys(distribution_find("exponential"), KEY_U32, 1, keys, job.count);
-  omp_set_max_active_levels(1);
-  int right = 0;
-#pragma omp parallel for num_threads(2) reduction(+ : right)
-  for (int caller = 0; caller < 2; caller++)
-    right += sorts_rightly("a call from a parallel region", job, keys, 0, sets);
-  assert_int_equal(right, 2);
-
-  omp_set_dynamic(1);
-  check("a team of OpenMP's choosing", trial_job(RADIXLAB_U32, RADIXLAB_NO_VALUES, LARGE, 1000));
-  omp_set_dynamic(0);
+  check_distribution(distribution_find("exponential"),
+                     trial_job(RADIXLAB_U32, RADIXLAB_VALUES_U32, LARGE, 1000));
 }
 
 static size_t scratch_for(size_t count, int threads) {
@@ -175,6 +163,26 @@ static void scratch_is_a_few_mib_a_thread(void **state) {
   assert_in_range(scratch_for(1000, 1), 1, 32 << 10);
 }
 
+static void expect_scratch_to_grow(const radixlab_impl *impl, radixlab_job job) {
+  size_t before = 0;
+  for (job.count = 0; job.count < (size_t)1 << 40; job.count += 1 + job.count / 100) {
+    size_t bytes = 0;
+    assert_int_equal(radixlab_scratch_bytes(impl, &job, &bytes), RADIXLAB_OK);
+    assert_in_range(bytes, before, SIZE_MAX);
+    before = bytes;
+  }
+}
+
+static void scratch_for_a_count_serves_every_smaller_one(void **state) {
+  (void)state;
+  for (int turn = 0; turn < 100; turn++) {
+    radixlab_job job = random_job(0);
+    if (turn % 2) job.threads = 1 + (int)(next_random() % 300);
+    expect_scratch_to_grow(radixlab_find("parallel"), job);
+    expect_scratch_to_grow(radixlab_find("serial"), job);
+  }
+}
+
 int main(void) {
   for (const kernels *const *set = usable_kernels(); *set; set++) print_message("testing %s\n", (*set)->name);
   const struct CMUnitTest tests[] = {
@@ -187,8 +195,9 @@ int main(void) {
       cmocka_unit_test(keys_that_a_sample_misses),
       cmocka_unit_test(keys_almost_in_order),
       cmocka_unit_test(keys_that_tie),
-      cmocka_unit_test(fewer_threads_than_asked),
+      cmocka_unit_test(more_threads_than_the_keys_repay),
       cmocka_unit_test(scratch_is_a_few_mib_a_thread),
+      cmocka_unit_test(scratch_for_a_count_serves_every_smaller_one),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,7 @@ diff <(declared | sort) <(exported | sort)
 echo "It has a soname, and needs only the compiler's own run-time libraries."
 dynamic=$(readelf -d "$shared")
 grep -F '[libradixlab.so.0]' <<<"$dynamic"
-if grep NEEDED <<<"$dynamic" | grep -vE '\[(lib(c|m|dl|rt|pthread|g?omp|stdc\+\+|gcc_s|[a-z]*san)\.so|ld-)'; then exit 1; fi
+if grep NEEDED <<<"$dynamic" | grep -vE '\[(lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|[a-z]*san)\.so|ld-)'; then exit 1; fi
 
 echo "The static library's C names cannot clash with a program's."
 if nm -g --defined-only "$static" | awk '$2 ~ /^[TDRB]$/ { print $3 }' | grep -vE '^(radixlab_|_)'; then exit 1; fi

@@ -4,9 +4,10 @@ test('api', executable('test_api', 'test_api.c', include_directories: impls_incl
 
 test('choice of device',
      executable('test_choice', 'test_choice.c', files('../../impls/arguments.c', '../../impls/basics.c',
-                                                      '../../impls/host.c', '../../impls/job.c'),
+                                                      '../../impls/host.c', '../../impls/job.c',
+                                                      '../../impls/cpu/threads.c'),
                 include_directories: impls_include, c_args: '-DRADIXLAB_HAVE_KERNELS',
-                dependencies: [openmp, libm, cmocka]),
+                dependencies: [dependency('threads'), libm, cmocka]),
      suite: 'library')
 
 test('two cards',

@@ -93,7 +93,10 @@ void radixlab_cpu_sort(radixlab_job *job, const kernels *with) {
   backlog pieces = take_all(&(arena){.base = job->scratch}, &sort, threads);
   sort.kernels = with;
   sort.backlog = &pieces;
+  pool helpers = pool_of(threads);
+  sort.threads = &helpers;
   radixlab_cpu_sort_all(&sort, pieces.crew);
+  radixlab_pool_close(&helpers);
   if (sort.home) job_swap_result(job);
 }
 

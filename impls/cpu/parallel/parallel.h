@@ -2,6 +2,7 @@
 #ifndef RADIXLAB_PARALLEL_H
 #define RADIXLAB_PARALLEL_H
 
+#include "../pool.h"
 #include "kernels.h"
 #include "radixlab.h"
 #include <stdatomic.h>
@@ -51,6 +52,7 @@ typedef struct sorter {
   size_t most_buckets;
   char *keys[2], *values[2]; /* the two sides: the input, and the second buffers */
   backlog *backlog;
+  pool *threads;
   int home; /* the side that the result goes to */
 } sorter;
 
@@ -85,9 +87,6 @@ void radixlab_cpu_sort(radixlab_job *job, const kernels *with);
 
 /* pieces.c: sorts all keys, and sets sort->home. */
 void radixlab_cpu_sort_all(sorter *sort, team crew);
-
-/* team.c: calls task(context, member) once for each member of the team, at the same time if OpenMP allows. */
-void radixlab_cpu_together(team crew, void (*task)(void *context, int member), void *context);
 
 /* passes.c: whole passes over a piece. */
 survey radixlab_cpu_survey(const sorter *sort, team crew, piece part);

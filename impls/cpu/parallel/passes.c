@@ -40,7 +40,7 @@ static void take_steps(void *context, int member) {
 
 static void for_each_share(pass whole, void (*step)(const pass *whole, worker *self, int share)) {
   whole.step = step;
-  radixlab_cpu_together(whole.crew, take_steps, &whole);
+  radixlab_pool_run(whole.sort->threads, whole.crew.size, take_steps, &whole);
 }
 
 static survey joined(survey a, survey b) {
@@ -167,5 +167,5 @@ void radixlab_cpu_partition(const sorter *sort, team crew, piece part, digit_rul
   whole.starts = starts;
   for_each_share(whole, count_share);
   scan_counts(&whole);
-  radixlab_cpu_together(crew, scatter_shares, &whole);
+  radixlab_pool_run(sort->threads, crew.size, scatter_shares, &whole);
 }

@@ -23,7 +23,7 @@ static void work_off_backlog(void *context, int member) {
 
 static void clear_backlog(const sorter *sort) {
   backlog *all = sort->backlog;
-  if (all->count) radixlab_cpu_together(all->crew, work_off_backlog, (void *)sort);
+  if (all->count) radixlab_pool_run(sort->threads, all->crew.size, work_off_backlog, (void *)sort);
   all->count = all->large = 0;
   all->turn = 0;
 }
@@ -78,7 +78,7 @@ static void split(const sorter *sort, team crew, piece part, survey ranks, bool 
   }
 }
 
-/* A pass that only reads or copies is over, for a small array, before sleeping threads have woken up. */
+/* A pass that only reads or copies is over, for a small array, before the other threads have started. */
 static team for_light_work(const sorter *sort, team crew) {
   return sort->count < LIGHT_KEYS ? (team){crew.workers, 1} : crew;
 }

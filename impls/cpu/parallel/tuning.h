@@ -36,7 +36,7 @@ enum {
 
 /* Threads. */
 enum {
-  TEAM_KEYS = 1 << 18,   /* below this, waking threads costs about as much as they save */
+  TEAM_KEYS = 1 << 18,   /* below this, starting threads costs about as much as they save */
   LIGHT_KEYS = 1 << 20,  /* the same for a pass that only reads or copies */
   THREAD_KEYS = 1 << 14, /* the least work for one more thread */
   MOST_THREADS = 256,    /* memory is the limit long before */
