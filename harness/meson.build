@@ -22,6 +22,8 @@ harness_sources = files(
   'messages.c',
   'options.c',
   'plugin.c',
+  'segments.c',
+  'text.c',
 )
 harness_device_sources = files('check/gpu.cu', 'machine/device_cuda.cu')
 configure_file(output: 'script_folders.h', configuration: script_folders)
@@ -40,6 +42,7 @@ harness_lib = static_library('harness', harness_sources, harness_device, depende
 # What `run` and `tune` are made of. The emulator leaves it out.
 bench_sources = files(
   'commands/request.c',
+  'commands/table.c',
   'machine/clocks.c',
   'machine/host.c',
   'machine/machine.c',
@@ -47,25 +50,32 @@ bench_sources = files(
   'measure/progress.c',
   'measure/rivals.c',
   'measure/sample.c',
-  'measure/statistics.c',
   'measure/tuning.c',
-  'measure/verify.c',
   'measure/workspace.c',
+  'ops/case.c',
   'ops/mirror.c',
-  'plan/case.c',
+  'ops/mirror_methods.c',
+  'ops/operation.c',
+  'ops/sort.c',
+  'ops/verify.c',
+  'plan/axes.c',
   'plan/plan.c',
   'plan/presets.c',
   'plan/sweep.c',
-  'plan/text.c',
   'results/checksum.c',
+  'results/columns.c',
   'results/provenance.c',
   'results/results.c',
   'results/resume.c',
   'results/rows.c',
-  'results/table.c',
   'results/winners.c',
+  'statistics.c',
 )
-bench_sources += have_gpu ? cuda_objects.process('measure/gpu_cuda.cu') : files('measure/gpu_none.c')
+if have_gpu
+  bench_sources += cuda_objects.process('machine/gpu_cuda.cu', 'ops/verify_cuda.cu')
+else
+  bench_sources += files('machine/gpu_none.c', 'ops/verify_none.c')
+endif
 bench_args = []
 if have_gpu and get_option('gpu_peers')
   bench_sources += cuda_objects.process('ops/mirror_peers.cu')

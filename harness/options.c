@@ -105,12 +105,7 @@ void option_bits(const char *option, const char *text, int *begin, int *end) {
   *end = (int)high;
 }
 
-typedef struct list_item {
-  char text[256];
-} list_item;
-
-/* Takes the next item, without its spaces, from *rest, which becomes null after the last. */
-static bool next_item(const char *option, const char **rest, list_item *item) {
+bool next_item(const char *option, const char **rest, list_item *item) {
   if (!*rest) return false;
   const char *start = *rest + strspn(*rest, " ");
   size_t length = strcspn(start, ",");
@@ -221,14 +216,18 @@ void option_impls(const char *option, const char *text, option_list *list) {
   choose_many(option, text, impl_name_at, list);
 }
 
+/* 0 if the text names no set. */
+static distribution_set set_named(const char *text) {
+  if (strcasecmp(text, "all") == 0) return SET_STANDARD;
+  if (strcasecmp(text, "adversarial") == 0) return SET_ADVERSARIAL;
+  return strcasecmp(text, "workloads") == 0 ? SET_WORKLOADS : 0;
+}
+
 void option_distributions(const char *option, const char *text, option_list *list) {
   for (list_item item; next_item(option, &text, &item);) {
-    const bool adversarial = strcasecmp(item.text, "adversarial") == 0;
-    if (!adversarial && strcasecmp(item.text, "all") != 0) {
-      list_add(list, choose_one(option, item.text, dist_name_at));
-      continue;
-    }
+    const distribution_set set = set_named(item.text);
+    if (!set) list_add(list, choose_one(option, item.text, dist_name_at));
     for (size_t i = 0; i < distribution_count(); i++)
-      if (distribution_at(i)->sets & (adversarial ? SET_ADVERSARIAL : SET_STANDARD)) list_add(list, i);
+      if (distribution_at(i)->sets & set) list_add(list, i);
   }
 }

@@ -37,6 +37,18 @@ const distribution *option_distribution(const char *option, const char *text);
 /* B:E, with 0 <= B <= E <= 64. */
 void option_bits(const char *option, const char *text, int *begin, int *end);
 
+/* A bit range as one item of a list. */
+static inline uint64_t bit_range(int begin, int end) { return (uint64_t)begin << 8 | (uint64_t)end; }
+static inline int range_begin(uint64_t range) { return (int)(range >> 8); }
+static inline int range_end(uint64_t range) { return (int)(range & 0xff); }
+
+typedef struct list_item {
+  char text[256];
+} list_item;
+
+/* Takes a comma-separated list's next item, without its spaces. *rest becomes null after the last. */
+bool next_item(const char *option, const char **rest, list_item *item);
+
 /* The next functions add a comma-separated list's items to `list`. */
 
 /* Counts and ranges: A..B doubles from A up to B, and A..B:F multiplies by F. */
@@ -48,7 +60,7 @@ void option_key_types(const char *option, const char *text, option_list *list);
 void option_value_types(const char *option, const char *text, option_list *list);
 void option_orders(const char *option, const char *text, option_list *list);
 
-/* Indexes for distribution_at(); `all` is the standard set and `adversarial` the others. */
+/* Indexes for distribution_at(); `all` (the standard set), `adversarial` and `workloads` name sets. */
 void option_distributions(const char *option, const char *text, option_list *list);
 
 /* A plugin may follow --impl on the command line, so call these two once all options are read. */

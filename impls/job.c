@@ -56,6 +56,8 @@ static radixlab_status check_support(const radixlab_impl *impl, const radixlab_j
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not take a bit range", name);
   if (job_has_segments(job) && !(impl->features & RADIXLAB_SEGMENTS))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not sort segments", name);
+  if (!job_has_segments(job) && impl->features & RADIXLAB_ONLY_SEGMENTS)
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s sorts only segments", name);
   if (job->count_at && !(impl->features & RADIXLAB_COUNT_AT))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not take count_at", name);
   if (impl->max_count && job->count > impl->max_count)

@@ -14,7 +14,8 @@ static const bool ASAN_GUARDS = false;
 
 enum { GUARD_BYTES = 64 << 10, GUARD_FILL = 0xc3 };
 
-static const char *const buffer_names[BUFFERS] = {"keys", "keys_alt", "values", "values_alt", "scratch"};
+static const char *const buffer_names[BUFFERS] = {"keys",    "keys_alt", "values",  "values_alt",
+                                                  "scratch", "offsets",  "count_at"};
 
 static void *start_of(const guarded *buffer) {
   return buffer->allocation ? buffer->allocation + buffer->before : NULL;
@@ -42,11 +43,14 @@ static radixlab_status check_host_memory(const arena *space, check_scenario scen
 }
 
 radixlab_status arena_open(arena *space, const radixlab_impl *impl, const radixlab_job *given,
-                           check_scenario scenario) {
-  *space = (arena){.impl = impl, .job = *given};
+                           const arena_plan *plan) {
+  *space = (arena){.impl = impl, .plan = *plan, .job = *given};
+  const check_scenario scenario = plan->scenario;
   radixlab_job *job = &space->job;
-  radixlab_status status = radixlab_scratch_bytes(impl, job, &job->scratch_bytes);
-  if (!status) status = check_host_memory(space, scenario);
+  radixlab_status status = check_host_memory(space, scenario);
+  if (!status && job->offsets)
+    job->segment_count = layout_offsets(plan->segments, plan->seed, job->count, NULL, 0);
+  if (!status) status = radixlab_scratch_bytes(impl, job, &job->scratch_bytes);
   if (!status && (scenario == SCENARIO_STREAMS || scenario == SCENARIO_GRAPH))
     status = device_stream_create(impl->device, &job->stream);
 
@@ -60,12 +64,18 @@ radixlab_status arena_open(arena *space, const radixlab_impl *impl, const radixl
   }
   /* Aligning scratch that starts one byte in uses up all the slack, so the guard zone follows at once. */
   if (!status) status = allocate(space, &space->buffers[SCRATCH], job->scratch_bytes, guard, 1);
+  const size_t number = radixlab_value_bytes(job->offset_type), shift = shifted ? number : 0;
+  if (!status && job->offsets)
+    status = allocate(space, &space->buffers[OFFSETS], (job->segment_count + 1) * number, guard, shift);
+  if (!status && job->count_at) status = allocate(space, &space->buffers[COUNT_AT], number, guard, shift);
 
   job->keys = start_of(&space->buffers[KEYS]);
   job->keys_alt = start_of(&space->buffers[KEYS_ALT]);
   job->values = start_of(&space->buffers[VALUES]);
   job->values_alt = start_of(&space->buffers[VALUES_ALT]);
   job->scratch = start_of(&space->buffers[SCRATCH]);
+  job->offsets = start_of(&space->buffers[OFFSETS]);
+  job->count_at = start_of(&space->buffers[COUNT_AT]);
   return status;
 }
 
@@ -75,9 +85,52 @@ void arena_close(arena *space) {
   device_stream_destroy(space->impl->device, space->job.stream);
   device_free(RADIXLAB_CPU, space->input);
   device_free(RADIXLAB_CPU, space->input_values);
+  device_free(RADIXLAB_CPU, space->offsets);
 }
 
-radixlab_status arena_load(arena *space, size_t input, uint64_t seed) {
+/* Offsets past the job's number of segments are dropped, and if there are too few the last is repeated. */
+static radixlab_status make_offsets(arena *space, size_t round) {
+  const radixlab_job *job = &space->job;
+  const size_t bytes = radixlab_value_bytes(job->offset_type), wanted = job->segment_count;
+  const layout other =
+      round % 2 ? layout_of(LAYOUT_MIXED, 0) : layout_of(LAYOUT_EVEN, 2 * job->count / (wanted + 1) + 1);
+  const layout segments = round ? other : space->plan.segments;
+  const uint64_t seed = space->plan.seed + round;
+  const size_t made = layout_offsets(segments, seed, job->count, NULL, 0);
+  device_free(RADIXLAB_CPU, space->offsets);
+  const radixlab_status status =
+      device_allocate(RADIXLAB_CPU, ((made > wanted ? made : wanted) + 1) * bytes, &space->offsets);
+  if (status) return status;
+  layout_offsets(segments, seed, job->count, space->offsets, bytes);
+  for (size_t i = made; i < wanted; i++)
+    set_word(space->offsets, bytes, i + 1, word_at(space->offsets, bytes, i));
+  return RADIXLAB_OK;
+}
+
+/* Mostly any count below the capacity, and otherwise the ends, or more than the buffers hold. */
+static uint64_t draw_count_at(const arena *space, size_t round) {
+  const size_t capacity = space->job.count;
+  const layout segments = space->plan.segments;
+  if (!round && kind_of_layout(segments) == LAYOUT_CAPACITY) return capacity / number_of_layout(segments);
+  const uint64_t draw = mix64(mix64(space->plan.seed + round) + capacity),
+                 ends[] = {0, 1, capacity, capacity + 5};
+  return draw % 12 < 4 ? ends[draw % 12] : mix64(draw) % (capacity + 1);
+}
+
+static radixlab_status load_segments(arena *space, size_t round) {
+  const radixlab_device where = space->impl->device;
+  const guarded *offsets = &space->buffers[OFFSETS], *count_at = &space->buffers[COUNT_AT];
+  if (count_at->bytes) set_word(&space->count_at, count_at->bytes, 0, draw_count_at(space, round));
+  radixlab_status status = offsets->bytes ? make_offsets(space, round) : RADIXLAB_OK;
+  if (!status)
+    status = device_copy(where, start_of(offsets), space->offsets, offsets->bytes, space->job.stream);
+  return status
+             ? status
+             : device_copy(where, start_of(count_at), &space->count_at, count_at->bytes, space->job.stream);
+}
+
+radixlab_status arena_load(arena *space, size_t input, size_t round) {
+  const uint64_t seed = space->plan.seed + round;
   const radixlab_job *job = &space->job;
   const radixlab_device where = space->impl->device;
   const size_t key_bytes = space->buffers[KEYS].bytes, value_bytes = space->buffers[VALUES].bytes;
@@ -89,12 +142,13 @@ radixlab_status arena_load(arena *space, size_t input, uint64_t seed) {
   make_input(job, input, seed, space->input, space->input_values);
 
   const int rubbish = (const int[]){0xff, 0xa5, 0x41}[(job->count + seed) % 3];
-  for (size_t i = 0; i < BUFFERS && !status; i++)
+  for (size_t i = 0; i <= SCRATCH && !status; i++)
     if (i != KEYS && i != VALUES)
       status =
           device_fill(where, start_of(&space->buffers[i]), rubbish, space->buffers[i].bytes, job->stream);
   if (!status) status = device_copy(where, job->keys, space->input, key_bytes, job->stream);
   if (!status) status = device_copy(where, job->values, space->input_values, value_bytes, job->stream);
+  if (!status) status = load_segments(space, round);
   return status ? status : device_wait(where, job->stream);
 }
 
@@ -117,10 +171,28 @@ static radixlab_status inspect_guard(const arena *space, size_t which, bool afte
                        after ? "past the end" : "before the start", buffer_names[which]);
 }
 
+static radixlab_status inspect_read_only(const arena *space, size_t which, const void *loaded) {
+  const guarded *buffer = &space->buffers[which];
+  void *found = NULL;
+  radixlab_status status = device_allocate(RADIXLAB_CPU, buffer->bytes, &found);
+  if (!status && found) status = download(space, found, start_of(buffer), buffer->bytes);
+  if (!status && found && memcmp(found, loaded, buffer->bytes) != 0)
+    status = radixlab_fail(CHECK_WRONG, "it wrote to %s, which it may only read", buffer_names[which]);
+  device_free(RADIXLAB_CPU, found);
+  return status;
+}
+
+static bool ends_in_second_buffers(const radixlab_job *job) {
+  return job->sorted_keys != job->keys || (job->values && job->sorted_values != job->values);
+}
+
 radixlab_status arena_inspect(const arena *space) {
   const radixlab_job *job = &space->job;
-  radixlab_status status = device_wait(space->impl->device, job->stream);
+  radixlab_status status =
+      job->stream ? device_wait(space->impl->device, job->stream) : device_wait_all(space->impl->device);
   for (size_t i = 0; i < 2 * BUFFERS && !status; i++) status = inspect_guard(space, i / 2, i % 2);
+  if (!status) status = inspect_read_only(space, OFFSETS, space->offsets);
+  if (!status) status = inspect_read_only(space, COUNT_AT, &space->count_at);
   if (status) return status;
 
   const bool keys_moved = job->sorted_keys != job->keys;
@@ -133,17 +205,42 @@ radixlab_status arena_inspect(const arena *space) {
   if (whole && (keys_moved || values_moved) && space->impl->features & RADIXLAB_IN_PLACE)
     return radixlab_fail(CHECK_WRONG,
                          "it declares RADIXLAB_IN_PLACE, but the result is in the second buffer");
+  /* A peer is timed at its best, with no copy back. */
+  const bool one_array = !job->row_length && !job->offsets && !job->count_at;
+  if (!one_array && ends_in_second_buffers(job) && space->impl->role != RADIXLAB_ROLE_PEER)
+    return radixlab_fail(CHECK_WRONG, "with segments or count_at the result must be in the first buffers");
   return RADIXLAB_OK;
 }
 
-radixlab_status arena_judge(arena *space) {
-  const radixlab_job *job = &space->job;
+/* `job` has its offsets and count on the host. */
+static radixlab_status judge_as(arena *space, const radixlab_job *job) {
   void *keys = NULL, *values = space->input_values; /* the reference can do without the input's values */
-  radixlab_status status = arena_inspect(space);
-  if (!status) status = device_allocate(RADIXLAB_CPU, space->buffers[KEYS].bytes, &keys);
+  radixlab_status status = device_allocate(RADIXLAB_CPU, space->buffers[KEYS].bytes, &keys);
   if (!status) status = download(space, keys, job->sorted_keys, space->buffers[KEYS].bytes);
   if (!status) status = download(space, values, job->sorted_values, space->buffers[VALUES].bytes);
-  if (!status) status = judge(&(sort_result){job, space->input, keys, values});
+  if (!status)
+    status = judge(&(sort_result){job, space->input, keys, values, space->impl->features & RADIXLAB_UNSTABLE,
+                                  ends_in_second_buffers(job)});
   device_free(RADIXLAB_CPU, keys);
   return status;
+}
+
+radixlab_status arena_judge(arena *space) {
+  radixlab_job job = space->job;
+  if (job.offsets) job.offsets = space->offsets;
+  if (job.count_at) job.count_at = &space->count_at;
+  const radixlab_status status = arena_inspect(space);
+  return status ? status : judge_as(space, &job);
+}
+
+/* That is the right result of sorting no segments. */
+radixlab_status arena_judge_untouched(arena *space) {
+  radixlab_job job = space->job;
+  job.offsets = &(uint64_t){0};
+  job.offset_type = RADIXLAB_VALUES_U64;
+  job.segment_count = 0;
+  job.count_at = NULL;
+  job.sorted_keys = job.keys;
+  job.sorted_values = job.values;
+  return judge_as(space, &job);
 }

@@ -7,21 +7,32 @@
 const char *const scenario_names[] = {"plain",    "exact",   "shift-1", "shift-2", "shift-3",
                                       "refusals", "streams", "graph",   "large",   NULL};
 
+const char *const no_or_yes[] = {"no", "yes", NULL};
+
 bool axis_applies(check_axis axis, const radixlab_impl *impl) {
   if (axis == AXIS_BLOCK) return impl->blocks || impl->features & RADIXLAB_ANY_BLOCK;
   return axis != AXIS_THREADS || impl->features & RADIXLAB_THREADS;
 }
 
+bool case_has_offset_type(const check_case *which) {
+  return layout_has_offsets(which->on[AXIS_SEGMENTS]) || which->on[AXIS_COUNT_AT];
+}
+
 radixlab_job job_of_case(const check_request *request, const check_case *which) {
   const uint64_t *on = which->on;
-  radixlab_job job = radixlab_job_init((radixlab_key_type)on[AXIS_TYPE], on[AXIS_COUNT]);
+  const layout segments = on[AXIS_SEGMENTS];
+  radixlab_job job = radixlab_job_init((radixlab_key_type)on[AXIS_TYPE],
+                                       layout_capacity(segments, layout_keys(segments, on[AXIS_COUNT])));
   job.value_type = (radixlab_value_type)on[AXIS_VALUES];
   job.order = (radixlab_order)on[AXIS_ORDER];
-  job.begin_bit = (int)(on[AXIS_BITS] >> 8);
-  job.end_bit = (int)(on[AXIS_BITS] & 0xff);
+  job.begin_bit = range_begin(on[AXIS_BITS]);
+  job.end_bit = range_end(on[AXIS_BITS]);
   job.block = (int)on[AXIS_BLOCK];
   job.threads = (int)on[AXIS_THREADS];
   job.shared_limit = request->shared_kib << 10;
+  if (case_has_offset_type(which)) job.offset_type = (radixlab_value_type)on[AXIS_OFFSET_TYPE];
+  layout_apply(segments, NULL, 0, &job);
+  if (on[AXIS_COUNT_AT]) layout_apply(layout_of(LAYOUT_CAPACITY, 1), NULL, 0, &job);
   return job;
 }
 
@@ -49,7 +60,11 @@ void case_print_command(const check_request *request, const radixlab_impl *impl,
   printf(" --scenario %s --type %s --values %s --order %s --bits %d:%d --dist %s --n %zu",
          scenario_names[which->on[AXIS_SCENARIO]], radixlab_key_name(job.key_type),
          radixlab_value_name(job.value_type), order_names[job.order], job.begin_bit, job.end_bit,
-         input_name(which->on[AXIS_INPUT]), job.count);
+         input_name(which->on[AXIS_INPUT]), (size_t)which->on[AXIS_COUNT]);
+  if (impl->features & (RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT))
+    printf(" --segments %s --count-at %s", layout_text(which->on[AXIS_SEGMENTS]).text,
+           no_or_yes[which->on[AXIS_COUNT_AT]]);
+  if (job.offset_type) printf(" --offset-type %s", radixlab_value_name(job.offset_type));
   if (axis_applies(AXIS_BLOCK, impl)) printf(" --block %d", job.block);
   if (axis_applies(AXIS_THREADS, impl)) printf(" --threads %d", job.threads);
   if (request->shared_kib) printf(" --shared-kib %d", request->shared_kib);

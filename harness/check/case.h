@@ -2,7 +2,7 @@
 #ifndef RADIXLAB_HARNESS_CHECK_CASE_H
 #define RADIXLAB_HARNESS_CHECK_CASE_H
 
-#include "options.h"
+#include "segments.h"
 
 typedef enum check_axis {
   AXIS_SCENARIO,
@@ -14,6 +14,9 @@ typedef enum check_axis {
   AXIS_COUNT,
   AXIS_BLOCK,
   AXIS_THREADS,
+  AXIS_SEGMENTS,
+  AXIS_COUNT_AT, /* 1 if a count drawn from the seed is in job.count_at */
+  AXIS_OFFSET_TYPE,
   AXES
 } check_axis;
 
@@ -26,7 +29,7 @@ typedef enum check_scenario {
   SCENARIO_SHIFT_3,
   SCENARIO_REFUSALS, /* bad calls first, which must touch nothing */
   SCENARIO_STREAMS,  /* two non-blocking streams, each still filling its input */
-  SCENARIO_GRAPH,    /* captured once, replayed on three inputs */
+  SCENARIO_GRAPH,    /* captured once, replayed on three inputs, offsets and counts */
   SCENARIO_LARGE     /* 2^28 keys and more, made and verified where they are sorted */
 } check_scenario;
 
@@ -40,16 +43,22 @@ typedef struct check_request {
   uint64_t seed;
   int shared_kib;
   bool quick;
+  bool any_segments; /* --segments all */
 } check_request;
 
 extern const char *const scenario_names[];
-
-static inline uint64_t bit_range(int begin, int end) { return (uint64_t)begin << 8 | (uint64_t)end; }
+extern const char *const no_or_yes[];
 
 /* Whether the axis means anything to this implementation. */
 bool axis_applies(check_axis axis, const radixlab_impl *impl);
 
-/* The case's job, with no buffers yet. */
+/* Whether the job has an array of offsets or a count in the sort's memory. */
+bool case_has_offset_type(const check_case *which);
+
+/* Whether its offsets fall or pass the count. */
+static inline bool is_invalid_layout(layout l) { return kind_of_layout(l) >= LAYOUT_FALLING; }
+
+/* The case's job, with no buffers yet, and without the number of its segments. */
 radixlab_job job_of_case(const check_request *request, const check_case *which);
 
 /* Prints the command that runs this case alone. */

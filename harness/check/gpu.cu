@@ -1,12 +1,10 @@
 #include "gpu.h"
 #include "machine/device.h"
 #include <cuda_runtime.h>
-#include <unistd.h>
 
 namespace {
 
 constexpr unsigned THREADS = 256, MOST_BLOCKS = 4096;
-constexpr unsigned PAUSE_MICROSECONDS = 10000;
 
 __device__ size_t first_index() { return size_t{blockIdx.x} * THREADS + threadIdx.x; }
 __device__ size_t stride() { return size_t{gridDim.x} * THREADS; }
@@ -34,11 +32,6 @@ cudaLaunchConfig_t covering(size_t count) {
 }
 
 } // namespace
-
-radixlab_status gpu_pause(void *stream) {
-  const auto sleep = [](void * /*unused*/) { usleep(PAUSE_MICROSECONDS); };
-  return gpu_status(cudaLaunchHostFunc(static_cast<cudaStream_t>(stream), sleep, nullptr), "pause");
-}
 
 radixlab_status gpu_capture_sort(const radixlab_impl *impl, radixlab_job *job, void **graph) {
   const auto stream = static_cast<cudaStream_t>(job->stream);

@@ -8,9 +8,6 @@
 extern "C" {
 #endif
 
-/* Holds up the stream for much longer than the host takes to queue a sort. */
-radixlab_status gpu_pause(void *stream);
-
 /* Captures a sort on job->stream into a graph that is ready to replay. */
 radixlab_status gpu_capture_sort(const radixlab_impl *impl, radixlab_job *job, void **graph);
 radixlab_status gpu_replay(void *graph, void *stream);

@@ -3,8 +3,6 @@
 
 static radixlab_status no_gpu(void) { return radixlab_fail(RADIXLAB_UNAVAILABLE, "built without nvcc"); }
 
-radixlab_status gpu_pause(void *stream) { return (void)stream, no_gpu(); }
-
 radixlab_status gpu_capture_sort(const radixlab_impl *impl, radixlab_job *job, void **graph) {
   return (void)impl, (void)job, (void)graph, no_gpu();
 }

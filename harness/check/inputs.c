@@ -49,12 +49,10 @@ static uint64_t pattern_key(const formula *shape, key_traits type, check_pattern
 void make_input(const radixlab_job *job, size_t input, uint64_t seed, void *keys, void *values) {
   const bool is_pattern = input >= distribution_count();
   const check_pattern pattern = (check_pattern)(input - distribution_count());
-  const formula shape = {(formula_kind)pattern,
-                         job->count,
-                         radixlab_key_bytes(job->key_type),
-                         radixlab_value_bytes(job->value_type),
-                         keys,
-                         values};
+  const formula shape = {.kind = (formula_kind)pattern,
+                         .count = job->count,
+                         .key_bytes = radixlab_key_bytes(job->key_type),
+                         .value_bytes = radixlab_value_bytes(job->value_type)};
   if (!is_pattern && job->count)
     generate_keys(distribution_at(input), (key_kind)job->key_type, seed, keys, job->count);
 #pragma omp parallel for if (job->count > PARALLEL_COUNT)

@@ -26,9 +26,14 @@ static radixlab_status verify(radixlab_device where, const formula *f, formula_f
 
 static radixlab_status sort_formula(arena *space, formula_kind kind) {
   radixlab_job *job = &space->job;
-  formula f = {
-      kind,      job->count, radixlab_key_bytes(job->key_type), radixlab_value_bytes(job->value_type),
-      job->keys, job->values};
+  formula f = {.kind = kind,
+               .count = job->count,
+               .key_bytes = radixlab_key_bytes(job->key_type),
+               .value_bytes = radixlab_value_bytes(job->value_type),
+               .keys = job->keys,
+               .values = job->values,
+               .row_length = job->row_length,
+               .unstable = space->impl->features & RADIXLAB_UNSTABLE};
   radixlab_status status = fill(space->impl->device, &f);
   if (!status) status = device_fill(space->impl->device, job->scratch, 0xff, job->scratch_bytes, NULL);
   if (!status) status = radixlab_sort(space->impl, job);
@@ -48,7 +53,7 @@ radixlab_status run_large_case(const radixlab_impl *impl, const radixlab_job *jo
   if (job->value_type == RADIXLAB_VALUES_U32 && job->count > UINT32_MAX)
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "u32 values cannot number %zu keys", job->count);
   arena space;
-  radixlab_status status = arena_open(&space, impl, job, SCENARIO_LARGE);
+  radixlab_status status = arena_open(&space, impl, job, &(arena_plan){.scenario = SCENARIO_LARGE});
   if (!status) status = sort_formula(&space, (formula_kind)(input - input_of(PATTERN_COUNTDOWN)));
   arena_close(&space);
   return status;

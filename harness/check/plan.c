@@ -7,7 +7,8 @@
 #include <string.h>
 
 #define FREE UINT64_MAX
-#define WHOLE_KEY (UINT64_MAX - 1) /* on AXIS_BITS */
+#define WHOLE_KEY (UINT64_MAX - 1)  /* on AXIS_BITS */
+#define ANY_LAYOUT (UINT64_MAX - 1) /* on AXIS_SEGMENTS */
 #define POWER(exponent) (UINT64_C(1) << (exponent))
 
 enum { TILED_COUNT = 100003, DRAWS = 200 };
@@ -49,18 +50,59 @@ static uint64_t draw_count(planner *plan, int least, int most) {
   return power + draw_below(plan, power);
 }
 
+/* Sorts change their method at powers of two, so half of the lengths lie beside one. */
+static layout draw_layout_of(planner *plan, layout_kind kind, uint64_t count) {
+  if (kind == LAYOUT_CAPACITY) return layout_of(kind, 1 + draw_below(plan, 4));
+  if (kind != LAYOUT_ROWS && kind != LAYOUT_EVEN) return layout_of(kind, 0);
+  const uint64_t power = POWER(draw_below(plan, 64 - __builtin_clzll(count | 1)));
+  const uint64_t length =
+      draw_below(plan, 2) ? power - 1 + draw_below(plan, 3) : power + draw_below(plan, power);
+  return layout_of(kind, length && length <= count ? length : power);
+}
+
+static layout draw_layout(planner *plan, uint64_t count) {
+  static const layout_kind common[] = {LAYOUT_ROWS, LAYOUT_ROWS, LAYOUT_EVEN, LAYOUT_MIXED, LAYOUT_MARGINS};
+  const uint64_t kind =
+      draw_below(plan, 3) ? common[draw_below(plan, 5)] : 1 + draw_below(plan, LAYOUT_KINDS - 1);
+  return draw_layout_of(plan, (layout_kind)kind, count);
+}
+
+static bool wants_only_segments(const planner *plan) {
+  return plan->request->any_segments || plan->impl->features & RADIXLAB_ONLY_SEGMENTS;
+}
+
+/* A case is of one array unless its sketch, the command line or the sort says otherwise. */
+static uint64_t draw_segment_axis(planner *plan, check_axis axis, const check_case *so_far) {
+  if (axis == AXIS_SEGMENTS) return wants_only_segments(plan) ? draw_layout(plan, so_far->on[AXIS_COUNT]) : 0;
+  if (axis == AXIS_COUNT_AT) return so_far->on[AXIS_SEGMENTS] && !draw_below(plan, 5);
+  return RADIXLAB_VALUES_U32 + (case_has_offset_type(so_far) ? draw_below(plan, 2) : 0);
+}
+
 static uint64_t draw_axis(planner *plan, check_axis axis, const check_case *so_far) {
   const option_list *choices = &plan->choices[axis];
   const bool named = plan->request->axes[axis].count;
   if (axis == AXIS_BLOCK && !named && plan->impl->features & RADIXLAB_ANY_BLOCK && draw_below(plan, 2))
     return 32 + draw_below(plan, 1024 - 32 + 1);
   if (choices->count) return choices->items[draw_below(plan, choices->count)];
+  if (axis >= AXIS_SEGMENTS) return draw_segment_axis(plan, axis, so_far);
   if (axis == AXIS_COUNT)
     return draw_count(plan, draw_below(plan, 4) ? plan->effort.usual - 6 : 1, plan->effort.usual);
   if (draw_below(plan, 4)) return WHOLE_KEY;
   const uint64_t bits = 8 * radixlab_key_bytes((radixlab_key_type)so_far->on[AXIS_TYPE]);
   const int end = (int)(draw_below(plan, 3) ? 1 + draw_below(plan, bits) : bits);
   return bit_range(draw_below(plan, 3) ? (int)draw_below(plan, end) : 0, end);
+}
+
+/* Other libraries promise nothing for offsets that are not valid. */
+static bool suits_layout(const planner *plan, const check_case *which) {
+  const layout segments = which->on[AXIS_SEGMENTS];
+  const uint64_t count = which->on[AXIS_COUNT];
+  if (!segments && plan->request->any_segments && !plan->request->axes[AXIS_SEGMENTS].count) return false;
+  if (case_has_offset_type(which) && which->on[AXIS_OFFSET_TYPE] == RADIXLAB_VALUES_U32 &&
+      layout_capacity(segments, count) > UINT32_MAX - 8)
+    return false;
+  return !is_invalid_layout(segments) || (count >= 2 && which->on[AXIS_SCENARIO] < SCENARIO_REFUSALS &&
+                                          plan->impl->role != RADIXLAB_ROLE_PEER);
 }
 
 static bool is_wanted(const planner *plan, const check_case *which) {
@@ -72,6 +114,7 @@ static bool is_wanted(const planner *plan, const check_case *which) {
   const bool on_gpu = plan->impl->device == RADIXLAB_GPU;
   if (scenario == SCENARIO_STREAMS && !on_gpu) return false;
   if (scenario == SCENARIO_GRAPH && !(on_gpu && plan->impl->features & RADIXLAB_CAPTURE)) return false;
+  if (!suits_layout(plan, which)) return false;
   const radixlab_job job = job_of_case(plan->request, which);
   return radixlab_supports(plan->impl, &job) == RADIXLAB_OK;
 }
@@ -80,9 +123,12 @@ static bool is_wanted(const planner *plan, const check_case *which) {
 static bool complete(planner *plan, check_case *sketch) {
   for (int attempt = 0; attempt < DRAWS; attempt++) {
     check_case drawn = *sketch;
-    for (check_axis axis = 0; axis < AXES; axis++)
+    for (check_axis axis = 0; axis < AXES; axis++) {
+      if (axis == AXIS_SEGMENTS && drawn.on[axis] == ANY_LAYOUT)
+        drawn.on[axis] = plan->choices[axis].count ? FREE : draw_layout(plan, drawn.on[AXIS_COUNT]);
       if (drawn.on[axis] == FREE)
         drawn.on[axis] = axis_applies(axis, plan->impl) ? draw_axis(plan, axis, &drawn) : 0;
+    }
     if (drawn.on[AXIS_BITS] == WHOLE_KEY)
       drawn.on[AXIS_BITS] = bit_range(0, 8 * (int)radixlab_key_bytes((radixlab_key_type)drawn.on[AXIS_TYPE]));
     if (!is_wanted(plan, &drawn)) continue;
@@ -105,11 +151,16 @@ static check_case with(check_case sketch, check_axis axis, uint64_t value) {
   return sketch;
 }
 
-static check_case blank(void) { return (check_case){{FREE, FREE, FREE, FREE, FREE, FREE, FREE, FREE, FREE}}; }
+static check_case blank(void) {
+  check_case sketch;
+  for (check_axis axis = 0; axis < AXES; axis++) sketch.on[axis] = FREE;
+  return sketch;
+}
 
 static check_case sketch_of(radixlab_key_type type, uint64_t values, radixlab_order order, uint64_t bits,
                             check_pattern pattern, uint64_t count) {
-  return (check_case){{FREE, type, values, order, bits, input_of(pattern), count, FREE, FREE}};
+  return (check_case){
+      {FREE, type, values, order, bits, input_of(pattern), count, FREE, FREE, FREE, FREE, FREE}};
 }
 
 /* Inputs that have broken other sorts: as they were reported, and repeated until they take the main path. */
@@ -193,28 +244,71 @@ static void add_random(planner *plan) {
   }
 }
 
+/* A few rows of each length at which the sort says that it changes path. */
+static void add_row_edges(planner *plan) {
+  check_case sketch = with(with(blank(), AXIS_SEGMENTS, layout_of(LAYOUT_ROWS, 2)), AXIS_COUNT_AT, false);
+  if (!complete(plan, &sketch)) return;
+  const radixlab_job job = job_of_case(plan->request, &sketch);
+  radixlab_shape shape = {.size = sizeof shape};
+  if (radixlab_shape_of(plan->impl, &job, &shape)) return;
+  for (size_t i = 0; i < sizeof shape.tiles / sizeof *shape.tiles; i++) {
+    const size_t tile = shape.tiles[i];
+    for (size_t length = tile; tile && tile < POWER(plan->effort.usual - 1) && length <= tile + 1; length++)
+      add(plan, with(with(sketch, AXIS_SEGMENTS, layout_of(LAYOUT_ROWS, length)), AXIS_COUNT, 3 * length));
+  }
+}
+
+static void add_segments(planner *plan) {
+  if (!(plan->impl->features & (RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT))) return;
+  const effort how = plan->effort;
+  for (layout_kind kind = LAYOUT_ROWS; kind < LAYOUT_KINDS; kind++)
+    add(plan, with(blank(), AXIS_SEGMENTS, draw_layout_of(plan, kind, POWER(how.usual - 6))));
+  add(plan, with(with(blank(), AXIS_SEGMENTS, layout_of(LAYOUT_GAPS, 0)), AXIS_COUNT, 7));
+  add(plan, with(blank(), AXIS_COUNT_AT, true));
+  if (plan->request->quick) return;
+
+  const check_case any = with(blank(), AXIS_SEGMENTS, ANY_LAYOUT),
+                   graph = with(blank(), AXIS_SCENARIO, SCENARIO_GRAPH);
+  for (uint64_t type = 0; type < RADIXLAB_KEY_TYPES; type++)
+    for (uint64_t values = 0; values < RADIXLAB_VALUE_TYPES; values++)
+      add(plan, with(with(any, AXIS_TYPE, type), AXIS_VALUES, values));
+  add(plan, with(graph, AXIS_COUNT_AT, true));
+  for (uint64_t count_at = 0; count_at < 2; count_at++)
+    add(plan, with(with(graph, AXIS_SEGMENTS, layout_of(LAYOUT_POWER_LAW, 0)), AXIS_COUNT_AT, count_at));
+  add_row_edges(plan);
+  for (int i = 0; i < how.cases / 5; i++) add(plan, any);
+  for (int i = 0; i < how.big_cases / 4; i++) {
+    const check_case big = with(any, AXIS_COUNT, draw_count(plan, how.big - 3, how.big - 1));
+    add(plan, i ? big : with(big, AXIS_SEGMENTS, layout_of(LAYOUT_ONE_LONG, 0)));
+  }
+}
+
 static void add_large(planner *plan) {
   static const struct {
     radixlab_key_type type;
     radixlab_value_type values;
     check_pattern pattern;
-    uint64_t count;
-  } large[] = {{RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(28) - 1},
-               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(28) + 1},
-               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(31) + 1},
-               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(32) - 1},
-               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(32) + 5},
-               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(32) + 5},
-               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_SEVENS, POWER(30) + 1},
-               {RADIXLAB_U32, RADIXLAB_VALUES_U32, PATTERN_SEVENS, POWER(30) + 1},
-               {RADIXLAB_U32, RADIXLAB_VALUES_U32, PATTERN_SCRAMBLED, POWER(31) + 1},
-               {RADIXLAB_U64, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(29) + 1},
-               {RADIXLAB_U64, RADIXLAB_VALUES_U64, PATTERN_SCRAMBLED, POWER(29) + 1}};
+    uint64_t count, row_length;
+  } large[] = {{RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(28) - 1, 0},
+               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(28) + 1, 0},
+               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(31) + 1, 0},
+               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(32) - 1, 0},
+               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(32) + 5, 0},
+               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(32) + 5, 0},
+               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_SEVENS, POWER(30) + 1, 0},
+               {RADIXLAB_U32, RADIXLAB_VALUES_U32, PATTERN_SEVENS, POWER(30) + 1, 0},
+               {RADIXLAB_U32, RADIXLAB_VALUES_U32, PATTERN_SCRAMBLED, POWER(31) + 1, 0},
+               {RADIXLAB_U64, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(29) + 1, 0},
+               {RADIXLAB_U64, RADIXLAB_VALUES_U64, PATTERN_SCRAMBLED, POWER(29) + 1, 0},
+               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(32) + POWER(21), 1000},
+               {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(32) + POWER(21), 1000003}};
   const option_list *counts = &plan->request->axes[AXIS_COUNT];
   for (size_t i = 0; i < sizeof large / sizeof *large; i++) {
     check_case sketch = sketch_of(large[i].type, large[i].values, RADIXLAB_ASCENDING, WHOLE_KEY,
                                   large[i].pattern, large[i].count);
     sketch.on[AXIS_SCENARIO] = SCENARIO_LARGE;
+    sketch.on[AXIS_SEGMENTS] = large[i].row_length ? layout_of(LAYOUT_ROWS, large[i].row_length) : 0;
+    sketch.on[AXIS_COUNT_AT] = false;
     if (!plan->request->axes[AXIS_BLOCK].count) sketch.on[AXIS_BLOCK] = plan->impl->default_block;
     if (!plan->request->axes[AXIS_THREADS].count) sketch.on[AXIS_THREADS] = 0;
     if (!counts->count) add(plan, sketch);
@@ -259,6 +353,7 @@ check_case *plan_cases(const check_request *request, const radixlab_impl *impl, 
     add_kernels(&plan);
     add_every_choice(&plan);
     add_random(&plan);
+    add_segments(&plan);
   }
   *count = plan.count;
   return plan.cases;

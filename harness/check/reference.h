@@ -3,11 +3,14 @@
 #define RADIXLAB_HARNESS_CHECK_REFERENCE_H
 
 #include "radixlab.h"
+#include <stdbool.h>
 
 /* Host arrays. The input's values were those of make_input(). */
 typedef struct sort_result {
-  const radixlab_job *job; /* with an explicit end_bit */
+  const radixlab_job *job; /* with an explicit end_bit, and with offsets and count_at on the host */
   const void *input, *keys, *values;
+  bool unstable;       /* ties may be in any order */
+  bool second_buffers; /* the result is in them, so what lies outside the segments is not there to see */
 } sort_result;
 
 /* RADIXLAB_OK, or CHECK_WRONG with the first fault as the message. */

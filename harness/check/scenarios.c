@@ -5,6 +5,7 @@
 #include "machine/device.h"
 
 enum { REPLAYS = 3 };
+enum { PAUSE_MICROSECONDS = 10000 }; /* much longer than the host takes to queue a sort */
 
 static radixlab_status sort_and_judge(arena *space) {
   const radixlab_status status = radixlab_sort(space->impl, &space->job);
@@ -20,7 +21,9 @@ static radixlab_status expect_refusal(const arena *space, radixlab_job job, cons
 /* The sort that follows is judged against the input loaded before, so these may touch nothing. */
 static radixlab_status make_bad_calls(const arena *space) {
   const radixlab_job *good = &space->job;
-  if (good->count < 2 || good->begin_bit == good->end_bit) return RADIXLAB_OK;
+  if (good->count < 2 || good->begin_bit == good->end_bit || good->row_length == 1 ||
+      (good->offsets && !good->segment_count))
+    return RADIXLAB_OK;
   radixlab_job same = *good, overlapping = *good, no_scratch = *good, short_scratch = *good, too_many = *good;
   same.keys_alt = good->keys;
   overlapping.keys_alt = (char *)good->keys + radixlab_key_bytes(good->key_type);
@@ -39,6 +42,16 @@ static radixlab_status make_bad_calls(const arena *space) {
   return status;
 }
 
+/* A GPU sort cannot tell without waiting, and need only stay within its buffers. */
+static radixlab_status sort_invalid_offsets(arena *space) {
+  if (space->impl->device == RADIXLAB_GPU) {
+    const radixlab_status status = radixlab_sort(space->impl, &space->job);
+    return status ? status : arena_inspect(space);
+  }
+  const radixlab_status status = expect_refusal(space, space->job, "offsets that fall or pass the count");
+  return status ? status : arena_judge_untouched(space);
+}
+
 /* Moves the keys aside, then queues a pause and their way back: a sort that runs early finds rubbish. */
 static radixlab_status start_late_fill(const arena *space) {
   const radixlab_job *job = &space->job;
@@ -46,33 +59,44 @@ static radixlab_status start_late_fill(const arena *space) {
   radixlab_status status = device_copy(RADIXLAB_GPU, job->keys_alt, job->keys, bytes, job->stream);
   if (!status) status = device_fill(RADIXLAB_GPU, job->keys, 0x5a, bytes, job->stream);
   if (!status) status = gpu_wait(job->stream);
-  if (!status) status = gpu_pause(job->stream);
+  if (!status) status = gpu_pause(job->stream, PAUSE_MICROSECONDS);
   return status ? status : device_copy(RADIXLAB_GPU, job->keys, job->keys_alt, bytes, job->stream);
 }
 
-static radixlab_status sort_on_two_streams(arena *first, const radixlab_job *job, size_t input,
-                                           uint64_t seed) {
-  arena second;
-  radixlab_status status = arena_open(&second, first->impl, job, SCENARIO_STREAMS);
-  /* CUDA loads a kernel at its first launch and waits for all streams to do so, which would hide a fault. */
-  if (!status) status = sort_and_judge(first);
-  if (!status) status = arena_load(first, input, seed);
-  if (!status) status = arena_load(&second, (input + 1) % input_count(), seed + 1);
+static radixlab_status race_two_streams(arena *first, arena *second, size_t input) {
+  radixlab_status status = arena_load(first, input, 0);
+  if (!status) status = arena_load(second, (input + 1) % input_count(), 1);
   if (!status) status = start_late_fill(first);
-  if (!status) status = start_late_fill(&second);
+  if (!status) status = start_late_fill(second);
   if (!status) status = radixlab_sort(first->impl, &first->job);
-  if (!status) status = sort_and_judge(&second);
+  if (!status) status = sort_and_judge(second);
   if (!status) status = arena_judge(first);
+  if (status != CHECK_WRONG) return status;
+  return radixlab_fail(
+      status,
+      "it is right on an idle device but not on a busy stream, so it may not queue all its work on "
+      "job->stream, or two calls may share memory: %s",
+      phrase_of("%s", radixlab_last_error()).text);
+}
+
+static radixlab_status sort_on_two_streams(arena *first, const radixlab_job *job, size_t input) {
+  arena second;
+  radixlab_status status = arena_open(&second, first->impl, job, &first->plan);
+  /* CUDA loads a kernel at its first launch and waits for all streams to do so, which would hide a fault. */
+  if (!status) status = radixlab_sort(first->impl, &first->job);
+  if (!status) status = gpu_wait_all();
+  if (!status) status = arena_judge(first);
+  if (!status) status = race_two_streams(first, &second, input);
   arena_close(&second);
   return status;
 }
 
 /* Each replay gets another kind of input, so nothing may have been decided by looking at the first. */
-static radixlab_status replay_graph(arena *space, size_t input, uint64_t seed) {
+static radixlab_status replay_graph(arena *space, size_t input) {
   void *graph = NULL;
   radixlab_status status = gpu_capture_sort(space->impl, &space->job, &graph);
   for (size_t i = 0; i < REPLAYS && !status; i++) {
-    status = arena_load(space, (input + i * input_count() / REPLAYS) % input_count(), seed + i);
+    status = arena_load(space, (input + i * input_count() / REPLAYS) % input_count(), i);
     if (!status) status = gpu_replay(graph, space->job.stream);
     if (!status) status = arena_judge(space);
   }
@@ -80,13 +104,14 @@ static radixlab_status replay_graph(arena *space, size_t input, uint64_t seed) {
   return status;
 }
 
-static radixlab_status play(check_scenario scenario, arena *space, const radixlab_job *job, size_t input,
-                            uint64_t seed) {
-  if (scenario == SCENARIO_GRAPH) return replay_graph(space, input, seed);
-  radixlab_status status = arena_load(space, input, seed);
+static radixlab_status play(arena *space, const radixlab_job *job, size_t input) {
+  const check_scenario scenario = space->plan.scenario;
+  if (scenario == SCENARIO_GRAPH) return replay_graph(space, input);
+  radixlab_status status = arena_load(space, input, 0);
   if (!status && scenario == SCENARIO_REFUSALS) status = make_bad_calls(space);
   if (status) return status;
-  return scenario == SCENARIO_STREAMS ? sort_on_two_streams(space, job, input, seed) : sort_and_judge(space);
+  if (is_invalid_layout(space->plan.segments)) return sort_invalid_offsets(space);
+  return scenario == SCENARIO_STREAMS ? sort_on_two_streams(space, job, input) : sort_and_judge(space);
 }
 
 radixlab_status run_case(const check_request *request, const radixlab_impl *impl, const check_case *which) {
@@ -94,8 +119,9 @@ radixlab_status run_case(const check_request *request, const radixlab_impl *impl
   const radixlab_job job = job_of_case(request, which);
   if (scenario == SCENARIO_LARGE) return run_large_case(impl, &job, which->on[AXIS_INPUT]);
   arena space;
-  radixlab_status status = arena_open(&space, impl, &job, scenario);
-  if (!status) status = play(scenario, &space, &job, which->on[AXIS_INPUT], request->seed);
+  radixlab_status status =
+      arena_open(&space, impl, &job, &(arena_plan){scenario, which->on[AXIS_SEGMENTS], request->seed});
+  if (!status) status = play(&space, &job, which->on[AXIS_INPUT]);
   arena_close(&space);
   return status;
 }

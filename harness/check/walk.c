@@ -47,6 +47,7 @@ static void finish_impl(progress *at) {
     printf("%zu passed", sum.passed);
   else
     fputs("it takes none of these cases", stdout);
+  if (sum.passed && current_impl(at)->features & RADIXLAB_UNSTABLE) fputs(" as an unstable sort", stdout);
   if (sum.failed) printf(", %zu FAILED", sum.failed);
   if (sum.refused) printf(", %zu refused as unsupported", sum.refused);
   if (sum.too_big) printf(", %zu did not fit in memory", sum.too_big);

@@ -33,12 +33,18 @@ static const struct argp_option options[] = {
     {"type", OPTION_AXIS + AXIS_TYPE, "L", 0, "Key types: u32, i32, f32, u64, i64, f64", 2},
     {"values", OPTION_AXIS + AXIS_VALUES, "L", 0, "Value types: none, u32, u64", 2},
     {"order", OPTION_AXIS + AXIS_ORDER, "L", 0, "Orders: asc, desc", 2},
-    {"bits", OPTION_AXIS + AXIS_BITS, "B:E", 0, "Bit range; may be repeated", 2},
+    {"bits", OPTION_AXIS + AXIS_BITS, "L", 0, "Bit ranges B:E", 2},
     {"dist", OPTION_AXIS + AXIS_INPUT, "L", 0,
      "Distributions, or the patterns countdown, sevens, scrambled, specials, signed-zeros, padding, ties, "
      "top-bits",
      2},
     {"n", OPTION_AXIS + AXIS_COUNT, "L", 0, "Key counts, such as 1000003 or 2^10..2^20", 2},
+    {"segments", OPTION_AXIS + AXIS_SEGMENTS, "L", 0,
+     "The layouts of 'radixlab run', or gaps, margins, all-empty, no-segments, falling, past-end; 'all' "
+     "draws one for every case",
+     2},
+    {"count-at", OPTION_AXIS + AXIS_COUNT_AT, "L", 0, "Whether job.count_at cuts the keys short: no, yes", 2},
+    {"offset-type", OPTION_AXIS + AXIS_OFFSET_TYPE, "L", 0, "Of offsets and count_at: u32, u64", 2},
     {"block", OPTION_AXIS + AXIS_BLOCK, "L", 0, "GPU threads a block; 0 is the sort's default", 2},
     {"threads", OPTION_AXIS + AXIS_THREADS, "L", 0, "CPU threads (default: 1,2,3,16); 0 is all", 2},
     {NULL, 0, NULL, 0, "Running them:", 3},
@@ -70,8 +76,22 @@ static void parse_inputs(const char *text, option_list *list) {
   free(copy);
 }
 
-static void parse_axis(check_axis axis, const char *text, option_list *list) {
-  int begin = 0, end = 0;
+static void parse_bit_ranges(const char *text, option_list *list) {
+  for (list_item item; next_item("--bits", &text, &item);) {
+    int begin = 0, end = 0;
+    option_bits("--bits", item.text, &begin, &end);
+    list_add(list, bit_range(begin, end));
+  }
+}
+
+static void parse_offset_types(const char *text, option_list *list) {
+  option_list widths = {0};
+  option_choices("--offset-type", text, (const char *const[]){"u32", "u64", NULL}, &widths);
+  for (size_t i = 0; i < widths.count; i++) list_add(list, RADIXLAB_VALUES_U32 + widths.items[i]);
+}
+
+static void parse_axis(check_axis axis, const char *text, check_request *request) {
+  option_list *list = &request->axes[axis];
   if (axis == AXIS_SCENARIO) option_choices("--scenario", text, scenario_names, list);
   if (axis == AXIS_TYPE) option_key_types("--type", text, list);
   if (axis == AXIS_VALUES) option_value_types("--values", text, list);
@@ -80,9 +100,14 @@ static void parse_axis(check_axis axis, const char *text, option_list *list) {
   if (axis == AXIS_COUNT) option_counts("--n", text, 0, UINT64_C(1) << 40, list);
   if (axis == AXIS_BLOCK) option_counts("--block", text, 0, 1024, list);
   if (axis == AXIS_THREADS) option_counts("--threads", text, 0, 1024, list);
-  if (axis != AXIS_BITS) return;
-  option_bits("--bits", text, &begin, &end);
-  list_add(list, bit_range(begin, end));
+  if (axis == AXIS_BITS) parse_bit_ranges(text, list);
+  if (axis == AXIS_COUNT_AT) option_choices("--count-at", text, no_or_yes, list);
+  if (axis == AXIS_OFFSET_TYPE) parse_offset_types(text, list);
+  if (axis != AXIS_SEGMENTS) return;
+  if (strcasecmp(text, "all") == 0)
+    request->any_segments = true;
+  else
+    option_layouts("--segments", text, LAYOUT_KINDS, list);
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
@@ -113,7 +138,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     return 0;
   default:
     if (key < OPTION_AXIS || key >= OPTION_AXIS + AXES) return ARGP_ERR_UNKNOWN;
-    parse_axis((check_axis)(key - OPTION_AXIS), text, &request->axes[key - OPTION_AXIS]);
+    parse_axis((check_axis)(key - OPTION_AXIS), text, request);
     return 0;
   }
 }

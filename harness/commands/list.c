@@ -3,6 +3,7 @@
 #include "machine/machine.h"
 #include "messages.h"
 #include "ops/mirror.h"
+#include "ops/operation.h"
 #include "options.h"
 #include <stdio.h>
 
@@ -23,6 +24,7 @@ static void print_support(const radixlab_impl *impl) {
   if (impl->features & RADIXLAB_PAIRS) fputs(", pairs", stdout);
   if (impl->features & RADIXLAB_BOTH_ORDERS) fputs(", both orders", stdout);
   if (impl->features & RADIXLAB_BIT_RANGES) fputs(", bit ranges", stdout);
+  if (impl->features & RADIXLAB_UNSTABLE) fputs(", unstable", stdout);
   if (impl->features & RADIXLAB_THREADS) fputs(", threads", stdout);
   if (impl->features & RADIXLAB_CAPTURE) fputs(", graph capture", stdout);
   if (impl->max_count) printf(", up to %zu keys", impl->max_count);
@@ -34,6 +36,13 @@ static void print_support(const radixlab_impl *impl) {
   if (impl->default_block) printf(" (default %d)", impl->default_block);
 }
 
+static void print_segment_support(const radixlab_impl *impl) {
+  const bool segments = impl->features & RADIXLAB_SEGMENTS, count_at = impl->features & RADIXLAB_COUNT_AT;
+  if (!segments && !count_at) return;
+  printf("\n  %*s%s%s%s%s", NAME_WIDTH + 6, "", impl->features & RADIXLAB_ONLY_SEGMENTS ? "only " : "",
+         segments ? "segments" : "", segments && count_at ? ", " : "", count_at ? "count_at" : "");
+}
+
 static const char *device_name(radixlab_device device) { return device == RADIXLAB_GPU ? "GPU" : "CPU"; }
 
 static void print_impl(const radixlab_impl *impl) {
@@ -41,6 +50,7 @@ static void print_impl(const radixlab_impl *impl) {
   if (impl->sort) {
     printf("%s\n  %*s", impl->summary, NAME_WIDTH + 6, "");
     print_support(impl);
+    print_segment_support(impl);
   }
   if (radixlab_available(impl)) {
     if (impl->sort) printf("\n  %*s", NAME_WIDTH + 6, "");
@@ -81,7 +91,8 @@ static void print_mirror_methods(const machine *m) {
   puts("\nWays to mirror records (run --op mirror)");
   for (const mirror_method *each = mirror_methods; each < mirror_methods + MIRROR_METHODS; each++) {
     printf("  %-*s %s  %s\n", NAME_WIDTH, each->name, device_name(each->device), each->summary);
-    const char *why = why_mirror_unavailable(m, each);
+    const bench_case c = {.impl_index = (size_t)(each - mirror_methods), .device = each->device};
+    const char *why = mirror_operation.why_unavailable(&c, m);
     if (why) printf("  %*sunavailable: %s\n", NAME_WIDTH + 6, "", why);
   }
 }

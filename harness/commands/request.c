@@ -2,8 +2,10 @@
 #include "messages.h"
 #include "results/provenance.h"
 #include <stdlib.h>
+#include <string.h>
 
 enum {
+  OPTION_AXIS = 0x5000, /* plus the axis */
   OPTION_SEED = 0x5100,
   OPTION_OVERWRITE,
   OPTION_MIN_SAMPLES,
@@ -80,6 +82,11 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 }
 
 const struct argp request_argp = {.options = options, .parser = parse_option};
+
+struct argp_option axis_option(axis a, const char *help) {
+  const char *name = axes[a].option + strlen("--");
+  return (struct argp_option){name, OPTION_AXIS + (int)a, "L", 0, help ? help : axes[a].help, 1};
+}
 
 bool request_add_axis(request *r, int key, const char *text) {
   if (key < OPTION_AXIS || key >= OPTION_AXIS + AXES) return false;

@@ -12,11 +12,12 @@ typedef struct request {
   bool overwrite;
 } request;
 
-/* An argp child whose input is a request. A command lists the axes that it takes among its own options, with
- * the key OPTION_AXIS + axis, and passes them to request_add_axis(). */
+/* An argp child whose input is a request. A command lists axis_option() for each axis that it takes among its
+ * own options, and passes their keys to request_add_axis(). */
 extern const struct argp request_argp;
-enum { OPTION_AXIS = 0x5000 };
 
+/* `help` is null for the axis's own. */
+struct argp_option axis_option(axis a, const char *help);
 bool request_add_axis(request *r, int key, const char *text);
 void request_free(request *r);
 

@@ -5,8 +5,8 @@
 #include "messages.h"
 #include "plan/presets.h"
 #include "request.h"
-#include "results/table.h"
 #include "results/winners.h"
+#include "table.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,13 +21,12 @@ enum {
   OPTION_RESUME,
   OPTION_SHARD
 };
-enum { OP_SORT, OP_MIRROR, OP_NOT_GIVEN };
 
 typedef struct run_options {
   request request;
   const preset_sweep *preset;
-  size_t op;
-  size_t built_in; /* implementations in the registry before the plugins' */
+  const operation *op; /* null if not given */
+  size_t built_in;     /* implementations in the registry before the plugins' */
   const char *paths[MOST_FILES], *tuned[MOST_FILES];
   input_keys inputs[MOST_FILES];
   size_t input_count, tuned_count;
@@ -36,27 +35,14 @@ typedef struct run_options {
   size_t shard, shards;
 } run_options;
 
-static const struct argp_option options[] = {
+/* The axes add theirs. */
+static const struct argp_option own_options[] = {
     {0, 0, 0, 0, "What to measure (L is a comma-separated list, or 'all'):", 1},
     {"preset", OPTION_PRESET, "quick|full", 0,
      "A ready-made set of sweeps, which the other options narrow or change", 0},
-    {"op", OPTION_OP, "sort|mirror", 0, "Sort keys (the default), or turn an array of records end to end", 0},
-    {"impl", OPTION_AXIS + AXIS_IMPL, "L", 0, "Implementations (default: all that can run here)", 0},
-    {"type", OPTION_AXIS + AXIS_TYPE, "L", 0,
-     "u32 (the default), i32, f32, u64, i64, f64; for mirror rec8, rec16, rec32", 0},
-    {"values", OPTION_AXIS + AXIS_VALUES, "L", 0, "none (the default), u32, u64", 0},
-    {"order", OPTION_AXIS + AXIS_ORDER, "L", 0, "asc (the default), desc", 0},
-    {"dist", OPTION_AXIS + AXIS_DIST, "L", 0,
-     "Distributions (default uniform); 'all' is the standard set and 'adversarial' the rest", 0},
-    {"n", OPTION_AXIS + AXIS_N, "L", 0,
-     "Sizes, such as 2^10..2^28,1000003; A..B doubles and A..B:F multiplies by F (default 2^12..2^24:16)", 0},
-    {"block", OPTION_AXIS + AXIS_BLOCK, "L", 0, "GPU threads a block (default: each sort's own choice)", 0},
+    {"op", OPTION_OP, "sort|mirror", 0, "Sort keys (the default), or reverse an array of records", 0},
     {"tuned", OPTION_TUNED, "DIR", 0,
      "Take the default block sizes from the winners that 'radixlab tune' saved; may be repeated", 0},
-    {"threads", OPTION_AXIS + AXIS_THREADS, "L", 0,
-     "CPU threads (default: every core); 'all' doubles from 1 up to that", 0},
-    {"scope", OPTION_AXIS + AXIS_SCOPE, "L", 0,
-     "For GPU sorts: device, call, transfer (default device, or all three beside a CPU sort)", 0},
     {0, 0, 0, 0, "Your own keys:", 2},
     {"input", OPTION_INPUT, "FILE", 0,
      "Sort this file's keys, or with --n its first ones; may be repeated; - is standard input", 0},
@@ -81,15 +67,18 @@ static void add_path(const char *option, const char **paths, size_t *count, cons
 }
 
 static void check_options(const run_options *o) {
-  char *const *axes = o->request.axes;
   if (!o->request.folder && !o->dry_run) die(EXIT_USAGE, "name a folder for the results with -o DIR");
   if (o->resume && o->request.overwrite)
     die(EXIT_USAGE, "--resume keeps what --overwrite replaces: give one of them");
   if (o->shuffle && !o->input_count) die(EXIT_USAGE, "--shuffle needs --input");
   if (describes_a_file(&o->reading) && !o->input_count)
     die(EXIT_USAGE, "--format, --column and the other options that describe a file need --input");
-  if (o->op == OP_MIRROR && (o->input_count || axes[AXIS_VALUES] || axes[AXIS_ORDER] || axes[AXIS_DIST]))
-    die(EXIT_USAGE, "--op mirror makes its own records: it takes no --input, --values, --order or --dist");
+  for (axis a = 0; o->op && a < AXES; a++) {
+    const bool file = a == AXIS_DIST && o->input_count;
+    if (o->op->refused_axes >> a & 1 && (file || o->request.axes[a]))
+      die(EXIT_USAGE, "--op %s %s: it takes no %s", o->op->name, o->op->refusal,
+          file ? "--input" : axes[a].option);
+  }
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
@@ -103,7 +92,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     o->preset = presets[option_choice("--preset", argument, preset_names)];
     return 0;
   case OPTION_OP:
-    o->op = option_choice("--op", argument, (const char *const[]){"sort", "mirror", NULL});
+    o->op = option_operation("--op", argument);
     return 0;
   case OPTION_INPUT:
     add_path("--input", o->paths, &o->input_count, argument);
@@ -166,15 +155,10 @@ static void load_inputs(run_options *o) {
 }
 
 /* The sweep that the options describe by themselves. */
-static sweep asked_sweep(const run_options *o, bool mirror) {
-  sweep s = {.mirror = mirror, .sampling = request_sampling(&o->request, default_sampling)};
+static sweep asked_sweep(const run_options *o, const operation *op) {
+  sweep s = {.op = op, .sampling = request_sampling(&o->request, default_sampling)};
   for (axis a = 0; a < AXES; a++) s.axes[a] = o->request.axes[a];
-  const char *impls = s.axes[AXIS_IMPL] ? s.axes[AXIS_IMPL] : "all", *methods[MIRROR_METHODS + 1] = {0};
-  for (size_t i = 0; i < MIRROR_METHODS; i++) methods[i] = mirror_methods[i].name;
-  if (mirror)
-    option_choices("--impl", impls, methods, &s.impls);
-  else
-    option_impls("--impl", impls, &s.impls);
+  op->parse_impls("--impl", s.axes[AXIS_IMPL] ? s.axes[AXIS_IMPL] : "all", &s.impls);
   return s;
 }
 
@@ -191,13 +175,11 @@ static bool has_axes(const run_options *o) {
 }
 
 static void add_preset(plan *p, const run_options *o) {
-  /* Options that name sorts or key types say nothing about mirroring. */
-  const bool sorts = o->op != OP_MIRROR,
-             mirrors = o->op == OP_MIRROR || (o->op == OP_NOT_GIVEN && !has_axes(o));
+  /* Without --op, options that name sorts or key types say nothing about the other operations. */
+  const operation *only = o->op || !has_axes(o) ? o->op : &sort_operation;
   for (const preset_sweep *each = o->preset; each->target != END_OF_PRESET; each++) {
-    const bool mirror = each->target == FOR_MIRROR;
-    if (!(mirror ? mirrors : sorts)) continue;
-    sweep s = asked_sweep(o, mirror);
+    if (only && only != preset_operation(each)) continue;
+    sweep s = asked_sweep(o, preset_operation(each));
     preset_apply(each, p->machine, o->built_in, &s);
     s.sampling = request_sampling(&o->request, preset_sampling(each, default_sampling));
     if (each->target == FOR_INPUTS)
@@ -217,13 +199,14 @@ static void make_plan(plan *p, const run_options *o) {
   if (o->preset) {
     add_preset(p, o);
   } else {
-    const sweep s = asked_sweep(o, o->op == OP_MIRROR);
+    const sweep s = asked_sweep(o, o->op ? o->op : &sort_operation);
     add_input_sweep(p, o, s);
     if (!o->input_count || s.axes[AXIS_DIST]) plan_add(p, &s);
   }
+  if (!names_sorts(o)) plan_trim_mismatched(p);
   plan_order(p);
   if (o->shards) plan_shard(p, o->shard, o->shards);
-  if (o->shards && !p->count) note("note: this shard is empty, as the sweep has fewer workloads than shards");
+  if (o->shards && !p->count) note("note: this shard is empty, as the sweep has fewer inputs than shards");
   if (!names_sorts(o)) plan_trim_unavailable(p);
   plan_open(p);
 }
@@ -250,7 +233,10 @@ static int execute(plan *p, const run_options *o, const char *command) {
 int command_run(int argc, char **argv) {
   static const struct argp_child children[] = {
       {&request_argp, 0, NULL, 0}, {&input_argp, 0, NULL, 3}, {&plugin_argp, 0, NULL, 0}, {0}};
-  static const struct argp parser = {
+  struct argp_option options[AXES + sizeof own_options / sizeof *own_options];
+  for (axis a = 0; a < AXES; a++) options[a] = axis_option(a, NULL);
+  memcpy(options + AXES, own_options, sizeof own_options);
+  const struct argp parser = {
       .options = options,
       .parser = parse_option,
       .args_doc = "-o DIR",
@@ -258,7 +244,7 @@ int command_run(int argc, char **argv) {
              "Example: radixlab run --impl hybrid,cub,cub64 --type u32,u64 --n 2^16..2^28:4 -o results/mine",
       .children = children};
   char *command = publishable_command(argc, argv);
-  run_options o = {.op = OP_NOT_GIVEN, .built_in = radixlab_impl_count()};
+  run_options o = {.built_in = radixlab_impl_count()};
   argp_parse(&parser, argc, argv, 0, NULL, &o);
   check_options(&o);
   load_inputs(&o);

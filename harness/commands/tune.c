@@ -18,15 +18,6 @@ static const sampling first_round = {
 static const sampling final_round = {
     .least = 15, .most = 100, .precision = 0.005, .time_cap = 0.3, .sort_cap = 2};
 
-static const struct argp_option options[] = {
-    {0, 0, 0, 0, "What to tune for (L is a comma-separated list):", 1},
-    {"type", OPTION_AXIS + AXIS_TYPE, "L", 0, "Key types (default u32)", 0},
-    {"values", OPTION_AXIS + AXIS_VALUES, "L", 0, "none (the default), u32, u64", 0},
-    {"dist", OPTION_AXIS + AXIS_DIST, "NAME", 0, "The distribution (default uniform)", 0},
-    {"n", OPTION_AXIS + AXIS_N, "L", 0, "Sizes (default 2^12..2^26:4)", 0},
-    {"block", OPTION_AXIS + AXIS_BLOCK, "L", 0, "Block sizes (default: all that the sort offers)", 0},
-    {0}};
-
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
   tune_options *o = state->input;
   switch (key) {
@@ -48,7 +39,8 @@ static void make_plan(plan *p, const tune_options *o) {
   const radixlab_impl *impl = option_impl("tune", o->impl);
   if (impl->sort && !impl->blocks && !(impl->features & RADIXLAB_ANY_BLOCK))
     die(EXIT_USAGE, "%s offers no choice of block size", impl->name);
-  sweep s = {.axes = {[AXIS_N] = "2^12..2^26:4", [AXIS_BLOCK] = "all", [AXIS_SCOPE] = "device"},
+  sweep s = {.op = &sort_operation,
+             .axes = {[AXIS_N] = "2^12..2^26:4", [AXIS_BLOCK] = "all", [AXIS_SCOPE] = "device"},
              .sampling = request_sampling(&o->request, first_round)};
   for (axis a = 0; a < AXES; a++)
     if (o->request.axes[a]) s.axes[a] = o->request.axes[a];
@@ -106,7 +98,17 @@ static int tune(plan *p, const request *asked, const char *command) {
 
 int command_tune(int argc, char **argv) {
   static const struct argp_child children[] = {{&request_argp, 0, NULL, 0}, {&plugin_argp, 0, NULL, 0}, {0}};
-  static const struct argp parser = {
+  const struct argp_option options[] = {
+      {0, 0, 0, 0, "What to tune for (L is a comma-separated list):", 1},
+      axis_option(AXIS_TYPE, "Key types (default u32, or a workload's own)"),
+      axis_option(AXIS_VALUES, NULL),
+      axis_option(AXIS_DIST, "One distribution (default uniform)"),
+      axis_option(AXIS_N, "Sizes (default 2^12..2^26:4)"),
+      axis_option(AXIS_BITS, NULL),
+      axis_option(AXIS_SEGMENTS, NULL),
+      axis_option(AXIS_BLOCK, "Block sizes (default: all that the sort offers)"),
+      {0}};
+  const struct argp parser = {
       .options = options,
       .parser = parse_option,
       .args_doc = "IMPL",

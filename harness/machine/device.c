@@ -36,6 +36,10 @@ radixlab_status device_wait(radixlab_device where, void *stream) {
   return where == RADIXLAB_GPU ? gpu_wait(stream) : RADIXLAB_OK;
 }
 
+radixlab_status device_wait_all(radixlab_device where) {
+  return where == RADIXLAB_GPU ? gpu_wait_all() : RADIXLAB_OK;
+}
+
 radixlab_status device_stream_create(radixlab_device where, void **stream) {
   *stream = NULL;
   return where == RADIXLAB_GPU ? gpu_stream_create(stream) : RADIXLAB_OK;

@@ -22,6 +22,9 @@ radixlab_status device_fill(radixlab_device where, void *memory, int byte, size_
 /* Waits for the stream, and reports an error of anything queued on it. */
 radixlab_status device_wait(radixlab_device where, void *stream);
 
+/* Waits for every stream. */
+radixlab_status device_wait_all(radixlab_device where);
+
 /* A stream that does not wait for the default one; null for the CPU. */
 radixlab_status device_stream_create(radixlab_device where, void **stream);
 void device_stream_destroy(radixlab_device where, void *stream);
@@ -35,9 +38,13 @@ void gpu_free(void *memory);
 radixlab_status gpu_copy(void *to, const void *from, size_t bytes, void *stream);
 radixlab_status gpu_fill(void *memory, int byte, size_t bytes, void *stream);
 radixlab_status gpu_wait(void *stream);
+radixlab_status gpu_wait_all(void);
 radixlab_status gpu_stream_create(void **stream);
 void gpu_stream_destroy(void *stream);
 bool gpu_poisoned(void);
+
+/* Holds up whatever is queued on the stream after it, and leaves the GPU free meanwhile. */
+radixlab_status gpu_pause(void *stream, size_t microseconds);
 
 /* Turns a cudaError_t into a status and a message that starts with `what`. */
 radixlab_status gpu_status(int error, const char *what);

@@ -1,6 +1,7 @@
 // The GPU's half of device.h. The emulator compiles it too, so it keeps to a few calls.
 #include "device.h"
 #include <cuda_runtime.h>
+#include <unistd.h>
 
 radixlab_status gpu_status(int error, const char *what) {
   if (!error) return RADIXLAB_OK;
@@ -31,6 +32,8 @@ radixlab_status gpu_wait(void *stream) {
   return gpu_status(error ? error : cudaGetLastError(), "the GPU failed");
 }
 
+radixlab_status gpu_wait_all(void) { return gpu_status(cudaDeviceSynchronize(), "the GPU failed"); }
+
 radixlab_status gpu_stream_create(void **stream) {
   cudaStream_t created = nullptr;
   const cudaError_t error = cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking);
@@ -39,6 +42,13 @@ radixlab_status gpu_stream_create(void **stream) {
 }
 
 void gpu_stream_destroy(void *stream) { cudaStreamDestroy(static_cast<cudaStream_t>(stream)); }
+
+radixlab_status gpu_pause(void *stream, size_t microseconds) {
+  const auto sleep = [](void *length) { usleep(reinterpret_cast<size_t>(length)); };
+  return gpu_status(
+      cudaLaunchHostFunc(static_cast<cudaStream_t>(stream), sleep, reinterpret_cast<void *>(microseconds)),
+      "pause");
+}
 
 // An ordinary error is reported once; a kernel's fault is reported by every later call.
 bool gpu_poisoned(void) {

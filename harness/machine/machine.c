@@ -2,8 +2,8 @@
 #include "clocks.h"
 #include "device.h"
 #include "host.h"
-#include "measure/statistics.h"
 #include "messages.h"
+#include "statistics.h"
 #include "supervisor.h"
 #include <ctype.h>
 #include <omp.h>
@@ -102,7 +102,8 @@ machine probe_machine(bool measure_bandwidth) {
   if (end.fate != WORKER_EXITED)
     snprintf(m.no_gpu_reason, sizeof m.no_gpu_reason, "asking for the GPU failed: %s", end.reason);
   host_cpu_name("/proc/cpuinfo", m.cpu, sizeof m.cpu);
-  m.cpu_threads = omp_get_max_threads();
+  m.thread_limit = omp_get_thread_limit();
+  m.cpu_threads = omp_get_max_threads() < m.thread_limit ? omp_get_max_threads() : m.thread_limit;
   m.cpu_l2_bytes = host_l2_bytes();
   name_machine(&m);
   return m;
@@ -111,9 +112,4 @@ machine probe_machine(bool measure_bandwidth) {
 const char *why_unavailable(const machine *m, const radixlab_impl *impl) {
   if (!impl->sort) return impl->summary;
   return impl->device == RADIXLAB_GPU && !m->has_gpu ? m->no_gpu_reason : NULL;
-}
-
-const char *why_mirror_unavailable(const machine *m, const mirror_method *method) {
-  if (method->device == RADIXLAB_GPU && !m->has_gpu) return m->no_gpu_reason;
-  return method->run ? NULL : "built without CUB and Thrust";
 }

@@ -2,13 +2,13 @@
 #ifndef RADIXLAB_MACHINE_MACHINE_H
 #define RADIXLAB_MACHINE_MACHINE_H
 
-#include "measure/gpu.h"
-#include "ops/mirror.h"
+#include "gpu.h"
+#include <stdbool.h>
 
 typedef struct machine {
   char name[96]; /* safe as a folder's name */
   char cpu[128];
-  int cpu_threads;
+  int cpu_threads, thread_limit; /* that a sort gets by default, and at most */
   size_t cpu_l2_bytes;
   bool has_gpu;
   char no_gpu_reason[200];
@@ -23,7 +23,6 @@ machine probe_machine(bool measure_bandwidth);
 /* Why the implementation cannot run here, or null. Unlike radixlab_available() it does not initialise CUDA.
  */
 const char *why_unavailable(const machine *m, const radixlab_impl *impl);
-const char *why_mirror_unavailable(const machine *m, const mirror_method *method);
 
 /* Lower-case letters and digits with single hyphens between, and without trademark signs or a clock rate. */
 void folder_name(const char *product, char *name, size_t size);

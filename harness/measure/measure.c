@@ -1,18 +1,18 @@
 #include "measure.h"
 #include "machine/clocks.h"
 #include "messages.h"
-#include "plan/text.h"
 #include "progress.h"
 #include "rivals.h"
+#include <omp.h>
 #include <string.h>
 #include <sys/resource.h>
 
-typedef struct campaign {
+typedef struct measurement {
   plan *plan;
   results *results;
-  whereabouts *now;
+  worker_position *now;
   progress progress;
-} campaign;
+} measurement;
 
 static size_t count_unfinished(const plan *p, size_t first, size_t end) {
   size_t count = 0;
@@ -21,35 +21,36 @@ static size_t count_unfinished(const plan *p, size_t first, size_t end) {
 }
 
 static int work(void *context) {
-  const campaign *job = context;
+  const measurement *job = context;
   const plan *p = job->plan;
   setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* writing out gigabytes of keys would hold up the sweep */
+  omp_set_dynamic(0); /* under OMP_DYNAMIC a sort would get fewer threads than its row says */
   if (p->machine->has_gpu) clocks_open(p->machine->gpu.bus);
   workspace w = {.machine = p->machine, .seed = p->seed};
   for (size_t first = 0, end; first < p->count; first = end) {
-    end = plan_group_end(p, first, SAME_HEAT);
-    if (count_unfinished(p, first, end)) measure_heat(&w, job->now, p->cases, first, end);
+    end = plan_group_end(p, first, RIVALS);
+    if (count_unfinished(p, first, end)) measure_rivals(&w, job->now, p->cases, first, end);
   }
   return EXIT_DONE;
 }
 
 static void tick(void *context) {
-  campaign *job = context;
+  measurement *job = context;
   if (job->results) results_save(job->results, job->plan);
-  progress_show(&job->progress, job->plan, job->now->heat);
+  progress_show(&job->progress, job->plan, job->now->rivals);
 }
 
 /* Ends at least one case, so that the next worker gets further. */
-static void assign_blame(const campaign *job, const worker_end *end) {
+static void assign_blame(const measurement *job, const worker_end *end) {
   const plan *p = job->plan;
-  const bench_case *running = job->now->running, *heat = job->now->heat;
+  const bench_case *running = job->now->running, *rivals = job->now->rivals;
   if (running && end->fate == WORKER_TIMED_OUT) {
     running->outcome->ns.median = 1e9 * case_timeout(running);
     case_fail(running, CASE_TIMEOUT, "%s", end->reason);
   } else if (running) {
     case_fail(running, CASE_CRASH, "%s", end->reason);
-  } else if (heat) {
-    const size_t first = (size_t)(heat - p->cases), last = plan_group_end(p, first, SAME_HEAT);
+  } else if (rivals) {
+    const size_t first = (size_t)(rivals - p->cases), last = plan_group_end(p, first, RIVALS);
     for (size_t i = first; i < last; i++)
       if (!p->cases[i].outcome->finished)
         case_fail(&p->cases[i], CASE_CRASH, "%s while the input was being prepared", end->reason);
@@ -59,10 +60,10 @@ static void assign_blame(const campaign *job, const worker_end *end) {
 }
 
 int measure_plan(plan *p, results *to) {
-  campaign job = {p, to, shared_memory(sizeof(whereabouts)), progress_start(p)};
+  measurement job = {p, to, shared_memory(sizeof(worker_position)), progress_start(p)};
   int interruption = 0;
   while (!interruption && count_unfinished(p, 0, p->count)) {
-    job.now->heat = job.now->running = NULL;
+    job.now->rivals = job.now->running = NULL;
     const worker_end end = supervise(work, tick, &job);
     if (end.fate == WORKER_INTERRUPTED) interruption = end.status;
     if (end.fate == WORKER_CRASHED || end.fate == WORKER_TIMED_OUT) assign_blame(&job, &end);

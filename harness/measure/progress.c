@@ -1,6 +1,6 @@
 #include "progress.h"
 #include "machine/host.h"
-#include "plan/text.h"
+#include "text.h"
 #include <math.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -9,9 +9,9 @@
 /* A guess at a case's seconds. Only the proportions matter: the pace so far sets the scale. */
 static double effort_of(const bench_case *c) {
   const sampling *rule = &c->sampling;
-  const double bytes = (double)(c->n * (case_key_bytes(c) + radixlab_value_bytes(c->value_type)));
-  const double a_turn = 1e-4 + bytes / (c->device == RADIXLAB_GPU ? 5e10 : 3e8 * sqrt(c->threads));
-  return fmax(rule->least * fmin(a_turn, rule->sort_cap), fmin(rule->most * a_turn, rule->time_cap));
+  const double bytes = (double)(c->n * (c->key_bytes + radixlab_value_bytes(c->value_type)));
+  const double a_sample = 1e-4 + bytes / (c->device == RADIXLAB_GPU ? 5e10 : 3e8 * sqrt(c->threads));
+  return fmax(rule->least * fmin(a_sample, rule->sort_cap), fmin(rule->most * a_sample, rule->time_cap));
 }
 
 static double effort_left(const plan *p, size_t *finished) {
@@ -40,9 +40,9 @@ void progress_show(const progress *line, const plan *p, const bench_case *curren
       lround(left * (elapsed + PRIOR_SECONDS) / (line->effort_at_start - left + PRIOR_SECONDS));
 
   char text[256];
-  snprintf(text, sizeof text, "%zu/%zu cases, about %ld:%02ld left: %s %.100s %s", finished, p->count,
-           seconds / 60, seconds % 60, types_text(current).text, case_source_name(current),
-           count_text(current->n).text);
+  snprintf(text, sizeof text, "%zu/%zu cases, about %ld:%02ld left: %.40s %.100s %s", finished, p->count,
+           seconds / 60, seconds % 60, cell_text(current, CELL_TYPES).text,
+           cell_text(current, CELL_KEYS).text, count_text(current->n).text);
   struct winsize window = {0};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
   fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, text);

@@ -5,7 +5,7 @@
 #include "machine/supervisor.h"
 #include "messages.h"
 #include "mix.h"
-#include "plan/text.h"
+#include "plan/axes.h"
 #include "sample.h"
 #include <math.h>
 #include <stdlib.h>
@@ -13,29 +13,31 @@
 /* Fewer samples than this are too often alike by chance for their interval to end a case. */
 enum { SAMPLES_TO_TRUST = 10 };
 
-/* No sort's fixed cost comes near this, so time beyond it grows with the count. */
+/* More than any sort's fixed cost, so any time above it is taken to grow with the count. */
 static const double FIXED_COST_NS = 5e6;
 
-/* Beside a CPU sort this long, cold code and new threads are lost in the noise: its first run counts. */
+/* In a CPU sort this long, cold code and new threads are lost in the noise, so its first run counts. */
 static const double NEEDS_NO_WARM_UP_NS = 1e8;
 
-typedef struct runner {
+typedef struct rival {
   const bench_case *c;
+  stream_use streams;
   bool warm;
   double spent_ns;
-} runner;
+} rival;
 
-typedef struct heat {
+typedef struct rival_group {
   workspace *w;
-  whereabouts *now;
+  worker_position *now;
   const bench_case *cases; /* the whole plan's */
-  runner *runners;
+  rival *rivals;
   size_t count;
-  uint64_t fingerprint, random;
-} heat;
+  finding input;
+  uint64_t random;
+} rival_group;
 
-static void enter(const heat *h, const bench_case *c) {
-  h->now->running = c;
+static void enter(const rival_group *group, const bench_case *c) {
+  group->now->running = c;
   worker_deadline(c ? case_timeout(c) : 0);
 }
 
@@ -74,33 +76,32 @@ static bool skip_if_slow(const bench_case *c, double ns, const char *verb) {
   return true;
 }
 
-/* Adds the case to the runners and its memory to `need`, or ends it. */
-static void admit(heat *h, const bench_case *c, memory_need *need) {
+/* Adds the case to the rivals and its memory to `need`, or ends it. */
+static void admit(rival_group *group, const bench_case *c, memory_need *need) {
   outcome *out = c->outcome;
   out->samples = out->sm_mhz = 0; /* an earlier worker may have begun it */
   out->throttled = false;
   out->shape = (radixlab_shape){.size = sizeof out->shape};
-  const radixlab_job job = case_job(c);
 
   /* A size that cannot fit is reported as that, however slow it would be. */
-  memory_need own = need_of(c, h->w->machine, 0);
-  radixlab_status status = workspace_admit(h->w, &own);
-  if (!status && skip_if_slow(c, predicted_ns(h->cases, c), "would take about")) return;
-  enter(h, c);
-  if (!status) status = case_scratch_bytes(c, &out->scratch_bytes);
-  if (!status && c->block) status = radixlab_shape_of(c->impl, &job, &out->shape);
-  enter(h, NULL);
-  own = need_of(c, h->w->machine, out->scratch_bytes);
-  if (!status) status = workspace_admit(h->w, &own);
+  memory_need own = need_of(c, group->w->machine);
+  radixlab_status status = workspace_admit(group->w, &own);
+  if (!status && skip_if_slow(c, predicted_ns(group->cases, c), "would take about")) return;
+  enter(group, c);
+  if (!status) status = size_up_case(c, group->w->seed);
+  if (!status && c->block) status = c->op->shape(c, &out->shape);
+  enter(group, NULL);
+  own = need_of(c, group->w->machine);
+  if (!status) status = workspace_admit(group->w, &own);
   if (status) {
     fail_with(c, status);
     return;
   }
   need_include(need, &own);
-  h->runners[h->count++] = (runner){.c = c};
+  group->rivals[group->count++] = (rival){.c = c};
 }
 
-static bool has_enough(const runner *r) {
+static bool has_enough(const rival *r) {
   const sampling *rule = &r->c->sampling;
   const outcome *out = r->c->outcome;
   if (out->samples < rule->least) return false;
@@ -130,7 +131,7 @@ static void note_clocks(outcome *out) {
   out->throttled |= reading.throttled;
 }
 
-static void record(runner *r, double ns, double spent_ns) {
+static void record(rival *r, double ns, double spent_ns) {
   const bench_case *c = r->c;
   outcome *out = c->outcome;
   const bool counts = r->warm || (c->device == RADIXLAB_CPU && ns >= NEEDS_NO_WARM_UP_NS);
@@ -146,11 +147,12 @@ static void record(runner *r, double ns, double spent_ns) {
   if (has_enough(r)) finish(c);
 }
 
-static void run_turn(const heat *h, runner *r) {
+static void sample_once(const rival_group *group, rival *r) {
   const double start = now_ns();
-  turn t;
-  enter(h, r->c);
-  const radixlab_status status = take_turn(h->w, r->c, h->fingerprint, &t);
+  sample t;
+  enter(group, r->c);
+  const radixlab_status status =
+      take_sample(&(sampler){group->w, r->c, r->streams, group->input.fingerprint}, &t);
   if (status) {
     fail_with(r->c, status);
     leave_if_poisoned(r->c);
@@ -159,44 +161,44 @@ static void run_turn(const heat *h, runner *r) {
   } else {
     record(r, t.ns, now_ns() - start);
   }
-  enter(h, NULL);
+  enter(group, NULL);
 }
 
-/* Every unfinished runner takes one turn, in a new order each time, so that drift favours none. */
-static void run_round(heat *h) {
-  for (size_t i = h->count; i > 1; i--) {
-    h->random = mix64(h->random);
-    const size_t other = h->random % i;
-    const runner held = h->runners[i - 1];
-    h->runners[i - 1] = h->runners[other];
-    h->runners[other] = held;
+/* Every unfinished rival gives one sample, in a new order each time, so that drift favours none. */
+static void run_round(rival_group *group) {
+  for (size_t i = group->count; i > 1; i--) {
+    group->random = mix64(group->random);
+    const size_t other = group->random % i;
+    const rival held = group->rivals[i - 1];
+    group->rivals[i - 1] = group->rivals[other];
+    group->rivals[other] = held;
   }
   size_t left = 0;
-  for (size_t i = 0; i < h->count; i++) {
-    run_turn(h, &h->runners[i]);
-    if (!h->runners[i].c->outcome->finished) h->runners[left++] = h->runners[i];
+  for (size_t i = 0; i < group->count; i++) {
+    sample_once(group, &group->rivals[i]);
+    if (!group->rivals[i].c->outcome->finished) group->rivals[left++] = group->rivals[i];
   }
-  h->count = left;
+  group->count = left;
 }
 
-static void run_rounds(heat *h, const memory_need *need) {
-  radixlab_status status = workspace_reserve(h->w, need);
-  if (!status) status = prepare_turns(h->w, h->runners[0].c, &h->fingerprint);
+static void run_rounds(rival_group *group, const memory_need *need) {
+  radixlab_status status = workspace_reserve(group->w, need);
+  if (!status) status = prepare_samples(group->w, group->rivals[0].c, &group->input);
   if (status) {
-    for (size_t i = 0; i < h->count; i++) fail_with(h->runners[i].c, status);
-    leave_if_poisoned(h->runners[0].c);
+    for (size_t i = 0; i < group->count; i++) fail_with(group->rivals[i].c, status);
+    leave_if_poisoned(group->rivals[0].c);
     return;
   }
-  while (h->count) run_round(h);
+  while (group->count) run_round(group);
 }
 
-void measure_heat(workspace *w, whereabouts *now, const bench_case *cases, size_t first, size_t end) {
-  heat h = {.w = w, .now = now, .cases = cases, .random = w->seed + first};
-  h.runners = or_die(calloc(end - first, sizeof *h.runners));
-  now->heat = &cases[first];
+void measure_rivals(workspace *w, worker_position *now, const bench_case *cases, size_t first, size_t end) {
+  rival_group group = {.w = w, .now = now, .cases = cases, .random = w->seed + first};
+  group.rivals = or_die(calloc(end - first, sizeof *group.rivals));
+  now->rivals = &cases[first];
   memory_need need = {0};
   for (const bench_case *c = cases + first; c < cases + end; c++)
-    if (!c->outcome->finished) admit(&h, c, &need);
-  if (h.count) run_rounds(&h, &need);
-  free(h.runners);
+    if (!c->outcome->finished) admit(&group, c, &need);
+  if (group.count) run_rounds(&group, &need);
+  free(group.rivals);
 }

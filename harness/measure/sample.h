@@ -1,17 +1,32 @@
-/* One sample: restore the input, flush the cache, time the sort, verify its result. */
+/* One sample: restore the input, flush the cache, time the operation, verify its result. */
 #ifndef RADIXLAB_MEASURE_SAMPLE_H
 #define RADIXLAB_MEASURE_SAMPLE_H
 
 #include "workspace.h"
 
-/* Once for a set of rivals, of which c is any: loads their keys and takes the input's fingerprint. */
-radixlab_status prepare_turns(workspace *w, const bench_case *c, uint64_t *fingerprint);
+/* Where a GPU sort's work goes, which decides how it is timed. streams.h finds out. */
+typedef enum stream_use {
+  USES_JOB_STREAM,     /* as the API asks; it is given a stream that the default one does not wait for */
+  USES_DEFAULT_STREAM, /* or one that synchronises with it; it is given the default stream */
+  USES_ANY_STREAM      /* the whole device must be idle before it and after it */
+} stream_use;
 
-typedef struct turn {
+/* What a sample needs. */
+typedef struct sampler {
+  const workspace *w;
+  const bench_case *c;
+  stream_use streams;
+  uint64_t fingerprint; /* the input's */
+} sampler;
+
+typedef struct sample {
   double ns;
   char fault[120]; /* what is wrong with the result; empty if nothing is */
-} turn;
+} sample;
 
-radixlab_status take_turn(workspace *w, const bench_case *c, uint64_t fingerprint, turn *result);
+/* Once for a set of rivals, of which c is any: loads their input, and examines it as if it were a result. */
+radixlab_status prepare_samples(workspace *w, const bench_case *c, finding *input);
+
+radixlab_status take_sample(const sampler *s, sample *result);
 
 #endif

@@ -1,6 +1,6 @@
 #include "tuning.h"
-#include "plan/text.h"
 #include "results/winners.h"
+#include "text.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,36 +16,36 @@ typedef struct span {
 static double median_of(const bench_case *c) { return c->outcome->ns.median; }
 
 /* The fastest timed case that is in the final, or that is not; null if there is none. */
-static const bench_case *fastest(const plan *p, span heat, const bool *finalist, bool in_final) {
+static const bench_case *fastest(const plan *p, span rivals, const bool *finalist, bool in_final) {
   const bench_case *best = NULL;
-  for (const bench_case *c = heat.first; c < heat.end; c++)
+  for (const bench_case *c = rivals.first; c < rivals.end; c++)
     if (case_has_time(c) && finalist[c - p->cases] == in_final && (!best || median_of(c) < median_of(best)))
       best = c;
   return best;
 }
 
-static span heat_at(const plan *p, const bench_case *first) {
-  return (span){first, p->cases + plan_group_end(p, (size_t)(first - p->cases), SAME_HEAT)};
+static span rivals_at(const plan *p, const bench_case *first) {
+  return (span){first, p->cases + plan_group_end(p, (size_t)(first - p->cases), RIVALS)};
 }
 
 static bool ties_with(const bench_case *c, const bench_case *best) {
   return c != best && case_has_time(c) && c->outcome->ns.low <= best->outcome->ns.high;
 }
 
-static void choose_finalists(const plan *p, span heat, bool *finalist) {
-  const bench_case *leader = fastest(p, heat, finalist, false);
+static void choose_finalists(const plan *p, span rivals, bool *finalist) {
+  const bench_case *leader = fastest(p, rivals, finalist, false);
   if (!leader) return;
   finalist[leader - p->cases] = true;
-  const bench_case *second = fastest(p, heat, finalist, false);
-  for (const bench_case *c = heat.first; c < heat.end; c++)
+  const bench_case *second = fastest(p, rivals, finalist, false);
+  for (const bench_case *c = rivals.first; c < rivals.end; c++)
     if (c == second || ties_with(c, leader) ||
         (case_has_time(c) && median_of(c) <= FINAL_MARGIN * median_of(leader)))
       finalist[c - p->cases] = true;
 }
 
 void reopen_finalists(plan *p, sampling again, bool *finalist) {
-  for (const bench_case *c = p->cases; c < p->cases + p->count; c = heat_at(p, c).end)
-    choose_finalists(p, heat_at(p, c), finalist);
+  for (const bench_case *c = p->cases; c < p->cases + p->count; c = rivals_at(p, c).end)
+    choose_finalists(p, rivals_at(p, c), finalist);
   for (size_t i = 0; i < p->count; i++) {
     if (!finalist[i]) continue;
     p->cases[i].sampling = again;
@@ -53,9 +53,9 @@ void reopen_finalists(plan *p, sampling again, bool *finalist) {
   }
 }
 
-static phrase list_ties(span heat, const bench_case *best) {
+static phrase list_ties(span rivals, const bench_case *best) {
   phrase ties = {""};
-  for (const bench_case *c = heat.first; c < heat.end; c++) {
+  for (const bench_case *c = rivals.first; c < rivals.end; c++) {
     const size_t used = strlen(ties.text);
     if (ties_with(c, best))
       snprintf(ties.text + used, sizeof ties.text - used, "%s%d", used ? " " : "", c->block);
@@ -81,8 +81,8 @@ static const char *limit_of(const gpu_facts *gpu, const bench_case *c) {
   return "registers";
 }
 
-static const bench_case *with_block(span heat, int block) {
-  for (const bench_case *c = heat.first; c < heat.end; c++)
+static const bench_case *with_block(span rivals, int block) {
+  for (const bench_case *c = rivals.first; c < rivals.end; c++)
     if (c->block == block && case_has_time(c)) return c;
   return NULL;
 }
@@ -101,9 +101,9 @@ static bool explain_occupancy(const gpu_facts *gpu, const bench_case *fast, cons
   return more / less >= median_of(slow) / median_of(fast);
 }
 
-/* Holds the narrowest block against 256, the usual choice. */
-static void explain(const plan *p, span heat, const bench_case *best) {
-  const bench_case *narrow = heat.first, *usual = with_block(heat, 256);
+/* Compares the narrowest block with 256, the usual choice. */
+static void explain(const plan *p, span rivals, const bench_case *best) {
+  const bench_case *narrow = rivals.first, *usual = with_block(rivals, 256);
   if (!usual || usual == narrow) usual = best;
   if (usual == narrow || !case_has_time(narrow)) return;
   const bench_case *fast = median_of(usual) <= median_of(narrow) ? usual : narrow,
@@ -122,10 +122,15 @@ static void explain(const plan *p, span heat, const bench_case *best) {
              "multiprocessors fewer blocks to share out.");
 }
 
-static void print_details(const plan *p, span heat, const bench_case *best) {
-  printf("\n%s keys, %s:\n", types_text(best).text, count_text(best->n).text);
+/* What tells one set of rivals from another, besides the size. */
+static phrase job_text(const bench_case *c) {
+  return phrase_of("%s%s", cell_text(c, CELL_TYPES).text, axes[AXIS_SEGMENTS].label(c).text);
+}
+
+static void print_details(const plan *p, span rivals, const bench_case *best) {
+  printf("\n%s keys, %s:\n", job_text(best).text, count_text(best->n).text);
   puts("  block     median  over best  occupancy  blocks/SM  registers     shared  limited by");
-  for (const bench_case *c = heat.first; c < heat.end; c++) {
+  for (const bench_case *c = rivals.first; c < rivals.end; c++) {
     const outcome *out = c->outcome;
     printf("  %5d  ", c->block);
     if (case_has_time(c))
@@ -136,7 +141,7 @@ static void print_details(const plan *p, span heat, const bench_case *best) {
     else
       printf("%s: %s\n", status_names[out->status], out->reason);
   }
-  explain(p, heat, best);
+  explain(p, rivals, best);
 }
 
 /* A cell of the heat map: the case's time over the winner's, shaded on a terminal. */
@@ -158,14 +163,14 @@ static void print_cell(const bench_case *c, const bench_case *best) {
     printf(" %6.2f", ratio);
 }
 
-static void announce_heat(span heat, const bench_case *best, FILE *winners) {
-  printf("%-7s  %10s ", types_text(heat.first).text, count_text(heat.first->n).text);
+static void announce_winner(span rivals, const bench_case *best, int width, FILE *winners) {
+  printf("%-*s  %10s ", width, job_text(rivals.first).text, count_text(rivals.first->n).text);
   if (!best) {
-    printf(" %s: %s\n", status_names[heat.first->outcome->status], heat.first->outcome->reason);
+    printf(" %s: %s\n", status_names[rivals.first->outcome->status], rivals.first->outcome->reason);
     return;
   }
-  for (const bench_case *c = heat.first; c < heat.end; c++) print_cell(c, best);
-  const phrase ties = list_ties(heat, best);
+  for (const bench_case *c = rivals.first; c < rivals.end; c++) print_cell(c, best);
+  const phrase ties = list_ties(rivals, best);
   printf("  %6d  %9s  %9s  %s\n", best->block, time_text(median_of(best)).text,
          percent_text(best->outcome->shape.occupancy).text, *ties.text ? ties.text : "-");
   if (winners) winners_put(winners, best, ties.text);
@@ -174,15 +179,18 @@ static void announce_heat(span heat, const bench_case *best, FILE *winners) {
 void announce_winners(const plan *p, const bool *finalist, FILE *winners) {
   const bench_case *end = p->cases + p->count;
   if (winners) winners_put_header(winners);
-  printf("Each block size's time over the winner's:\n\n%-7s  %10s ", "types", "n");
-  for (const bench_case *c = p->cases; c < heat_at(p, p->cases).end; c++) printf(" %6d", c->block);
+  int width = 7;
+  for (const bench_case *c = p->cases; c < end; c++)
+    width = (int)fmax(width, (double)strlen(job_text(c).text));
+  printf("Each block size's time over the winner's:\n\n%-*s  %10s ", width, "types", "n");
+  for (const bench_case *c = p->cases; c < rivals_at(p, p->cases).end; c++) printf(" %6d", c->block);
   puts("  winner     median  occupancy  ties");
-  for (const bench_case *c = p->cases; c < end; c = heat_at(p, c).end)
-    announce_heat(heat_at(p, c), fastest(p, heat_at(p, c), finalist, true), winners);
+  for (const bench_case *c = p->cases; c < end; c = rivals_at(p, c).end)
+    announce_winner(rivals_at(p, c), fastest(p, rivals_at(p, c), finalist, true), width, winners);
 
   /* The largest size of each type shows the causes best. */
-  for (const bench_case *c = p->cases; c < end; c = heat_at(p, c).end) {
-    const bench_case *best = fastest(p, heat_at(p, c), finalist, true);
-    if (best && c->n == end[-1].n) print_details(p, heat_at(p, c), best);
+  for (const bench_case *c = p->cases; c < end; c = rivals_at(p, c).end) {
+    const bench_case *best = fastest(p, rivals_at(p, c), finalist, true);
+    if (best && c->n == layout_keys(c->segments, end[-1].n)) print_details(p, rivals_at(p, c), best);
   }
 }

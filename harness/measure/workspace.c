@@ -1,17 +1,20 @@
 #include "workspace.h"
-#include "gpu.h"
 #include "machine/device.h"
+#include "machine/gpu.h"
 #include "machine/host.h"
-#include "plan/text.h"
+#include "plan/axes.h"
+#include "text.h"
+#include <string.h>
 
-radixlab_status case_scratch_bytes(const bench_case *c, size_t *bytes) {
-  *bytes = 0;
-  if (c->impl) {
-    const radixlab_job job = case_job(c);
-    return radixlab_scratch_bytes(c->impl, &job, bytes);
-  }
-  const mirror_job job = {.count = c->n, .record_bytes = c->record_bytes};
-  return c->mirror->scratch_bytes ? c->mirror->scratch_bytes(&job, bytes) : RADIXLAB_OK;
+radixlab_status size_up_case(const bench_case *c, uint64_t seed) {
+  c->outcome->segment_count = layout_offsets(c->segments, seed, c->n, NULL, 0);
+  return c->op->scratch_bytes(c, &c->outcome->scratch_bytes);
+}
+
+size_t offset_bytes_of(const bench_case *c) {
+  size_t bytes[SLOTS] = {0};
+  c->op->buffer_bytes(c, bytes);
+  return bytes[OFFSETS];
 }
 
 /* The GPU's flush also keeps the stream busy while the host queues the sort, so it has a floor. */
@@ -21,20 +24,17 @@ size_t flush_bytes(const machine *m, radixlab_device device) {
   return 2 * m->gpu.l2_bytes > least ? 2 * m->gpu.l2_bytes : least;
 }
 
-static void need_double_buffers(size_t bytes[SLOTS], const bench_case *c) {
-  bytes[KEYS] = bytes[KEYS_ALT] = c->n * case_key_bytes(c);
-  bytes[VALUES] = bytes[VALUES_ALT] = c->n * radixlab_value_bytes(c->value_type);
-}
-
-memory_need need_of(const bench_case *c, const machine *m, size_t scratch_bytes) {
+memory_need need_of(const bench_case *c, const machine *m) {
   memory_need need = {0};
-  size_t *own = need.bytes[c->device];
-  need_double_buffers(own, c);
-  own[INPUT] = own[KEYS];
-  own[SCRATCH] = scratch_bytes;
+  size_t *own = need.bytes[c->device], *host = need.bytes[ON_HOST];
+  c->op->buffer_bytes(c, own);
+  if (c->scope == SCOPE_TRANSFER)
+    for (slot s = KEYS; s <= VALUES_ALT; s++) need.bytes[PINNED][s] = own[s];
+  own[INPUT] = c->n * c->key_bytes;
+  host[INPUT] = c->input ? 0 : own[INPUT];
+  host[INPUT_OFFSETS] = own[INPUT_OFFSETS] = own[OFFSETS];
+  own[SCRATCH] = c->outcome->scratch_bytes;
   own[FLUSH] = flush_bytes(m, c->device);
-  need.bytes[ON_HOST][INPUT] = c->input ? 0 : own[KEYS];
-  if (c->scope == SCOPE_TRANSFER) need_double_buffers(need.bytes[PINNED], c);
   return need;
 }
 
@@ -116,16 +116,16 @@ radixlab_status workspace_reserve(workspace *w, const memory_need *need) {
 }
 
 static bool holds(const workspace *w, radixlab_device device, const bench_case *c) {
-  return w->loaded[device] && case_compare(w->loaded[device], c, SAME_WORKLOAD) == 0;
+  return w->loaded[device] && case_compare(w->loaded[device], c, SAME_KEYS) == 0;
 }
 
-static const void *host_keys(const workspace *w, const bench_case *c) {
+static void *host_keys(const workspace *w, const bench_case *c) {
   return c->input ? c->input->keys : w->at[ON_HOST][INPUT];
 }
 
-radixlab_status workspace_load(workspace *w, const bench_case *c) {
+static radixlab_status load_keys(workspace *w, const bench_case *c) {
   if (holds(w, c->device, c)) return RADIXLAB_OK;
-  const size_t bytes = c->n * case_key_bytes(c);
+  const size_t bytes = c->n * c->key_bytes;
   if (!c->input && !holds(w, RADIXLAB_CPU, c)) {
     generate_keys(c->dist, (key_kind)c->key_type, w->seed, w->at[ON_HOST][INPUT],
                   bytes / radixlab_key_bytes(c->key_type));
@@ -138,6 +138,21 @@ radixlab_status workspace_load(workspace *w, const bench_case *c) {
   return status;
 }
 
-const void *workspace_input(const workspace *w, const bench_case *c) {
-  return c->device == RADIXLAB_GPU ? w->at[ON_GPU][INPUT] : host_keys(w, c);
+static radixlab_status load_offsets(const workspace *w, const bench_case *c) {
+  void *offsets = w->at[ON_HOST][INPUT_OFFSETS];
+  layout_offsets(c->segments, w->seed, c->n, offsets, radixlab_value_bytes(case_offset_type(c)));
+  if (c->device == RADIXLAB_CPU) return RADIXLAB_OK;
+  return device_copy(RADIXLAB_GPU, w->at[ON_GPU][INPUT_OFFSETS], offsets, offset_bytes_of(c), w->stream);
+}
+
+radixlab_status workspace_load(workspace *w, const bench_case *c) {
+  const radixlab_status status = load_keys(w, c);
+  return status ? status : load_offsets(w, c);
+}
+
+buffers workspace_buffers(const workspace *w, const bench_case *c) {
+  buffers b = {.stream = c->device == RADIXLAB_GPU ? w->stream : NULL};
+  memcpy(b.at, w->at[c->device], sizeof b.at);
+  if (c->device == RADIXLAB_CPU) b.at[INPUT] = host_keys(w, c);
+  return b;
 }

@@ -3,13 +3,10 @@
 #ifndef RADIXLAB_MEASURE_WORKSPACE_H
 #define RADIXLAB_MEASURE_WORKSPACE_H
 
-#include "machine/machine.h"
-#include "plan/case.h"
-
-typedef enum place { ON_HOST = RADIXLAB_CPU, ON_GPU = RADIXLAB_GPU, PINNED, PLACES } place;
+#include "ops/operation.h"
 
 /* Pinned KEYS and VALUES are what a transfer uploads, and their _ALT twins where it downloads to. */
-typedef enum slot { INPUT, KEYS, KEYS_ALT, VALUES, VALUES_ALT, SCRATCH, FLUSH, SLOTS } slot;
+typedef enum place { ON_HOST = RADIXLAB_CPU, ON_GPU = RADIXLAB_GPU, PINNED, PLACES } place;
 
 typedef struct memory_need {
   size_t bytes[PLACES][SLOTS];
@@ -25,10 +22,13 @@ typedef struct workspace {
   const bench_case *loaded[2]; /* whose keys each device's INPUT holds */
 } workspace;
 
-/* Asks the implementation, so for a GPU case this initialises CUDA. */
-radixlab_status case_scratch_bytes(const bench_case *c, size_t *bytes);
+/* Counts the case's segments and asks for its scratch, and sets both in its outcome. For a GPU case this
+ * initialises CUDA. Counting takes time, so first see whether need_of() fits without them. */
+radixlab_status size_up_case(const bench_case *c, uint64_t seed);
 
-memory_need need_of(const bench_case *c, const machine *m, size_t scratch_bytes);
+size_t offset_bytes_of(const bench_case *c); /* of all its offsets */
+
+memory_need need_of(const bench_case *c, const machine *m);
 void need_include(memory_need *need, const memory_need *other);
 size_t need_total(const memory_need *need, radixlab_device device); /* pinned memory counts as the host's */
 
@@ -37,9 +37,9 @@ radixlab_status workspace_admit(workspace *w, const memory_need *need);
 
 radixlab_status workspace_reserve(workspace *w, const memory_need *need);
 
-/* Puts the case's keys on its device, unless they are there. */
+/* Puts the case's keys on its device, unless they are there, and its offsets. */
 radixlab_status workspace_load(workspace *w, const bench_case *c);
-const void *workspace_input(const workspace *w, const bench_case *c);
+buffers workspace_buffers(const workspace *w, const bench_case *c);
 
 /* Bytes to write so that nothing else stays in the device's L2 cache. */
 size_t flush_bytes(const machine *m, radixlab_device device);

@@ -1,57 +1,91 @@
+/* `run --op mirror`: reversing an array of records, by each method in mirror_methods.c. */
 #include "mirror.h"
-#include "machine/device.h"
-#include <stdint.h>
+#include "operation.h"
 
-const char *const record_names[] = {"rec8", "rec16", "rec32", NULL};
+/* Name i is of SMALLEST_RECORD << i bytes. */
+static const char *const record_names[] = {"rec8", "rec16", "rec32", NULL};
+enum { SMALLEST_RECORD = 8 };
 
-const char *record_name(size_t bytes) { return record_names[__builtin_ctzl(bytes / SMALLEST_RECORD)]; }
+static const mirror_method *method_of(const bench_case *c) { return &mirror_methods[c->impl_index]; }
 
-static radixlab_status by_copy(mirror_job *job) {
-  job->result = job->spare;
-  return device_copy(RADIXLAB_GPU, job->spare, job->records, job->count * job->record_bytes, job->stream);
+static void parse_impls(const char *option, const char *text, option_list *list) {
+  const char *names[MIRROR_METHODS + 1] = {0};
+  for (size_t i = 0; i < MIRROR_METHODS; i++) names[i] = mirror_methods[i].name;
+  option_choices(option, text, names, list);
 }
 
-/* In place, as thrust::reverse works. */
-static radixlab_status by_library(mirror_job *job) {
-  radixlab_records records = radixlab_records_init(RADIXLAB_GPU, job->records, job->count, job->record_bytes);
-  records.stream = job->stream;
-  return radixlab_reverse(&records, job->records);
+static void parse_types(const char *option, const char *text, option_list *list) {
+  option_choices(option, text, record_names, list);
 }
 
-static inline void swap_ends(uint64_t *records, size_t count, size_t words) {
-  for (size_t i = 0; i < count / 2; i++)
-    for (size_t w = 0; w < words; w++) {
-      uint64_t *front = &records[i * words + w], *back = &records[(count - 1 - i) * words + w];
-      const uint64_t held = *front;
-      *front = *back;
-      *back = held;
-    }
+static void set_impl(bench_case *c, size_t index) {
+  c->name = mirror_methods[index].name;
+  c->device = mirror_methods[index].device;
+  c->role = mirror_methods[index].role;
 }
 
-/* The compiler knows the record's size in each branch, as it would for a struct. */
-static radixlab_status by_loop(mirror_job *job) {
-  if (job->record_bytes == 8)
-    swap_ends(job->records, job->count, 1);
-  else if (job->record_bytes == 16)
-    swap_ends(job->records, job->count, 2);
-  else
-    swap_ends(job->records, job->count, 4);
-  return RADIXLAB_OK;
+/* Records are filled with generated u64 keys. */
+static void set_type(bench_case *c, size_t index) {
+  c->key_type = RADIXLAB_U64;
+  c->key_name = record_names[index];
+  c->key_bytes = (size_t)SMALLEST_RECORD << index;
 }
 
-#ifdef RADIXLAB_MIRROR_PEERS
-#define PEER(function) function
-#else
-#define PEER(function) NULL
-#endif
+/* By their bytes, up to 1 GiB where there is a GPU. */
+static void default_sizes(const bench_case *c, const machine *m, option_list *sizes) {
+  const size_t most_bytes = (size_t)1 << (m->has_gpu ? 30 : 25);
+  for (size_t bytes = 1 << 20; bytes <= most_bytes; bytes *= 32) list_add(sizes, bytes / c->key_bytes);
+}
 
-const mirror_method mirror_methods[MIRROR_METHODS] = {
-    {"copy", "a device copy of the same bytes, as the yardstick", RADIXLAB_GPU, true, by_copy, NULL},
-    {"reverse", "radixlab_reverse() in place", RADIXLAB_GPU, false, by_library, NULL},
-    {"thrust-reverse", "thrust::reverse", RADIXLAB_GPU, false, PEER(mirror_by_thrust_reverse), NULL},
-    {"thrust-gather", "thrust::gather with a descending map", RADIXLAB_GPU, false,
-     PEER(mirror_by_thrust_gather), NULL},
-    {"sort-by-id", "give each record an id and radix sort by it", RADIXLAB_GPU, false,
-     PEER(mirror_by_sorting), PEER(mirror_by_sorting_scratch)},
-    {"serial-reverse", "a C loop that swaps the ends", RADIXLAB_CPU, false, by_loop, NULL},
-};
+static const char *why_not(const bench_case *c, const machine *m) {
+  if (c->device == RADIXLAB_GPU && !m->has_gpu) return m->no_gpu_reason;
+  return method_of(c)->run ? NULL : "built without CUB and Thrust";
+}
+
+static void buffer_bytes(const bench_case *c, size_t bytes[SLOTS]) {
+  bytes[KEYS] = bytes[KEYS_ALT] = c->n * c->key_bytes;
+}
+
+static radixlab_status scratch_bytes(const bench_case *c, size_t *bytes) {
+  const mirror_job job = {.count = c->n, .record_bytes = c->key_bytes};
+  *bytes = 0;
+  return method_of(c)->scratch_bytes ? method_of(c)->scratch_bytes(&job, bytes) : RADIXLAB_OK;
+}
+
+static radixlab_status call(const bench_case *c, const buffers *b, arrays *result) {
+  mirror_job job = {.count = c->n,
+                    .record_bytes = c->key_bytes,
+                    .records = b->at[KEYS],
+                    .spare = b->at[KEYS_ALT],
+                    .scratch = b->at[SCRATCH],
+                    .scratch_bytes = c->outcome->scratch_bytes,
+                    .stream = b->stream,
+                    .result = b->at[KEYS]};
+  const radixlab_status status = method_of(c)->run(&job);
+  *result = (arrays){job.result, b->at[VALUES]};
+  return status;
+}
+
+static specimen specimen_of(const bench_case *c, const buffers *b, arrays result) {
+  return (specimen){.keys = result.keys,
+                    .count = c->n,
+                    .key_bytes = c->key_bytes,
+                    .descending = !method_of(c)->only_copies,
+                    .original = b->at[INPUT]};
+}
+
+const operation mirror_operation = {.name = "mirror",
+                                    .refused_axes = 1 << AXIS_VALUES | 1 << AXIS_ORDER | 1 << AXIS_DIST |
+                                                    1 << AXIS_BITS | 1 << AXIS_SEGMENTS,
+                                    .refusal = "makes its own records",
+                                    .default_types = "all",
+                                    .parse_impls = parse_impls,
+                                    .parse_types = parse_types,
+                                    .set_impl = set_impl,
+                                    .set_type = set_type,
+                                    .default_sizes = default_sizes,
+                                    .why_unavailable = why_not,
+                                    .buffer_bytes = buffer_bytes,
+                                    .scratch_bytes = scratch_bytes,
+                                    .call = call,
+                                    .specimen_of = specimen_of};

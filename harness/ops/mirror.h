@@ -1,4 +1,4 @@
-/* `run --op mirror`: the ways to turn an array of records end to end. */
+/* The ways to reverse an array of records, which `run --op mirror` times. */
 #ifndef RADIXLAB_OPS_MIRROR_H
 #define RADIXLAB_OPS_MIRROR_H
 
@@ -21,17 +21,14 @@ typedef struct mirror_job {
 typedef struct mirror_method {
   const char *name, *summary;
   radixlab_device device;
+  radixlab_role role;
   bool only_copies;                        /* the yardstick, which leaves the order alone */
   radixlab_status (*run)(mirror_job *job); /* null if the build left it out */
   radixlab_status (*scratch_bytes)(const mirror_job *job, size_t *bytes); /* null if it needs none */
 } mirror_method;
 
-enum { MIRROR_METHODS = 6, SMALLEST_RECORD = 8 };
+enum { MIRROR_METHODS = 6 };
 extern const mirror_method mirror_methods[MIRROR_METHODS];
-
-/* rec8, rec16, rec32, ending with null: name i is of SMALLEST_RECORD << i bytes. */
-extern const char *const record_names[];
-const char *record_name(size_t bytes);
 
 /* In mirror_peers.cu. */
 radixlab_status mirror_by_thrust_reverse(mirror_job *job);

@@ -33,12 +33,13 @@ size_t plan_group_end(const plan *p, size_t first, likeness level) {
   return end;
 }
 
-/* Workloads come in rising sizes, so the deal runs forth and back: no shard always gets the larger one. */
+/* Inputs come in rising sizes, so they are dealt to shards 1..N and then N..1. That way no shard always gets
+ * the larger one. */
 void plan_shard(plan *p, size_t index, size_t shards) {
   size_t kept = 0;
-  for (size_t first = 0, workload = 0; first < p->count; workload++) {
-    const size_t end = plan_group_end(p, first, SAME_WORKLOAD), seat = workload % shards;
-    const bool mine = (workload / shards % 2 ? shards - seat : seat + 1) == index;
+  for (size_t first = 0, input = 0; first < p->count; input++) {
+    const size_t end = plan_group_end(p, first, SAME_KEYS), place = input % shards;
+    const bool mine = (input / shards % 2 ? shards - place : place + 1) == index;
     for (; first < end; first++)
       if (mine) p->cases[kept++] = p->cases[first];
   }
@@ -46,7 +47,7 @@ void plan_shard(plan *p, size_t index, size_t shards) {
 }
 
 const char *plan_why_unavailable(const plan *p, const bench_case *c) {
-  return c->impl ? why_unavailable(p->machine, c->impl) : why_mirror_unavailable(p->machine, c->mirror);
+  return c->op->why_unavailable(c, p->machine);
 }
 
 bool plan_is_all_unavailable(const plan *p) {
@@ -69,16 +70,29 @@ void plan_trim_unavailable(plan *p) {
   p->count = kept;
 }
 
+static bool is_mismatched(const bench_case *c) {
+  if (!c->impl || !c->impl->sort) return false;
+  if (!c->segments) return case_has_feature(c, RADIXLAB_ONLY_SEGMENTS);
+  return !case_has_feature(c, kind_of_layout(c->segments) == LAYOUT_CAPACITY ? RADIXLAB_COUNT_AT
+                                                                             : RADIXLAB_SEGMENTS);
+}
+
+void plan_trim_mismatched(plan *p) {
+  size_t kept = 0;
+  for (size_t i = 0; i < p->count; i++)
+    if (!is_mismatched(&p->cases[i])) p->cases[kept++] = p->cases[i];
+  p->count = kept;
+}
+
 static size_t outcome_bytes(const bench_case *c) {
   return sizeof(outcome) + c->sampling.most * sizeof(double);
 }
 
 static void screen(const plan *p, const bench_case *c) {
   const char *why = plan_why_unavailable(p, c);
-  const radixlab_job job = case_job(c);
   if (why)
     case_fail(c, CASE_SKIPPED, "unavailable: %s", why);
-  else if (c->impl && radixlab_supports(c->impl, &job))
+  else if (c->op->supports && c->op->supports(c))
     case_fail(c, CASE_UNSUPPORTED, "%s", radixlab_last_error());
 }
 

@@ -1,38 +1,16 @@
-/* From sweeps, which are lists of values for each axis, to the cases that they stand for. */
+/* The list of cases that a run measures. */
 #ifndef RADIXLAB_PLAN_PLAN_H
 #define RADIXLAB_PLAN_PLAN_H
 
-#include "case.h"
-#include "machine/machine.h"
-#include "options.h"
-
-typedef enum axis {
-  AXIS_IMPL,
-  AXIS_TYPE,
-  AXIS_VALUES,
-  AXIS_ORDER,
-  AXIS_DIST,
-  AXIS_N,
-  AXIS_BLOCK,
-  AXIS_THREADS,
-  AXIS_SCOPE,
-  AXES
-} axis;
-
-typedef struct sweep {
-  bool mirror;
-  const char *axes[AXES]; /* as the command line gives them; null for the default */
-  option_list impls; /* for radixlab_impl_at() or mirror_methods[]; this, and not axes[AXIS_IMPL], counts */
-  const input_keys *inputs; /* if there are any, they take the place of distributions and key types */
-  size_t input_count;
-  sampling sampling;
-} sweep;
+#include "axes.h"
 
 /* A block size that `tune` found best. */
 typedef struct winner {
   const radixlab_impl *impl;
   radixlab_key_type key_type;
   radixlab_value_type value_type;
+  int begin_bit, end_bit;
+  layout segments;
   size_t n;
   int block;
 } winner;
@@ -54,11 +32,15 @@ void plan_add(plan *p, const sweep *s);
 /* Sorts the cases and merges repeats. */
 void plan_order(plan *p);
 
-/* Keeps shard `index` of `shards`, counted from 1. Workloads are dealt in turn, so rivals stay together. */
+/* Keeps shard `index` of `shards`, counted from 1. Cases with the same keys go to one shard, so rivals
+ * stay together. */
 void plan_shard(plan *p, size_t index, size_t shards);
 
 /* Of a sort that cannot run here, keeps one case to say so. */
 void plan_trim_unavailable(plan *p);
+
+/* Drops the cases that pair a sort of one array with segments, or a sort of segments with one array. */
+void plan_trim_mismatched(plan *p);
 
 /* Gives each case its outcome, and ends those that are unavailable or unsupported. */
 void plan_open(plan *p);

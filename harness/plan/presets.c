@@ -6,19 +6,23 @@ enum {
   PRESET_MOST_SAMPLES = 30 /* keeps the full preset's samples.csv to a few MiB */
 };
 
+/* "Against CUB" is its fastest sort. The merge sort can be that on small arrays, but never on large ones. */
 #define LEADERS "hybrid,cub,cub64"
+#define SMALL_LEADERS LEADERS ",cub-merge"
 #define RADIX_SORTS "onesweep,hybrid,cub,cub64"
 #define OUR_KERNELS "naive,bitwise,onesweep,hybrid"
+#define SEGMENT_SORTS "hybrid,cub-segmented,cub-segmented-radix,cub-packed"
 #define THREADED "parallel,ips4o"
 #define CPU_LEADERS "parallel,vqsort,ips4o"
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 
 /* Enough for the first charts, in seconds. */
 static const preset_sweep quick[] = {
   {FOR_GPU, {[AXIS_N] = "2^10..2^24:4", [AXIS_SCOPE] = "all"}, NULL, 0.03, 0.2},
   {FOR_GPU, {OUR_KERNELS, [AXIS_N] = "2^22", [AXIS_BLOCK] = "all"}, NULL, 0.03, 0.2},
-  {FOR_GPU, {RADIX_SORTS, [AXIS_DIST] = "all", [AXIS_N] = "2^22"}, NULL, 0.03, 0.2},
+  {FOR_GPU, {RADIX_SORTS ",cub-merge", [AXIS_DIST] = "all", [AXIS_N] = "2^22"}, NULL, 0.03, 0.2},
   {FOR_CPU, {[AXIS_N] = "2^10..2^22:4"}, NULL, 0.03, 0.1},
   {FOR_CPU, {THREADED, [AXIS_N] = "2^20", [AXIS_THREADS] = "all"}, NULL, 0.03, 0.2},
   {FOR_CPU, {"serial,parallel,vqsort,ips4o", [AXIS_DIST] = "all", [AXIS_N] = "2^18"}, NULL, 0.02, 0.2},
@@ -34,8 +38,10 @@ static const preset_sweep full[] = {
   {FOR_GPU, {LEADERS, "u32,u64", "u32", [AXIS_N] = "2^10..2^28:4"}, NULL, 0.3, 2},
   {FOR_GPU, {LEADERS, "u32,u64", [AXIS_N] = "2^11..2^27:4,3*2^10..2^28:4,2^16+1,2^20+1,2^24+1,1000003,1e7,1e8"},
    NULL, 0.2, 2},
+  {FOR_GPU, {"cub-merge", "u32,u64", "u32", [AXIS_N] = "2^10..2^22:4"}, NULL, 0.1, 2},
+  {FOR_GPU, {"cub-merge", "u32,u64", [AXIS_N] = "2^11..2^21:4,3*2^10..2^22:4,2^16+1,2^20+1,1000003"}, NULL, 0.1, 2},
   {FOR_GPU, {NULL, "u32", [AXIS_N] = "2^10..2^26:4", [AXIS_SCOPE] = "call,transfer"}, NULL, 0.1, 0.3},
-  {FOR_GPU, {"hybrid,cub,cub64,thrust,thrust-cached", "u64", [AXIS_N] = "2^10..2^26:4",
+  {FOR_GPU, {SMALL_LEADERS ",thrust,thrust-cached", "u64", [AXIS_N] = "2^10..2^26:4",
              [AXIS_SCOPE] = "call,transfer"}, NULL, 0.1, 0.3},
 
   /* Block sizes. */
@@ -50,8 +56,27 @@ static const preset_sweep full[] = {
   {FOR_GPU, {RADIX_SORTS, "u32,u64", "none,u32", [AXIS_DIST] = "all,adversarial", [AXIS_N] = "2^26"},
    NULL, 0.08, 2},
   /* Skew costs most in small arrays, where every further step is pure latency. */
-  {FOR_GPU, {LEADERS, "u32,u64", "none,u32", [AXIS_DIST] = "gaussian,and3,zipf,morton",
+  {FOR_GPU, {SMALL_LEADERS, "u32,u64", "none,u32", [AXIS_DIST] = "gaussian,and3,zipf,morton",
              [AXIS_N] = "2^12..2^24:16"}, NULL, 0.05, 2},
+
+  /* Workloads. */
+  {FOR_GPU, {SMALL_LEADERS, NULL, "none,u32", [AXIS_DIST] = "workloads", [AXIS_N] = "2^12..2^24:4"}, NULL, 0.05, 2},
+  {FOR_GPU, {LEADERS, NULL, "none,u32", [AXIS_DIST] = "workloads", [AXIS_N] = "2^27"}, NULL, 0.05, 2},
+  {FOR_CPU, {"parallel,vqsort", NULL, "none,u32", [AXIS_DIST] = "workloads", [AXIS_N] = "2^24", [AXIS_THREADS] = "1"},
+   NULL, 0.1, 3},
+
+  /* Segments: every length, a batch of 1, 8 and 64 rows of logits, other types, and a count on the GPU. */
+  {FOR_GPU, {SEGMENT_SORTS, "f32", "u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^26", [AXIS_SEGMENTS] =
+             "rows-8,rows-32,rows-256,rows-1024,rows-4096,rows-16384,rows-131072,rows-1048576,rows-16777216,"
+             "even-64,even-2048,power-law,lognormal"}, NULL, 0.04, 2},
+  {FOR_GPU, {SEGMENT_SORTS, "f32", "u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "128256..64*128256:8",
+             [AXIS_SEGMENTS] = "rows-128256"}, NULL, 0.04, 2},
+  {FOR_GPU, {SEGMENT_SORTS, "u32,u64", "none,u32", [AXIS_N] = "2^24",
+             [AXIS_SEGMENTS] = "rows-100,rows-3000,rows-50000,power-law,one-long"}, NULL, 0.02, 2},
+  {FOR_GPU, {"hybrid", "u32,u64", "u32", [AXIS_N] = "2^12..2^24:16", [AXIS_SEGMENTS] = "none,capacity-4"},
+   NULL, 0.04, 2},
+  {FOR_CPU, {"parallel", "f32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22", [AXIS_THREADS] = "1",
+             [AXIS_SEGMENTS] = "rows-32,rows-1024,rows-131072,power-law"}, NULL, 0.05, 1},
 
   /* The CPU: sizes, the best sorts at a large size, threads, types and distributions. */
   {FOR_CPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^26:4"}, "2^10..2^24:4", 0.1, 0.3},
@@ -67,10 +92,15 @@ static const preset_sweep full[] = {
   {FOR_MIRROR, {NULL}, NULL, 0.15, 1},
   {.target = END_OF_PRESET}};
 
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 /* clang-format on */
 
 const char *const preset_names[] = {"quick", "full", NULL};
 const preset_sweep *const presets[] = {quick, full};
+
+const operation *preset_operation(const preset_sweep *preset) {
+  return preset->target == FOR_MIRROR ? &mirror_operation : &sort_operation;
+}
 
 static bool is_listed(const char *list, const char *name) {
   const size_t length = strlen(name);

@@ -5,54 +5,55 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { MOST_CASES = 200000, MOST_THREADS = 4096, SMALLEST_BLOCK = 32, LARGEST_BLOCK = 1024 };
-static const uint64_t MOST_KEYS = UINT64_C(1) << 48;
+enum { MOST_CASES = 200000 };
 
 typedef struct expansion {
   plan *plan;
   const sweep *sweep;
-  option_list lists[AXES];
+  option_list lists[AXES]; /* what each axis's text, or its fallback, names */
 } expansion;
 
-static bool is_all(const char *text) { return text && strcasecmp(text, "all") == 0; }
-static const char *or_else(const char *text, const char *fallback) { return text ? text : fallback; }
-
-static bool has_cpu_rival(const sweep *s) {
-  for (size_t i = 0; i < s->impls.count && !s->mirror; i++)
-    if (radixlab_impl_at(s->impls.items[i])->device == RADIXLAB_CPU) return true;
+static bool has_cpu_sort(const sweep *s) {
+  bench_case c = {0};
+  for (size_t i = 0; i < s->impls.count; i++) {
+    s->op->set_impl(&c, s->impls.items[i]);
+    if (c.impl && c.device == RADIXLAB_CPU) return true;
+  }
   return false;
 }
 
-static void read_threads(const char *text, int cpu_threads, option_list *list) {
-  if (text && !is_all(text)) {
-    option_counts("--threads", text, 1, MOST_THREADS, list);
-    return;
-  }
-  for (int threads = 1; text && threads < cpu_threads; threads *= 2) list_add(list, (uint64_t)threads);
-  list_add(list, (uint64_t)cpu_threads);
+static const char *text_of(const sweep *s, axis a) {
+  if (s->axes[a]) return s->axes[a];
+  if (a == AXIS_TYPE) return s->op->default_types;
+  /* A CPU sort's time can only be compared with the wall-clock scopes. */
+  if (a == AXIS_SCOPE) return has_cpu_sort(s) ? "all" : "device";
+  return axes[a].fallback;
+}
+
+/* No list means every core, and `all` doubles up to that. */
+static void complete_threads(const char *text, const machine *m, option_list *list) {
+  for (size_t i = 0; i < list->count; i++)
+    if (list->items[i] > (uint64_t)m->thread_limit)
+      die(EXIT_MACHINE, "--threads: %d is more than the %d that OMP_THREAD_LIMIT allows", (int)list->items[i],
+          m->thread_limit);
+  if (list->count) return;
+  for (int threads = 1; text && threads < m->cpu_threads; threads *= 2) list_add(list, (uint64_t)threads);
+  list_add(list, (uint64_t)m->cpu_threads);
 }
 
 static void read_axes(expansion *e) {
   const sweep *s = e->sweep;
-  const char *const *text = s->axes;
-  option_list *lists = e->lists;
-  if (s->mirror)
-    option_choices("--type", or_else(text[AXIS_TYPE], "all"), record_names, &lists[AXIS_TYPE]);
-  else
-    option_key_types("--type", or_else(text[AXIS_TYPE], "u32"), &lists[AXIS_TYPE]);
-  option_value_types("--values", or_else(text[AXIS_VALUES], "none"), &lists[AXIS_VALUES]);
-  option_orders("--order", or_else(text[AXIS_ORDER], "asc"), &lists[AXIS_ORDER]);
-  option_distributions("--dist", or_else(text[AXIS_DIST], "uniform"), &lists[AXIS_DIST]);
-  if (text[AXIS_N]) option_counts("--n", text[AXIS_N], 0, MOST_KEYS, &lists[AXIS_N]);
-  if (text[AXIS_BLOCK] && !is_all(text[AXIS_BLOCK]))
-    option_counts("--block", text[AXIS_BLOCK], SMALLEST_BLOCK, LARGEST_BLOCK, &lists[AXIS_BLOCK]);
-  read_threads(text[AXIS_THREADS], e->plan->machine->cpu_threads, &lists[AXIS_THREADS]);
-  /* A CPU sort's time can only be held against the wall-clock scopes. */
-  option_choices("--scope", or_else(text[AXIS_SCOPE], has_cpu_rival(s) ? "all" : "device"), scope_names,
-                 &lists[AXIS_SCOPE]);
+  for (axis a = 0; a < AXES; a++)
+    if (axes[a].parse && text_of(s, a)) axes[a].parse(s, axes[a].option, text_of(s, a), &e->lists[a]);
+  complete_threads(s->axes[AXIS_THREADS], e->plan->machine, &e->lists[AXIS_THREADS]);
+  e->lists[AXIS_IMPL] = s->impls;
+  if (s->input_count) e->lists[AXIS_DIST].count = 0;
+  for (size_t i = 0; i < s->input_count; i++) list_add(&e->lists[AXIS_DIST], i);
 }
 
 static void append(plan *p, const bench_case *c) {
+  if (c->input && c->n > c->input->count)
+    die(EXIT_USAGE, "--n: %zu is more than the %zu keys of %s", c->n, c->input->count, c->input->name);
   if (p->count == MOST_CASES) die(EXIT_USAGE, "a run may have at most %d cases", MOST_CASES);
   if (p->count == p->capacity) {
     p->capacity = 2 * p->capacity + 64;
@@ -61,16 +62,18 @@ static void append(plan *p, const bench_case *c) {
   p->cases[p->count++] = *c;
 }
 
-/* The winner for the case's types at the nearest size, else the implementation's own choice. */
+/* The winner for the case's job at the nearest size, else the implementation's own choice. */
 static int default_block(const plan *p, const bench_case *c) {
   int block = c->impl->default_block;
   double nearest = INFINITY;
-  for (size_t i = 0; i < p->winner_count; i++) {
-    const winner *w = &p->winners[i];
-    const double distance = fabs(log((double)w->n + 1) - log((double)c->n + 1));
+  for (const winner *w = p->winners; w < p->winners + p->winner_count; w++) {
     if (w->impl != c->impl || w->key_type != c->key_type || w->value_type != c->value_type ||
-        distance >= nearest)
+        w->segments != c->segments)
       continue;
+    /* One for another bit range serves if there is none for this range. */
+    const bool same_bits = w->begin_bit == c->begin_bit && w->end_bit == c->end_bit;
+    const double distance = fabs(log((double)w->n + 1) - log((double)c->n + 1)) + (same_bits ? 0 : 100);
+    if (distance >= nearest) continue;
     nearest = distance;
     block = w->block;
   }
@@ -84,90 +87,49 @@ static void choose_blocks(const expansion *e, const bench_case *c, option_list *
     list_add(blocks, impl ? (uint64_t)impl->default_block : 0);
   else if (!text)
     list_add(blocks, (uint64_t)default_block(e->plan, c));
-  else if (!is_all(text))
-    *blocks = e->lists[AXIS_BLOCK];
-  else if (impl->blocks)
+  else if (impl->blocks && strcasecmp(text, "all") == 0)
     for (const int *block = impl->blocks; *block; block++) list_add(blocks, (uint64_t)*block);
-  else
-    for (uint64_t block = SMALLEST_BLOCK; block <= LARGEST_BLOCK; block *= 2) list_add(blocks, block);
 }
 
-/* An axis that does not apply to an implementation gives it one case, not one for each value. */
-static void add_settings(const expansion *e, bench_case c) {
-  const option_list *scopes = &e->lists[AXIS_SCOPE], *threads = &e->lists[AXIS_THREADS];
-  const bool on_gpu = c.device == RADIXLAB_GPU,
-             threaded = !on_gpu && c.impl && c.impl->features & RADIXLAB_THREADS;
-  const size_t settings = on_gpu ? scopes->count : threaded ? threads->count : 1;
-  option_list blocks = {0};
-  choose_blocks(e, &c, &blocks);
-  for (size_t i = 0; i < settings; i++)
-    for (size_t b = 0; b < blocks.count; b++) {
-      c.scope = on_gpu ? (bench_scope)scopes->items[i] : SCOPE_CALL;
-      c.threads = on_gpu ? 0 : threaded ? (int)threads->items[i] : 1;
-      c.block = (int)blocks.items[b];
-      append(e->plan, &c);
-    }
+/* A workload's range is a range of its own type's bits. As another type, its keys are sorted whole. */
+static uint64_t default_bits(const bench_case *c) {
+  const bool ranged = c->as_workload && c->dist->end_bit && (key_kind)c->key_type == c->dist->kind;
+  return ranged ? bit_range(c->dist->begin_bit, c->dist->end_bit) : WHOLE_KEYS;
 }
 
-static void add_rivals(const expansion *e, bench_case c) {
-  const sweep *s = e->sweep;
-  for (size_t i = 0; i < s->impls.count; i++) {
-    c.rank = s->impls.items[i];
-    c.impl = s->mirror ? NULL : radixlab_impl_at(c.rank);
-    c.mirror = s->mirror ? &mirror_methods[c.rank] : NULL;
-    c.name = s->mirror ? c.mirror->name : c.impl->name;
-    c.device = s->mirror ? c.mirror->device : c.impl->device;
-    add_settings(e, c);
+/* Fills in the axis's items where they depend on the case so far, and otherwise leaves the list empty. An
+ * axis that does not apply to an implementation gives it one case, and not one for each value. */
+static void choose_for_case(const expansion *e, axis a, const bench_case *c, option_list *items) {
+  const bool given = e->sweep->axes[a], on_gpu = c->device == RADIXLAB_GPU;
+  if (a == AXIS_TYPE && c->input) list_add(items, c->input->key_type);
+  if (a == AXIS_TYPE && c->as_workload && !given) list_add(items, c->dist->kind);
+  if (a == AXIS_N && !given && c->input) list_add(items, c->input->count);
+  if (a == AXIS_N && !given && !c->input) c->op->default_sizes(c, e->plan->machine, items);
+  if (a == AXIS_BITS && !given) list_add(items, default_bits(c));
+  if (a == AXIS_SCOPE && !on_gpu) list_add(items, SCOPE_CALL);
+  if (a == AXIS_BLOCK) choose_blocks(e, c, items);
+  if (a == AXIS_THREADS && (on_gpu || !case_has_feature(c, RADIXLAB_THREADS))) list_add(items, !on_gpu);
+}
+
+static void expand(const expansion *e, const bench_case *so_far, size_t depth) {
+  if (depth == AXES) {
+    append(e->plan, so_far);
+    return;
   }
-}
-
-static void add_workload(const expansion *e, bench_case c) {
-  const option_list *values = &e->lists[AXIS_VALUES], *orders = &e->lists[AXIS_ORDER];
-  if (c.input && c.n > c.input->count)
-    die(EXIT_USAGE, "--n: %zu is more than the %zu keys of %s", c.n, c.input->count, c.input->name);
-  for (size_t v = 0; v < values->count; v++)
-    for (size_t o = 0; o < orders->count; o++) {
-      c.value_type = (radixlab_value_type)values->items[v];
-      c.order = (radixlab_order)orders->items[o];
-      add_rivals(e, c);
-    }
-}
-
-/* A whole file; records by their bytes, up to 1 GiB where there is a GPU; or a spread of sizes. */
-static void default_sizes(const expansion *e, const bench_case *c, option_list *sizes) {
-  const size_t most_bytes = (size_t)1 << (e->plan->machine->has_gpu ? 30 : 25);
-  if (c->input)
-    list_add(sizes, c->input->count);
-  else if (c->record_bytes)
-    for (size_t bytes = 1 << 20; bytes <= most_bytes; bytes *= 32) list_add(sizes, bytes / c->record_bytes);
-  else
-    option_counts("--n", "2^12..2^24:16", 0, MOST_KEYS, sizes);
-}
-
-static void add_sizes(const expansion *e, bench_case c) {
-  option_list sizes = e->lists[AXIS_N];
-  if (!sizes.count) default_sizes(e, &c, &sizes);
-  for (size_t i = 0; i < sizes.count; i++) {
-    c.n = sizes.items[i];
-    add_workload(e, c);
+  const axis a = axis_nesting[depth];
+  option_list own;
+  own.count = 0;
+  choose_for_case(e, a, so_far, &own);
+  const option_list *items = own.count ? &own : &e->lists[a];
+  for (size_t i = 0; i < items->count; i++) {
+    bench_case c = *so_far;
+    axes[a].set(e->sweep, &c, items->items[i]);
+    expand(e, &c, depth + 1);
   }
 }
 
 void plan_add(plan *p, const sweep *s) {
   expansion e = {.plan = p, .sweep = s};
   read_axes(&e);
-  bench_case c = {.sampling = s->sampling};
-  for (size_t i = 0; i < s->input_count; i++) {
-    c.input = &s->inputs[i];
-    c.key_type = c.input->key_type;
-    add_sizes(&e, c);
-  }
-  for (size_t d = 0; d < e.lists[AXIS_DIST].count && !s->input_count; d++)
-    for (size_t t = 0; t < e.lists[AXIS_TYPE].count; t++) {
-      const uint64_t type = e.lists[AXIS_TYPE].items[t];
-      c.dist = distribution_at(e.lists[AXIS_DIST].items[d]);
-      c.key_type = s->mirror ? RADIXLAB_U64 : (radixlab_key_type)type;
-      c.record_bytes = s->mirror ? (size_t)SMALLEST_RECORD << type : 0;
-      add_sizes(&e, c);
-    }
+  expand(&e, &(bench_case){.op = s->op, .sampling = s->sampling}, 0);
 }

@@ -2,8 +2,8 @@
 #include "build_commit.h"
 #include "build_settings.h"
 #include "checksum.h"
+#include "columns.h"
 #include "messages.h"
-#include "results.h"
 #include "rows.h"
 #include <inttypes.h>
 #include <stdlib.h>
@@ -62,6 +62,14 @@ static void put_build(FILE *to) {
   put(to, "cuda_flags", BUILD_CUDA_FLAGS);
 }
 
+/* Of the libraries behind the sorts. put_hardware() writes cub_version. */
+static void put_versions(FILE *to) {
+  for (size_t i = 0; i < radixlab_impl_count(); i++) {
+    const radixlab_impl *impl = radixlab_impl_at(i);
+    if (strcmp(impl->name, "cub") != 0) put(to, phrase_of("%s_version", impl->name).text, impl->version);
+  }
+}
+
 static void put_hardware(FILE *to, const machine *m) {
   put(to, "cpu", m->cpu);
   put_count(to, "cpu_threads", (uint64_t)m->cpu_threads);
@@ -101,6 +109,7 @@ void provenance_write(const provenance *run, FILE *to) {
   put_count(to, "seed", run->plan->seed);
   put_build(to);
   put_hardware(to, run->plan->machine);
+  put_versions(to);
   put(to, "shard", run->shard);
   for (size_t i = 0; i < run->input_count; i++) put_input(to, &run->inputs[i], i);
   if (run->input_count && run->inputs->shuffled) put_count(to, "shuffled", 1);
@@ -134,11 +143,17 @@ static char *value_in(FILE *file, const char *key) {
 void provenance_require_same(const provenance *run, FILE *recorded, const char *folder) {
   static const struct {
     const char *key, *meaning;
-  } fixed[] = {{"machine", "on another machine"},     {"cpu", "on another machine"},
-               {"cpu_threads", "on another machine"}, {"driver", "with another driver"},
-               {"build", "by another build"},         {"seed", "with another seed"},
-               {"shard", "as another shard"},         {"input_checksum", "on other input"},
-               {"shuffled", "on other input"},        {"input_keys", "on other keys of that input"},
+  } fixed[] = {{"schema", "by a release with other columns"},
+               {"machine", "on another machine"},
+               {"cpu", "on another machine"},
+               {"cpu_threads", "on another machine"},
+               {"driver", "with another driver"},
+               {"build", "by another build"},
+               {"seed", "with another seed"},
+               {"shard", "as another shard"},
+               {"input_checksum", "on other input"},
+               {"shuffled", "on other input"},
+               {"input_keys", "on other keys of that input"},
                {"plan", "with other cases"}};
   char *text = NULL;
   size_t size = 0;

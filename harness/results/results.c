@@ -1,56 +1,13 @@
 #include "results.h"
+#include "columns.h"
 #include "messages.h"
-#include "rows.h"
+#include "resume.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define CASE_HEADER "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,"
-
-char *case_columns(const bench_case *c) {
-  char *text = NULL;
-  size_t size = 0;
-  FILE *to = or_die(open_memstream(&text, &size));
-  fprintf(to, "%d,%s,", SCHEMA, c->mirror ? "mirror" : "sort");
-  put_text(to, c->name, ',');
-  fprintf(to, "%s,%s,%s,", case_key_name(c), radixlab_value_name(c->value_type), order_names[c->order]);
-  put_text(to, case_source_name(c), ',');
-  put_number(to, true, c->n, ',');
-  put_number(to, c->block, (uint64_t)c->block, ',');
-  put_number(to, c->threads, (uint64_t)c->threads, ',');
-  put_text(to, scope_names[c->scope], ',');
-  fclose(to);
-  return or_die(text);
-}
-
-static void put_samples(FILE *to, const bench_case *c) {
-  char *columns = case_columns(c);
-  for (unsigned i = 0; i < c->outcome->samples; i++)
-    fprintf(to, "%s%u,%.0f\n", columns, i + 1, c->outcome->sample_ns[i]);
-  free(columns);
-}
-
-static void put_summary(FILE *to, const bench_case *c) {
-  const outcome *out = c->outcome;
-  const bool ok = out->status == CASE_OK, clocked = ok && out->sm_mhz;
-  char *columns = case_columns(c);
-  fprintf(to, "%s%s,", columns, status_names[out->status]);
-  free(columns);
-  put_text(to, out->reason, ',');
-  put_number(to, true, out->samples, ',');
-  if (ok)
-    fprintf(to, "%.0f,%.0f,%.0f,%.0f,", out->ns.median, fmax(1, floor(out->ns.low)), ceil(out->ns.high),
-            1e9 * (double)c->n / out->ns.median);
-  else
-    fputs(",,,,", to);
-  put_number(to, ok, out->scratch_bytes, ',');
-  put_number(to, clocked, out->sm_mhz, ',');
-  put_number(to, clocked, out->throttled, '\n');
-}
 
 void results_sync(const results *r, FILE *file) {
   if (fflush(file) || ferror(file) || (fdatasync(fileno(file)) && errno != EINVAL))
@@ -118,11 +75,9 @@ static void begin(const results *r, const provenance *run) {
   provenance_write(run, description);
   results_sync(r, description);
   fclose(description);
-  fputs(CASE_HEADER "sample,ns\n", r->samples);
+  put_samples_header(r->samples);
   results_sync(r, r->samples);
-  fputs(CASE_HEADER
-        "status,reason,samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled\n",
-        r->summary);
+  put_summary_header(r->summary);
   results_sync(r, r->summary);
 }
 
@@ -142,7 +97,7 @@ results results_open(const char *folder, if_present policy, const provenance *ru
     FILE *description = results_file(&r, "machine.csv", "re");
     provenance_require_same(run, description, folder);
     fclose(description);
-    results_resume(&r, p);
+    resume_rows(folder, r.summary, r.samples, p);
   } else {
     begin(&r, run);
   }

@@ -5,8 +5,6 @@
 
 #include "provenance.h"
 
-enum { SCHEMA = 1 };
-
 /* What to do if the folder already holds results. */
 typedef enum if_present { REFUSE, RESUME, OVERWRITE } if_present;
 
@@ -27,11 +25,5 @@ void results_close(results *r);
 /* Another file in the folder; `mode` is fopen's. */
 FILE *results_file(const results *r, const char *name, const char *mode);
 void results_sync(const results *r, FILE *file);
-
-/* The columns schema..scope that both files start with, and a comma after them, for the caller to free. */
-char *case_columns(const bench_case *c);
-
-/* In resume.c. */
-void results_resume(results *r, plan *p);
 
 #endif

@@ -1,31 +1,28 @@
-/* Reads a folder's rows back into the plan, and cuts off what an interrupted run left half written. */
+#include "resume.h"
+#include "columns.h"
 #include "messages.h"
-#include "results.h"
-#include "rows.h"
 #include <errno.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { STATUS = 11, REASON, SAMPLES, MEDIAN, LOW, HIGH, RATE, SCRATCH, SM_MHZ, THROTTLED, SUMMARY_COLUMNS };
-
 typedef struct recovery {
-  const results *results;
+  const char *folder;
   struct hsearch_data cases; /* by their first columns */
   size_t samples;            /* that the summary's rows own */
   size_t samples_found;
 } recovery;
 
 __attribute__((noreturn)) static void refuse(const recovery *job, size_t row_index, const char *cause) {
-  die(EXIT_USAGE, "cannot resume %s: row %zu of summary.csv %s", job->results->folder, row_index + 1, cause);
+  die(EXIT_USAGE, "cannot resume %s: row %zu of summary.csv %s", job->folder, row_index + 1, cause);
 }
 
 static bench_case *find_case(recovery *job, const row *r) {
   ENTRY wanted = {0}, *found = NULL;
   size_t size = 0;
   FILE *key = or_die(open_memstream(&wanted.key, &size));
-  for (size_t i = 0; i < STATUS; i++) put_text(key, r->fields[i], ',');
+  for (size_t i = 0; i < CASE_COLUMNS; i++) put_text(key, r->fields[i], ',');
   fclose(key);
   hsearch_r(wanted, FIND, &found, &job->cases);
   free(wanted.key);
@@ -34,22 +31,15 @@ static bench_case *find_case(recovery *job, const row *r) {
 
 static bool take_summary(const row *r, void *context) {
   recovery *job = context;
-  if (r->count != SUMMARY_COLUMNS) refuse(job, r->index, "does not have the columns that radixlab wrote");
+  if (!has_summary_columns(r)) refuse(job, r->index, "does not have the columns that radixlab wrote");
   if (r->index == 0) return true;
   bench_case *c = find_case(job, r);
   if (!c || c->written)
     refuse(job, r->index, c ? "repeats an earlier one" : "is not one of this run's cases");
 
-  outcome *out = c->outcome;
-  for (out->status = 0; strcmp(status_names[out->status], r->fields[STATUS]) != 0;)
-    if (++out->status == CASE_STATUSES) refuse(job, r->index, "has an unknown status");
-  snprintf(out->reason, sizeof out->reason, "%s", r->fields[REASON]);
-  out->samples = (unsigned)strtoul(r->fields[SAMPLES], NULL, 10);
-  out->ns = (estimate){strtod(r->fields[MEDIAN], NULL), strtod(r->fields[LOW], NULL),
-                       strtod(r->fields[HIGH], NULL)};
-  out->throttled = *r->fields[THROTTLED] == '1';
-  out->finished = c->written = true;
-  job->samples += out->samples;
+  if (!read_outcome(r, c->outcome)) refuse(job, r->index, "has an unknown status");
+  c->written = true;
+  job->samples += c->outcome->samples;
   return true;
 }
 
@@ -60,13 +50,13 @@ static bool take_sample(const row *r, void *context) {
   return true;
 }
 
-static void cut(const results *r, FILE *file, long length) {
+static void cut(const char *folder, FILE *file, long length) {
   if (ftruncate(fileno(file), length) || fseek(file, 0, SEEK_END))
-    die(EXIT_MACHINE, "cannot resume %s: %s", r->folder, strerror(errno));
+    die(EXIT_MACHINE, "cannot resume %s: %s", folder, strerror(errno));
 }
 
-void results_resume(results *r, plan *p) {
-  recovery job = {.results = r};
+void resume_rows(const char *folder, FILE *summary, FILE *samples, plan *p) {
+  recovery job = {.folder = folder};
   char **keys = or_die(calloc(p->count + 1, sizeof *keys));
   or_die(hcreate_r(2 * p->count + 1, &job.cases) ? &job : NULL);
   for (size_t i = 0; i < p->count; i++) {
@@ -74,13 +64,13 @@ void results_resume(results *r, plan *p) {
     keys[i] = case_columns(&p->cases[i]);
     hsearch_r((ENTRY){keys[i], &p->cases[i]}, ENTER, &entry, &job.cases);
   }
-  const long summary_end = read_rows(r->summary, OPEN_ROW_IS_TORN, take_summary, &job);
-  const long samples_end = read_rows(r->samples, OPEN_ROW_IS_TORN, take_sample, &job);
+  const long summary_end = read_rows(summary, OPEN_ROW_IS_TORN, take_summary, &job);
+  const long samples_end = read_rows(samples, OPEN_ROW_IS_TORN, take_sample, &job);
   if (!summary_end) refuse(&job, 0, "is cut short");
   if (!samples_end || job.samples_found < job.samples)
-    die(EXIT_USAGE, "cannot resume %s: samples.csv lacks rows that summary.csv counts", r->folder);
-  cut(r, r->summary, summary_end);
-  cut(r, r->samples, samples_end);
+    die(EXIT_USAGE, "cannot resume %s: samples.csv lacks rows that summary.csv counts", folder);
+  cut(folder, summary, summary_end);
+  cut(folder, samples, samples_end);
 
   hdestroy_r(&job.cases);
   for (size_t i = 0; i < p->count; i++) free(keys[i]);

@@ -6,9 +6,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { IMPL, KEY_TYPE, VALUE_TYPE, N, BLOCK, NEEDED_COLUMNS };
-static const char *const columns[] = {"impl",  "key_type", "value_type", "n",
-                                      "block", "ties",     "occupancy",  NULL};
+/* A file may end after any column from `block` on. Release 0.1 wrote none after `occupancy`. */
+enum { IMPL, KEY_TYPE, VALUE_TYPE, N, BLOCK, TIES, OCCUPANCY, BITS, SEGMENTS, NEEDED_COLUMNS = BLOCK + 1 };
+static const char *const columns[] = {"impl", "key_type",  "value_type", "n",        "block",
+                                      "ties", "occupancy", "bits",       "segments", NULL};
 
 void winners_put_header(FILE *to) {
   for (size_t i = 0; columns[i]; i++) put_text(to, columns[i], columns[i + 1] ? ',' : '\n');
@@ -16,17 +17,17 @@ void winners_put_header(FILE *to) {
 
 void winners_put(FILE *to, const bench_case *best, const char *ties) {
   put_text(to, best->name, ',');
-  fprintf(to, "%s,%s,%zu,%d,", case_key_name(best), radixlab_value_name(best->value_type), best->n,
-          best->block);
+  fprintf(to, "%s,%s,%zu,%d,", best->key_name, radixlab_value_name(best->value_type), best->n, best->block);
   put_text(to, ties, ',');
   if (best->outcome->shape.occupancy > 0) fprintf(to, "%.4f", best->outcome->shape.occupancy);
-  fputc('\n', to);
+  fprintf(to, ",%s,%s\n", axes[AXIS_BITS].field(best).text, axes[AXIS_SEGMENTS].field(best).text);
 }
 
 typedef struct loading {
   plan *plan;
   const char *path;
   size_t rows;
+  bool has_job_columns; /* bits and segments */
 } loading;
 
 static void check_header(const row *r, const char *where) {
@@ -40,12 +41,21 @@ static void check_header(const row *r, const char *where) {
   }
 }
 
-static winner read_winner(const row *r, const char *where) {
+static winner read_winner(const row *r, bool has_job_columns, const char *where) {
   if (r->count < NEEDED_COLUMNS) die(EXIT_USAGE, "%s: too few columns", where);
-  return (winner){option_impl(where, r->fields[IMPL]), option_key_type(where, r->fields[KEY_TYPE]),
-                  option_value_type(where, r->fields[VALUE_TYPE]),
-                  option_count(where, r->fields[N], 0, SIZE_MAX),
-                  (int)option_count(where, r->fields[BLOCK], 1, 1024)};
+  winner w = {.impl = option_impl(where, r->fields[IMPL]),
+              .key_type = option_key_type(where, r->fields[KEY_TYPE]),
+              .value_type = option_value_type(where, r->fields[VALUE_TYPE]),
+              .end_bit = RADIXLAB_ALL_BITS,
+              .n = option_count(where, r->fields[N], 0, SIZE_MAX),
+              .block = (int)option_count(where, r->fields[BLOCK], 1, 1024)};
+  if (!has_job_columns) return w;
+  if (r->count > BITS && *r->fields[BITS]) option_bits(where, r->fields[BITS], &w.begin_bit, &w.end_bit);
+  option_list layouts = {0};
+  if (r->count > SEGMENTS && *r->fields[SEGMENTS])
+    option_layouts(where, r->fields[SEGMENTS], TIMED_LAYOUT_KINDS, &layouts);
+  w.segments = layouts.items[0];
+  return w;
 }
 
 static bool take(const row *r, void *context) {
@@ -54,9 +64,11 @@ static bool take(const row *r, void *context) {
   char *where = format_text("%s, row %zu", job->path, r->index + 1);
   if (r->index == 0) {
     check_header(r, where);
+    job->has_job_columns = r->count > SEGMENTS && strcasecmp(r->fields[BITS], columns[BITS]) == 0 &&
+                           strcasecmp(r->fields[SEGMENTS], columns[SEGMENTS]) == 0;
   } else {
     p->winners = or_die(realloc(p->winners, (p->winner_count + 1) * sizeof *p->winners));
-    p->winners[p->winner_count++] = read_winner(r, where);
+    p->winners[p->winner_count++] = read_winner(r, job->has_job_columns, where);
     job->rows++;
   }
   free(where);
@@ -69,7 +81,7 @@ void winners_load(plan *p, const char *path) {
   char *name = format_text("%s%s", path, is_folder ? "/winners.csv" : "");
   FILE *file = fopen(name, "re");
   if (!file) die(EXIT_USAGE, "--tuned: cannot open %s: %s", name, strerror(errno));
-  loading job = {p, name, 0};
+  loading job = {.plan = p, .path = name};
   read_rows(file, OPEN_ROW_IS_WHOLE, take, &job);
   if (!job.rows) die(EXIT_USAGE, "%s holds no winners", name);
   fclose(file);

@@ -74,13 +74,14 @@ enum {
   RADIXLAB_PAIRS = 1 << 0,
   RADIXLAB_BOTH_ORDERS = 1 << 1,
   RADIXLAB_BIT_RANGES = 1 << 2,
-  RADIXLAB_THREADS = 1 << 3,   /* it uses job.threads */
-  RADIXLAB_CAPTURE = 1 << 4,   /* it never allocates or waits, so a CUDA graph can capture it */
-  RADIXLAB_IN_PLACE = 1 << 5,  /* a sort of whole keys always ends in job.keys and job.values */
-  RADIXLAB_ANY_BLOCK = 1 << 6, /* it takes every block size from 32 to 1024, not only those listed */
-  RADIXLAB_UNSTABLE = 1 << 7,  /* keys that tie, and their values, may end in any order */
-  RADIXLAB_SEGMENTS = 1 << 8,  /* it takes job.row_length and job.offsets */
-  RADIXLAB_COUNT_AT = 1 << 9,  /* it takes job.count_at */
+  RADIXLAB_THREADS = 1 << 3,        /* it uses job.threads */
+  RADIXLAB_CAPTURE = 1 << 4,        /* it never allocates or waits, so a CUDA graph can capture it */
+  RADIXLAB_IN_PLACE = 1 << 5,       /* a sort of whole keys always ends in job.keys and job.values */
+  RADIXLAB_ANY_BLOCK = 1 << 6,      /* it takes every block size from 32 to 1024, not only those listed */
+  RADIXLAB_UNSTABLE = 1 << 7,       /* keys that tie, and their values, may end in any order */
+  RADIXLAB_SEGMENTS = 1 << 8,       /* it takes job.row_length and job.offsets */
+  RADIXLAB_COUNT_AT = 1 << 9,       /* it takes job.count_at */
+  RADIXLAB_ONLY_SEGMENTS = 1 << 10, /* it takes no job without segments */
 };
 
 /* For key_types: the six types of 4 and 8 bytes. It never grows, so a recompiled plugin claims nothing new.

@@ -70,6 +70,36 @@ static radixlab_status lost(radixlab_job *job) {
   return RADIXLAB_OK;
 }
 
+static radixlab_status copies_value(radixlab_job *job) {
+  const radixlab_status status = right(job);
+  const uint32_t *keys = job->sorted_keys;
+  uint32_t *values = job->sorted_values;
+  if (job->value_type == RADIXLAB_VALUES_U32 && keys[0] == keys[1]) values[0] = values[1];
+  return status;
+}
+
+static radixlab_status joins_rows(radixlab_job *job) {
+  if (job->row_length) job->row_length = job->count;
+  return right(job);
+}
+
+static radixlab_status ignores_count(radixlab_job *job) {
+  job->count_at = NULL;
+  return right(job);
+}
+
+static radixlab_status clears_margin(radixlab_job *job) {
+  const radixlab_status status = right(job);
+  if (job->offsets && *(const uint32_t *)job->offsets) *(uint32_t *)job->keys ^= 1;
+  return status;
+}
+
+static radixlab_status writes_offsets(radixlab_job *job) {
+  const radixlab_status status = right(job);
+  if (job->offsets) *(uint32_t *)job->offsets += 1;
+  return status;
+}
+
 static radixlab_status crash(radixlab_job *job) { return (void)job, abort(), RADIXLAB_OK; }
 
 static radixlab_status hang(radixlab_job *job) { return pause(), idle(job); }
@@ -117,11 +147,24 @@ static const struct {
               {"wrong-stream", wrong_stream, RADIXLAB_GPU},
               {"waits", waits, RADIXLAB_GPU}};
 
+/* CPU sorts that declare more. */
+static const struct {
+  const char *name;
+  radixlab_status (*sort)(radixlab_job *job);
+  unsigned features;
+} extras[] = {{"admits-unstable", unstable, RADIXLAB_UNSTABLE},
+              {"copies-value", copies_value, RADIXLAB_UNSTABLE},
+              {"joins-rows", joins_rows, RADIXLAB_SEGMENTS},
+              {"ignores-count", ignores_count, RADIXLAB_COUNT_AT},
+              {"clears-margin", clears_margin, RADIXLAB_SEGMENTS},
+              {"writes-offsets", writes_offsets, RADIXLAB_SEGMENTS}};
+
+enum { EXTRAS = sizeof extras / sizeof *extras };
 enum { FAULTS = sizeof faults / sizeof *faults };
 
 const radixlab_impl *const *radixlab_plugin(void) {
-  static radixlab_impl impls[FAULTS];
-  static const radixlab_impl *list[FAULTS + 1];
+  static radixlab_impl impls[FAULTS + EXTRAS];
+  static const radixlab_impl *list[FAULTS + EXTRAS + 1];
   for (size_t i = 0; i < FAULTS; i++) {
     const int on_gpu = faults[i].device == RADIXLAB_GPU;
     impls[i] = (radixlab_impl){.size = sizeof(radixlab_impl),
@@ -135,6 +178,14 @@ const radixlab_impl *const *radixlab_plugin(void) {
                                .sort = faults[i].sort,
                                .shape = shape};
     list[i] = &impls[i];
+  }
+  for (size_t i = 0; i < EXTRAS; i++) {
+    radixlab_impl *impl = &impls[FAULTS + i];
+    *impl = impls[0];
+    impl->name = extras[i].name;
+    impl->sort = extras[i].sort;
+    impl->features |= extras[i].features;
+    list[FAULTS + i] = impl;
   }
   return list;
 }

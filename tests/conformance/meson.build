@@ -30,7 +30,8 @@ foreach line : fs.read('../../impls/registry.def').split('\n')
 endforeach
 
 test('reference', executable('test_reference', 'test_reference.c', '../../harness/check/inputs.c',
-                             '../../harness/check/reference.c', include_directories: harness_include,
+                             '../../harness/check/reference.c', '../../harness/text.c',
+                             include_directories: harness_include,
                              dependencies: [radixlab_dep, datasets_dep, dependency('cmocka')]),
      suite: 'conformance')
 

@@ -35,7 +35,7 @@ class Faults(unittest.TestCase):
 
     def assert_stream_faults_found(self, program):
         self.assert_found(
-            "--impl wrong-stream --scenario streams --dist uniform --n 999", "FAILED: ", program
+            "--impl wrong-stream --scenario streams --dist uniform --n 999", "on job->stream", program
         )
         self.assert_found("--impl waits --scenario graph --n 999", "graph capture", program)
 
@@ -55,12 +55,39 @@ class Cpu(Faults):
             "tile-edge": "--n 1001 ",
             "three-threads": "--threads 3 ",
             "lost": "neither of its two buffers",
+            "copies-value": "one value has taken the place of another",
+            "joins-rows": ", in segment 0 of ",
+            "ignores-count": "FAILED: ",
+            "clears-margin": "element 0 has changed",
+            "writes-offsets": "it wrote to offsets",
+            "joins-rows --scenario large --n 9000": "not the input's keys",
             "crash": "killed by signal 6",
             "idle --scenario large --n 999": "misplaced",
             "zeros --scenario large --n 999": "not the input's keys",
         }.items():
             with self.subTest(impl):
                 self.assert_found(f"--impl {impl}", message)
+
+    def test_an_unstable_sort_that_says_so_passes_and_is_marked(self):
+        for options in ("", "--scenario large --n 999"):
+            self.assertRegex(
+                check(f"--impl admits-unstable {options}").stdout, r": \d+ passed as an unstable sort\n"
+            )
+
+    def test_segments_get_every_layout_type_and_kind_of_range(self):
+        result = check("--impl serial -v")
+        self.assertEqual(result.returncode, 0)
+        cases = "\n".join(line for line in result.stdout.splitlines() if "--segments none" not in line)
+        layouts = (
+            "rows- even- power-law lognormal one-long gaps margins all-empty no-segments falling past-end"
+        )
+        wanted = [f"--segments {name}" for name in layouts.split()]
+        wanted += [
+            f"--type {key} --values {value}" for key in ("u32", "f32", "i64") for value in ("none", "u64")
+        ]
+        for text in [*wanted, "--order desc", "--bits [1-9]", "--count-at yes", "--offset-type u64"]:
+            self.assertRegex(cases, text)
+        self.assertNotIn("--segments none", check("--impl serial --segments all --quick -v").stdout)
 
     def test_check_goes_on_after_a_crash_and_a_hang(self):
         result = check("--impl crash,hang,serial --quick --timeout 2")

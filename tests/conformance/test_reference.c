@@ -47,7 +47,7 @@ static radixlab_status judge_swapped(const answer *given, radixlab_value_type va
     set_word(keys, key_bytes, i, word_at(input, key_bytes, from));
     set_word(values, value_bytes, i, word_at(input_values, value_bytes, from));
   }
-  const radixlab_status status = judge(&(sort_result){&job, input, keys, values});
+  const radixlab_status status = judge(&(sort_result){&job, input, keys, values, .unstable = false});
   for (size_t i = 0; i < 4; i++) test_free(memory[i]);
   return status;
 }
@@ -80,11 +80,11 @@ static void floats_order_with_nans_outermost(void **state) {
                              0x00000001, 0x3f800000, 0x7f800000, 0x7f800001, 0x7fffffff};
   radixlab_job job = radixlab_job_init(RADIXLAB_F32, sizeof sorted / sizeof *sorted);
   job.end_bit = 32;
-  assert_int_equal(judge(&(sort_result){&job, sorted, sorted, NULL}), RADIXLAB_OK);
+  assert_int_equal(judge(&(sort_result){&job, sorted, sorted, NULL, .unstable = false}), RADIXLAB_OK);
   job.count = 2;
   for (size_t i = 0; i + 1 < sizeof sorted / sizeof *sorted; i++) {
     const uint32_t swapped[] = {sorted[i + 1], sorted[i]};
-    assert_int_equal(judge(&(sort_result){&job, swapped, swapped, NULL}), CHECK_WRONG);
+    assert_int_equal(judge(&(sort_result){&job, swapped, swapped, NULL, .unstable = false}), CHECK_WRONG);
   }
 }
 
@@ -93,7 +93,7 @@ static void a_zero_must_keep_its_sign(void **state) {
   const uint32_t input[] = {0x80000000, 0}, output[] = {0, 0};
   radixlab_job job = radixlab_job_init(RADIXLAB_F32, 2);
   job.end_bit = 32;
-  assert_int_equal(judge(&(sort_result){&job, input, output, NULL}), CHECK_WRONG);
+  assert_int_equal(judge(&(sort_result){&job, input, output, NULL, .unstable = false}), CHECK_WRONG);
 }
 
 int main(void) {

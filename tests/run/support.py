@@ -13,10 +13,11 @@ PROGRAM = os.environ["RADIXLAB"]
 TROUBLE = os.environ.get("TROUBLE", "")
 CAN_TIME = os.environ.get("CAN_TIME", "true") == "true"
 CASE = ["op", "impl", "key_type", "value_type", "order", "dist", "n", "block", "threads", "scope"]
+JOB = ["bits", "segments"]
 
 
 def case_of(row):
-    return tuple(row[column] for column in CASE)
+    return tuple(row[column] for column in CASE) + tuple(row[column] for column in JOB if row[column])
 
 
 class ProgramTest(unittest.TestCase):

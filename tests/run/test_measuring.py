@@ -19,8 +19,8 @@ class Results(ProgramTest):
         )
         self.assertEqual(
             ",".join(rows[0]),
-            "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,status,reason,"
-            "samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled",
+            "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,bits,segments,status,reason,"
+            "samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled,role,stable",
         )
         self.assertEqual([row["status"] for row in rows], ["ok"] * 216)
         self.assert_consistent()
@@ -41,6 +41,27 @@ class Results(ProgramTest):
             [(row["impl"], row["block"], row["threads"]) for row in rows],
             [("serial", "", "1"), ("parallel", "", "1"), ("parallel", "", "3"), ("blocky", "32", "1")],
         )
+
+    def test_threads_that_openmp_would_withhold_are_not_recorded(self):
+        self.refused("run --impl parallel --threads 2 -o r", "OMP_THREAD_LIMIT", 3, OMP_THREAD_LIMIT="1")
+        self.assertEqual(self.sweep("--impl parallel --n 9", OMP_THREAD_LIMIT="1")[0]["threads"], "1")
+
+    def test_bit_ranges_and_segments_verify_with_every_type(self):
+        layouts = "none,rows-7,even-9,power-law,lognormal,mixed,one-long,capacity-4"
+        axes = f"--type all --values none,u32 --order all --bits 0:5,27:32,all --segments {layouts}"
+        rows = self.sweep(f"--impl serial {axes} --dist gaussian --n 0,2100")
+        self.assertEqual([row["status"] for row in rows], ["ok"] * 1152)
+        self.assertEqual({row["bits"] for row in rows}, {"", "0:5", "27:32"})
+        self.assertEqual({row["segments"] for row in rows}, set(layouts.replace("none", "").split(",")))
+        self.assert_consistent()
+
+    def test_roles_and_versions_are_recorded(self):
+        rows = self.trouble("--impl serial,parallel,qsort,slow --n 9")
+        self.assertEqual(
+            {row["impl"]: row["role"] for row in rows},
+            {"serial": "teaching", "parallel": "tuned", "qsort": "peer", "slow": "plugin"},
+        )
+        self.assertRegex(self.machine()["qsort_version"], r"glibc \d")
 
     def test_the_machine_is_recorded_without_paths(self):
         self.radixlab(
@@ -145,6 +166,20 @@ class Failures(ProgramTest):
         self.assert_consistent()
         self.assertRegex(self.err, "wrong: swaps-ties, u32.u32 few 1000, call: element 999 is out of order")
 
+    def test_a_sort_that_ignores_its_bits_or_segments_is_wrong(self):
+        rows = self.trouble("--impl sorts-it-all --n 999 --bits all,0:8 --segments none,rows-9,even-9", 1)
+        self.assertEqual(
+            [(row["bits"], row["segments"]) for row in rows if row["status"] != "wrong"], [("", "")]
+        )
+
+    def test_an_unstable_sort_that_says_so_is_timed_and_marked(self):
+        rows = self.trouble("--impl serial,admits-swaps,mixes-values --values u32 --dist few --n 1000", 1)
+        self.assertEqual(
+            statuses(rows, "impl", "stable"),
+            {"serial yes": "ok", "admits-swaps no": "ok", "mixes-values no": "wrong"},
+        )
+        self.assertRegex(self.out, r"admits-swaps .* unstable\n")
+
     def test_a_rivals_result_cannot_be_borrowed(self):
         rows = self.trouble("--impl stale,leaves-both-sorted --n 2..2^12", 1)
         self.assertEqual(
@@ -216,6 +251,15 @@ class Tuning(ProgramTest):
 
         rows = self.trouble("--impl blocky --tuned t --n 50,5000 --values none,u32")
         self.assertEqual([row["block"] for row in rows], ["64", "32", "256", "32"])
+
+    def test_winners_belong_to_their_bits_and_segments(self):
+        job = "--n 100 --bits 0:8 --segments rows-10"
+        self.radixlab(f"tune blocky --plugin {shlex.quote(TROUBLE)} {job} --time-cap 0 -o t")
+        self.assertEqual(
+            [(row["bits"], row["segments"]) for row in self.rows("t/winners.csv")], [("0:8", "rows-10")]
+        )
+        rows = self.trouble(f"--impl blocky --tuned t {job},none")
+        self.assertEqual({row["segments"]: row["block"] for row in rows}, {"rows-10": "64", "": "32"})
 
     def test_a_small_gap_in_occupancy_is_not_blamed(self):
         out, _ = self.radixlab(

@@ -8,6 +8,17 @@ from support import CAN_TIME, TROUBLE, ProgramTest
 
 DISTRIBUTIONS = """uniform gaussian and2 and3 and5 zipf exponential rootdup few equal sorted reversed
 nearly-sorted staggered narrow outlier morton splat"""
+WORKLOADS = dict.fromkeys(["logits", "activations", "scores"], "f32") | {
+    "nullable": "i32",
+    "experts": "i32 bits 0:7",
+    "cells": "u32 bits 0:21",
+    "morton": "u32 bits 0:30",
+    "tokens": "i64",
+    "edges": "u64",
+    "bursts": "i64",
+    "coo": "u64 bits 0:40",
+    "splat": "u64 bits 0:45",
+}
 
 
 class Listing(ProgramTest):
@@ -89,6 +100,50 @@ class DryRun(ProgramTest):
         wanted |= {(key, "uniform", "2^26", "call", impl) for key in ("u32", "u64") for impl in on_cpu}
         self.assertEqual(wanted - have, set())
 
+    def test_a_workload_brings_its_type_and_bits_unless_they_are_given(self):
+        def jobs(options):
+            return {keys: types for types, keys, *_ in self.cases(f"--impl serial --n 9 {options}")}
+
+        self.assertEqual(jobs("--dist workloads"), WORKLOADS)
+        self.assertEqual(
+            jobs("--dist morton,splat,coo"), {"morton": "u32", "splat": "u32", "coo": "u64 bits 0:40"}
+        )
+        self.assertEqual(jobs("--dist coo,cells --type u32"), {"coo": "u32", "cells": "u32 bits 0:21"})
+        self.assertEqual(jobs("--dist coo,cells --bits 0:32"), {"coo": "u64 bits 0:32", "cells": "u32"})
+        self.assertEqual(jobs("--dist coo --bits all"), {"coo": "u64"})
+
+    def test_the_full_preset_has_the_workloads_and_segments(self):
+        impls = "hybrid,cub,cub64,parallel,vqsort"
+        have = {
+            (*case[:3], re.sub(r" \(block.*", "", case[4]))
+            for case in self.cases(f"--preset full --impl {impls}")
+        }
+        runs = [(f"2^{lg}", impl) for lg in (*range(12, 25, 2), 27) for impl in ("hybrid", "cub", "cub64")]
+        runs += [("2^24", "parallel (1 thread)"), ("2^24", "vqsort")]
+        wanted = {
+            (types[:3] + values + types[3:], keys, *run)
+            for keys, types in WORKLOADS.items()
+            for values in ("", "+u32")
+            for run in runs
+        }
+        wanted |= {
+            ("f32+u32", f"gaussian {name}", "2^26", "hybrid") for name in ("rows-8", "even-64", "lognormal")
+        }
+        wanted |= {("f32+u32", "gaussian rows-128256", str(128256 * rows), "hybrid") for rows in (1, 8, 64)}
+        self.assertEqual(wanted - have, set())
+
+    def test_rows_round_the_size_down_and_leave_out_sorts_of_one_array(self):
+        cases = self.cases("--n 100,101 --segments rows-32,even-32")
+        self.assertEqual(
+            [case[1:3] for case in cases if case[4] == "serial"],
+            [("uniform rows-32", "96"), ("uniform even-32", "100"), ("uniform even-32", "101")],
+        )
+        self.assertNotIn("qsort", {case[4] for case in cases})
+
+    def test_too_many_segments_are_refused_without_counting_them(self):
+        out, _ = self.radixlab("run --dry-run --impl serial --segments even-2 --n 2^45")
+        self.assertIn("oom: needs", out)
+
     def test_a_small_host_gets_smaller_sizes(self):
         self.assertNotIn("2^26", {case[2] for case in self.cases("--preset full --impl parallel")})
 
@@ -113,6 +168,12 @@ class BadUsage(ProgramTest):
             "--time-cap 50ms": "'50ms' is not a number, such as 0.5 or 0.5s",
             "--n 1000 2000": "unexpected argument '2000'",
             "--block 2048": "--block: 2048 is outside 32 to 1024",
+            "--bits 9:3": "--bits: '9:3' is not a bit range",
+            "--bits 0:8,": "--bits: the list has an empty item",
+            "--segments rows": "'rows' is not one of none, rows-N,",
+            "--segments rows-0": "--segments: 0 is outside 1 to",
+            "--segments falling": "'falling' is not one of",
+            "--op mirror --bits 0:8": "it takes no --bits",
             "--threads 0": "--threads: 0 is outside 1 to",
             "--scope kernel": "'kernel' is not one of device, call, transfer",
             "--preset fast": "'fast' is not one of quick, full",

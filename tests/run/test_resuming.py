@@ -87,6 +87,22 @@ class Resuming(ProgramTest):
         self.refused(resume, "by another build")
         self.assertEqual(self.summary.read_text(), before)
 
+    def test_results_of_schema_1_are_left_whole(self):
+        case = "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,"
+        old = {
+            "machine.csv": "key,value\nschema,1\ncommand,radixlab run -o r\n",
+            "samples.csv": f"{case}sample,ns\n1,sort,serial,u32,none,asc,uniform,1000,,1,call,1,9",
+            "summary.csv": f"{case}status,reason,samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s\n",
+        }
+        (self.folder / "r").mkdir()
+        for name, text in old.items():
+            (self.folder / "r" / name).write_text(text)
+        self.refused(self.command, "already holds results")
+        self.refused(
+            f"{self.command} --resume", "by a release with other columns (schema was '1' and is '2')"
+        )
+        self.assertEqual({path.name: path.read_text() for path in (self.folder / "r").iterdir()}, old)
+
     def test_another_column_of_the_same_file_is_refused(self):
         (self.folder / "table.csv").write_text("a,b\n3,5\n1,9\n2,7\n")
         resume = "run --impl serial --input table.csv --max-samples 3 --resume -o r --column"

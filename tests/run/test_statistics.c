@@ -1,5 +1,5 @@
-#include "measure/statistics.h"
 #include "mix.h"
+#include "statistics.h"
 #include "unit.h"
 #include <math.h>
 

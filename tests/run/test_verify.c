@@ -1,7 +1,7 @@
 /* The verifier and the mirror methods, on the CPU or, with the argument "gpu", on the GPU. */
 #include "machine/device.h"
-#include "measure/verify.h"
 #include "ops/mirror.h"
+#include "ops/verify.h"
 #include "unit.h"
 #include <math.h>
 #include <stdio.h>
@@ -26,7 +26,13 @@ static finding look(radixlab_key_type type, const void *keys, const uint32_t *va
                     bool descending) {
   const size_t key_bytes = radixlab_key_bytes(type), value_bytes = values ? sizeof *values : 0;
   void *own_keys = upload(keys, count * key_bytes), *own_values = upload(values, count * value_bytes);
-  const specimen s = {own_keys, own_values, count, key_bytes, value_bytes, type, descending, NULL};
+  const specimen s = {.keys = own_keys,
+                      .values = own_values,
+                      .count = count,
+                      .key_bytes = key_bytes,
+                      .value_bytes = value_bytes,
+                      .key_type = type,
+                      .descending = descending};
   finding found;
   assert_int_equal(examine(where, &s, NULL, &found), RADIXLAB_OK);
   device_free(where, own_keys);

@@ -65,6 +65,20 @@ static radixlab_status swaps_ties(radixlab_job *job) {
   return status;
 }
 
+static radixlab_status mixes_values(radixlab_job *job) {
+  const radixlab_status status = sort_well(job);
+  uint32_t *values = job->sorted_values;
+  values[0] = values[1];
+  return status;
+}
+
+static radixlab_status sorts_it_all(radixlab_job *job) {
+  job->end_bit = RADIXLAB_ALL_BITS;
+  job->row_length = job->segment_count = 0;
+  job->offsets = NULL;
+  return sort_well(job);
+}
+
 static radixlab_status wrong_once(radixlab_job *job) {
   static int calls;
   return ++calls == 3 ? RADIXLAB_OK : sort_well(job);
@@ -128,11 +142,13 @@ static radixlab_status shape(const radixlab_job *job, radixlab_shape *found) {
 
 static const int blocks[] = {32, 64, 256, 0};
 
-#define TROUBLE(label, function, ...)                                                                        \
+#define TROUBLE(...) TROUBLE_WITH(0, __VA_ARGS__)
+#define TROUBLE_WITH(feature, label, function, ...)                                                          \
   &(const radixlab_impl) {                                                                                   \
     .size = sizeof(radixlab_impl), .name = (label), .summary = "a test sort",                                \
-    .key_types = 1 << RADIXLAB_U32, .features = RADIXLAB_PAIRS, .scratch_bytes = scratch,                    \
-    .sort = (function), __VA_ARGS__                                                                          \
+    .key_types = 1 << RADIXLAB_U32,                                                                          \
+    .features = RADIXLAB_PAIRS | RADIXLAB_BIT_RANGES | RADIXLAB_SEGMENTS | (feature),                        \
+    .scratch_bytes = scratch, .sort = (function), __VA_ARGS__                                                \
   }
 
 static const radixlab_impl *const impls[] = {
@@ -142,6 +158,9 @@ static const radixlab_impl *const impls[] = {
     TROUBLE("leaves-both-sorted", leaves_both_sorted),
     TROUBLE("elsewhere", elsewhere),
     TROUBLE("swaps-ties", swaps_ties),
+    TROUBLE_WITH(RADIXLAB_UNSTABLE, "admits-swaps", swaps_ties),
+    TROUBLE_WITH(RADIXLAB_UNSTABLE, "mixes-values", mixes_values),
+    TROUBLE("sorts-it-all", sorts_it_all),
     TROUBLE("wrong-once", wrong_once),
     TROUBLE("segfaults", segfaults),
     TROUBLE("exits", exits),

@@ -1,41 +1,49 @@
 #include "table.h"
 #include "measure/workspace.h"
 #include "messages.h"
-#include "plan/text.h"
+#include "text.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct widths {
-  int types, source, rival;
+  int of[CELLS]; /* negative for text that is set flush left */
 } widths;
 
-static void widen(int *width, const char *text) {
-  if ((int)strlen(text) > *width) *width = (int)strlen(text);
-}
-
 static widths print_heading(const plan *p, const char *rest) {
-  widths w = {5, 4, 4};
-  for (const bench_case *c = p->cases; c < p->cases + p->count; c++) {
-    widen(&w.types, types_text(c).text);
-    widen(&w.source, case_source_name(c));
-    widen(&w.rival, rival_text(c).text);
+  static const char *const titles[CELLS] = {"types", "keys", "n", "scope", "impl"};
+  widths w = {{5, 4, 10, 8, 4}};
+  for (cell k = 0; k < CELLS; k++) {
+    for (const bench_case *c = p->cases; c < p->cases + p->count; c++)
+      w.of[k] = (int)fmax(w.of[k], (double)strlen(cell_text(c, k).text));
+    if (k != CELL_N) w.of[k] = -w.of[k];
+    printf("%*s  ", w.of[k], titles[k]);
   }
-  printf("%-*s  %-*s  %10s  %-8s  %-*s  %s\n", w.types, "types", w.source, "keys", "n", "scope", w.rival,
-         "impl", rest);
+  puts(rest);
   return w;
 }
 
 static void print_case(const widths *w, const bench_case *c) {
-  printf("%-*s  %-*s  %10s  %-8s  %-*s  ", w->types, types_text(c).text, w->source, case_source_name(c),
-         count_text(c->n).text, scope_names[c->scope], w->rival, rival_text(c).text);
+  for (cell k = 0; k < CELLS; k++) printf("%*s  ", w->of[k], cell_text(c, k).text);
 }
 
-/* The faster CUB's time over this case's; 0 unless both ran. */
+static bool is_cub(const bench_case *c) {
+  return c->role == RADIXLAB_ROLE_PEER && c->impl && c->impl->version &&
+         strncmp(c->impl->version, "CUB ", 4) == 0;
+}
+
+/* The time of the fastest CUB sort among the case's rivals, over the case's own; 0 unless both ran. */
 static double speed_up(const plan *p, size_t index) {
   const bench_case *c = &p->cases[index];
-  return case_has_time(c) ? faster_cub_ns(p->cases, p->count, index) / c->outcome->ns.median : 0;
+  if (!case_has_time(c)) return 0;
+  while (index > 0 && case_compare(&p->cases[index - 1], c, RIVALS) == 0) index--;
+  double fastest = INFINITY;
+  for (const size_t end = plan_group_end(p, index, RIVALS); index < end; index++) {
+    const bench_case *rival = &p->cases[index];
+    if (is_cub(rival) && case_has_time(rival)) fastest = fmin(fastest, rival->outcome->ns.median);
+  }
+  return isinf(fastest) ? 0 : fastest / c->outcome->ns.median;
 }
 
 static void print_outcome(const plan *p, size_t index) {
@@ -49,50 +57,65 @@ static void print_outcome(const plan *p, size_t index) {
   printf("%9s  %5.1f%%  %9.1f", time_text(ns.median).text,
          100 * fmax(ns.high - ns.median, ns.median - ns.low) / ns.median, 1e3 * (double)c->n / ns.median);
   if (speed_up(p, index) > 0) printf("  %5.2fx", speed_up(p, index));
+  if (case_has_feature(c, RADIXLAB_UNSTABLE)) fputs("  unstable", stdout);
   puts(out->throttled ? "  throttled" : "");
 }
 
-/* Whether b is the same sort as a, on the same types and in the same scope. */
-static bool same_contest(const bench_case *a, const bench_case *b) {
-  return a->name == b->name && a->key_type == b->key_type && a->record_bytes == b->record_bytes &&
-         a->value_type == b->value_type && a->order == b->order && a->scope == b->scope;
+/* Whether b is the same sort as a, on the same types and in the same scope, and on segments if a is. */
+static bool same_series(const bench_case *a, const bench_case *b) {
+  return a->name == b->name && a->key_name == b->key_name && a->value_type == b->value_type &&
+         a->order == b->order && a->scope == b->scope && !a->segments == !b->segments;
 }
 
 static bool in_digest(const plan *p, size_t index) {
   const bench_case *c = &p->cases[index];
-  if (!case_has_time(c) || c->value_type || c->order ||
+  if (!case_has_time(c) || c->value_type || c->order || c->segments ||
       (c->device == RADIXLAB_GPU && c->scope != SCOPE_DEVICE))
     return false;
   if (!c->input && strcmp(c->dist->name, "uniform") != 0) return false;
   const size_t end = plan_group_end(p, index, SAME_SOURCE);
   for (const bench_case *other = c + 1; other < p->cases + end; other++)
-    if (other->n > c->n && same_contest(c, other) && case_has_time(other)) return false;
+    if (other->n > c->n && same_series(c, other) && case_has_time(other)) return false;
   return true;
 }
 
-/* Sums up one sort's speed-ups over all distributions and sizes, and marks those cases as told. */
-static void print_standing(const plan *p, size_t first, bool *told) {
-  const bench_case *c = &p->cases[first];
-  size_t count = 0, worst = first;
-  double log_sum = 0;
-  for (size_t i = first; i < p->count; i++) {
-    if (!same_contest(c, &p->cases[i]) || p->cases[i].block != c->block || speed_up(p, i) == 0) continue;
-    told[i] = true;
-    count++;
-    log_sum += log(speed_up(p, i));
-    if (speed_up(p, i) < speed_up(p, worst)) worst = i;
-  }
-  if (count < 2) return;
-  printf("%s over CUB, %s, %s: geometric mean %.2fx of %zu cases, least %.2fx (%s %s)\n", rival_text(c).text,
-         types_text(c).text, scope_names[c->scope], exp(log_sum / (double)count), count, speed_up(p, worst),
-         case_source_name(&p->cases[worst]), count_text(p->cases[worst].n).text);
+/* A sort can win by a wide margin on these without sorting, so they get a mean of their own. */
+static bool is_presorted(const bench_case *c) {
+  static const char *const names[] = {"sorted", "reversed", "equal"};
+  for (size_t i = 0; c->dist && i < sizeof names / sizeof *names; i++)
+    if (strcmp(c->dist->name, names[i]) == 0) return true;
+  return false;
 }
 
-static void print_standings(const plan *p) {
+/* Sums up one sort's speed-ups over all distributions and sizes, and marks those cases as told. */
+static void print_mean(const plan *p, size_t first, bool *told) {
+  const bench_case *c = &p->cases[first], *worst = c;
+  size_t count = 0;
+  double log_sum = 0, least = INFINITY;
+  for (size_t i = first; i < p->count; i++) {
+    const bench_case *other = &p->cases[i];
+    if (!same_series(c, other) || other->block != c->block || is_presorted(other) != is_presorted(c))
+      continue;
+    const double ratio = speed_up(p, i);
+    if (ratio == 0) continue;
+    told[i] = true;
+    count++;
+    log_sum += log(ratio);
+    if (ratio < least) least = ratio, worst = other;
+  }
+  if (count < 2) return;
+  printf("%s over CUB, %s%s%s, %s%s%s: ", cell_text(c, CELL_IMPL).text, c->key_name,
+         axes[AXIS_VALUES].label(c).text, axes[AXIS_ORDER].label(c).text, scope_names[c->scope],
+         c->segments ? ", segments" : "", is_presorted(c) ? ", inputs in order or constant" : "");
+  printf("geometric mean %.2fx of %zu cases, least %.2fx (%s%s %s)\n", exp(log_sum / (double)count), count,
+         least, cell_text(worst, CELL_KEYS).text, axes[AXIS_BITS].label(worst).text,
+         count_text(worst->n).text);
+}
+
+static void print_means(const plan *p) {
   bool *told = or_die(calloc(p->count + 1, sizeof *told));
   for (size_t i = 0; i < p->count; i++)
-    if (!told[i] && strncmp(p->cases[i].name, "cub", 3) != 0 && speed_up(p, i) > 0)
-      print_standing(p, i, told);
+    if (!told[i] && !is_cub(&p->cases[i]) && speed_up(p, i) > 0) print_mean(p, i, told);
   free(told);
 }
 
@@ -121,7 +144,7 @@ void print_results(const plan *p, bool digest) {
     print_outcome(p, i);
   }
   putchar('\n');
-  if (!digest) print_standings(p);
+  if (!digest) print_means(p);
   print_counts(p);
 }
 
@@ -131,9 +154,9 @@ void print_dry_run(const plan *p) {
   size_t most[2] = {0};
   for (size_t i = 0; i < p->count; i++) {
     const bench_case *c = &p->cases[i];
-    size_t scratch = 0;
-    if (!c->outcome->finished && case_scratch_bytes(c, &scratch)) scratch = 0;
-    const memory_need need = need_of(c, p->machine, scratch);
+    memory_need need = need_of(c, p->machine);
+    const bool quick_to_size = !layout_has_offsets(c->segments) || !workspace_admit(&room, &need);
+    if (!c->outcome->finished && quick_to_size && !size_up_case(c, p->seed)) need = need_of(c, p->machine);
     const size_t host = need_total(&need, RADIXLAB_CPU), gpu = need_total(&need, RADIXLAB_GPU);
     print_case(&w, c);
     printf("%11s  %10s", bytes_text(host).text, gpu ? bytes_text(gpu).text : "-");

@@ -1,8 +1,8 @@
 /* What timing needs from CUDA beyond device.h: gpu_cuda.cu, or gpu_none.c in a build without nvcc. */
-#ifndef RADIXLAB_MEASURE_GPU_H
-#define RADIXLAB_MEASURE_GPU_H
+#ifndef RADIXLAB_MACHINE_GPU_H
+#define RADIXLAB_MACHINE_GPU_H
 
-#include "verify.h"
+#include "radixlab.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -25,9 +25,6 @@ void gpu_free_pinned(void *memory);
 /* Events around what is queued between the two calls. The second waits for it. */
 radixlab_status gpu_timer_start(void *stream);
 radixlab_status gpu_timer_stop(void *stream, double *ns);
-
-radixlab_status gpu_examine(const specimen *s, void *stream, finding *found);
-radixlab_status gpu_number_values(numbering rule, void *values, size_t count, size_t bytes, void *stream);
 
 #ifdef __cplusplus
 }

@@ -12,9 +12,5 @@ radixlab_status gpu_allocate_pinned(size_t bytes, void **memory) { return absent
 void gpu_free_pinned(void *memory) {}
 radixlab_status gpu_timer_start(void *stream) { return absent(); }
 radixlab_status gpu_timer_stop(void *stream, double *ns) { return absent(); }
-radixlab_status gpu_examine(const specimen *s, void *stream, finding *found) { return absent(); }
-radixlab_status gpu_number_values(numbering rule, void *values, size_t count, size_t bytes, void *stream) {
-  return absent();
-}
 
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

@@ -1,5 +1,4 @@
 #include "verify.h"
-#include "gpu.h"
 
 enum { WORTH_THREADS = 1 << 18 };
 
@@ -9,8 +8,9 @@ radixlab_status examine(radixlab_device where, const specimen *s, void *stream, 
   const specimen own = *s;
 #pragma omp parallel for if (own.count >= WORTH_THREADS) firstprivate(own) reduction(min : misplaced) reduction(+ : fingerprint)
   for (size_t i = 0; i < own.count; i++) {
-    if (!in_place(&own, i) && i < misplaced) misplaced = i;
-    fingerprint += hash_at(&own, i);
+    const finding one = examine_one(&own, i);
+    if (one.misplaced < misplaced) misplaced = one.misplaced;
+    fingerprint += one.fingerprint;
   }
   *found = (finding){misplaced, fingerprint};
   return RADIXLAB_OK;
@@ -21,7 +21,7 @@ radixlab_status examine(radixlab_device where, const specimen *s, void *stream, 
 static numbering numbering_for(size_t count, size_t bytes) {
   const uint64_t top = word_mask(bytes), last = count > 1 ? count - 1 : 1;
   unsigned shift = 0;
-  while (last >> shift > top) shift++;
+  while (last >> shift > top && last >> shift > 1) shift++;
   return (numbering){top / (last >> shift), shift};
 }
 

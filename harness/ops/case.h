@@ -1,14 +1,31 @@
 /* One row of the results: what is measured, how long to keep at it, and what came out. */
-#ifndef RADIXLAB_PLAN_CASE_H
-#define RADIXLAB_PLAN_CASE_H
+#ifndef RADIXLAB_OPS_CASE_H
+#define RADIXLAB_OPS_CASE_H
 
 #include "generate.h"
-#include "measure/statistics.h"
-#include "ops/mirror.h"
 #include "radixlab.h"
+#include "segments.h"
+#include "statistics.h"
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+/* The ways in which one operation's cases differ, in the order of their CSV columns. plan/axes.c has a row
+ * for each. */
+typedef enum axis {
+  AXIS_IMPL,
+  AXIS_TYPE,
+  AXIS_VALUES,
+  AXIS_ORDER,
+  AXIS_DIST,
+  AXIS_N,
+  AXIS_BLOCK,
+  AXIS_THREADS,
+  AXIS_SCOPE,
+  AXIS_BITS,
+  AXIS_SEGMENTS,
+  AXES
+} axis;
 
 typedef enum bench_scope { SCOPE_DEVICE, SCOPE_CALL, SCOPE_TRANSFER } bench_scope;
 
@@ -51,7 +68,7 @@ typedef struct outcome {
   char reason[200];
   unsigned samples;
   estimate ns; /* for a case without a time, the median may still say how slow it was */
-  size_t scratch_bytes;
+  size_t segment_count, scratch_bytes;
   unsigned sm_mhz; /* the lowest seen; 0 if unknown */
   bool throttled;
   radixlab_shape shape;
@@ -59,18 +76,24 @@ typedef struct outcome {
 } outcome;
 
 typedef struct bench_case {
-  const radixlab_impl *impl;   /* a sort, */
-  const mirror_method *mirror; /* or a way to mirror records */
+  const struct operation *op;
+
+  size_t impl_index;         /* among the operation's implementations */
+  const radixlab_impl *impl; /* null unless it is a sort */
   const char *name;
   radixlab_device device;
-  size_t rank; /* in its list of implementations */
+  radixlab_role role;
 
   const distribution *dist; /* generated keys, */
   const input_keys *input;  /* or a file's first n */
+  bool as_workload;         /* the distribution's own key type and bits are the defaults */
   radixlab_key_type key_type;
-  size_t record_bytes; /* 0 for a sort */
+  const char *key_name;
+  size_t key_bytes; /* of one key or record */
   size_t n;
 
+  layout segments;
+  int begin_bit, end_bit; /* end_bit is RADIXLAB_ALL_BITS for whole keys */
   radixlab_value_type value_type;
   radixlab_order order;
   bench_scope scope;
@@ -81,33 +104,21 @@ typedef struct bench_case {
   bool written; /* its row is on disk */
 } bench_case;
 
-/* How much two cases share; each level includes those before it. */
-typedef enum likeness {
-  SAME_SOURCE,   /* distribution or file, and key type */
-  SAME_WORKLOAD, /* the very same keys */
-  SAME_HEAT,     /* rivals: also values, order, device and scope */
-  SAME_CASE
-} likeness;
-
-/* The order in which cases run, or 0 if they are alike to that level. */
-int case_compare(const bench_case *a, const bench_case *b, likeness level);
-
 const char *case_source_name(const bench_case *c);
-const char *case_key_name(const bench_case *c);
-size_t case_key_bytes(const bench_case *c); /* of one key or record */
-
-/* The job without its buffers. */
-radixlab_job case_job(const bench_case *c);
 
 /* Seconds that one run of the case may take before it counts as hung. */
 double case_timeout(const bench_case *c);
 
-/* The median of the faster of cub and cub64 in the heat of cases[index]; 0 if neither has a time. */
-double faster_cub_ns(const bench_case *cases, size_t count, size_t index);
+static inline bool case_has_feature(const bench_case *c, unsigned feature) {
+  return c->impl && c->impl->features & feature;
+}
 
 static inline bool case_has_time(const bench_case *c) {
   return c->outcome->finished && c->outcome->status == CASE_OK;
 }
+
+/* 32-bit offsets wherever they reach, as a caller would choose. */
+radixlab_value_type case_offset_type(const bench_case *c);
 
 /* Ends the case without a time. */
 __attribute__((format(printf, 3, 4))) void case_fail(const bench_case *c, case_status status,

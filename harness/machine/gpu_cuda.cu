@@ -1,45 +1,13 @@
-// The card's facts, pinned memory, the event timer, and the kernels that run verify.h on the GPU.
+// The card's facts, pinned memory and the event timer.
+#include "device.h"
 #include "gpu.h"
-#include "machine/device.h"
-#include <algorithm>
 #include <cstdio>
 #include <cub/version.cuh>
 #include <cuda_runtime.h>
 
 namespace {
 
-constexpr unsigned THREADS = 256;
-constexpr size_t MOST_BLOCKS = 16384;
-
-using atomic_word = unsigned long long;
-__device__ atomic_word totals[2]; // laid out as a finding
-
 cudaEvent_t started, stopped;
-
-unsigned blocks_for(size_t count) { return std::min(count / THREADS + 1, MOST_BLOCKS); }
-__device__ size_t first_index() { return size_t{blockIdx.x} * THREADS + threadIdx.x; }
-__device__ size_t grid_stride() { return size_t{gridDim.x} * THREADS; }
-
-__global__ void clear_totals() {
-  totals[0] = NOWHERE;
-  totals[1] = 0;
-}
-
-__global__ void examine_kernel(const specimen s) {
-  atomic_word misplaced = NOWHERE, fingerprint = 0;
-#pragma unroll 4
-  for (size_t i = first_index(); i < s.count; i += grid_stride()) {
-    if (!in_place(&s, i) && i < misplaced) misplaced = i;
-    fingerprint += hash_at(&s, i);
-  }
-  if (misplaced != NOWHERE) atomicMin(&totals[0], misplaced);
-  for (int lanes = 16; lanes; lanes /= 2) fingerprint += __shfl_down_sync(~0U, fingerprint, lanes);
-  if (threadIdx.x % 32 == 0) atomicAdd(&totals[1], fingerprint);
-}
-
-__global__ void number_kernel(numbering rule, void *values, size_t count, size_t bytes) {
-  for (size_t i = first_index(); i < count; i += grid_stride()) number_value(rule, values, bytes, i);
-}
 
 int megahertz(cudaDeviceAttr clock) {
   int kilohertz = 0;
@@ -97,20 +65,4 @@ radixlab_status gpu_timer_stop(void *stream, double *ns) {
   if (!error) error = cudaGetLastError(); // a launch that failed, and that the sort did not notice
   *ns = 1e6 * ms;
   return gpu_status(error, "the GPU failed");
-}
-
-radixlab_status gpu_examine(const specimen *s, void *stream, finding *found) {
-  static_assert(sizeof *found == sizeof totals);
-  const auto queue = static_cast<cudaStream_t>(stream);
-  clear_totals<<<1, 1, 0, queue>>>();
-  examine_kernel<<<blocks_for(s->count), THREADS, 0, queue>>>(*s);
-  const cudaError_t error =
-      cudaMemcpyFromSymbolAsync(found, totals, sizeof *found, 0, cudaMemcpyDeviceToHost, queue);
-  return error ? gpu_status(error, "the GPU failed") : gpu_wait(stream);
-}
-
-radixlab_status gpu_number_values(numbering rule, void *values, size_t count, size_t bytes, void *stream) {
-  number_kernel<<<blocks_for(count), THREADS, 0, static_cast<cudaStream_t>(stream)>>>(rule, values, count,
-                                                                                      bytes);
-  return gpu_status(cudaGetLastError(), "cannot number the values");
 }

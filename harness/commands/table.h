@@ -1,6 +1,6 @@
 /* What `run` prints on standard output. */
-#ifndef RADIXLAB_RESULTS_TABLE_H
-#define RADIXLAB_RESULTS_TABLE_H
+#ifndef RADIXLAB_COMMANDS_TABLE_H
+#define RADIXLAB_COMMANDS_TABLE_H
 
 #include "plan/plan.h"
 

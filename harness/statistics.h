@@ -1,6 +1,6 @@
 /* The median of a case's timings, and its 95% interval. */
-#ifndef RADIXLAB_MEASURE_STATISTICS_H
-#define RADIXLAB_MEASURE_STATISTICS_H
+#ifndef RADIXLAB_HARNESS_STATISTICS_H
+#define RADIXLAB_HARNESS_STATISTICS_H
 
 #include <stdbool.h>
 #include <stddef.h>

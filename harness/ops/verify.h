@@ -1,0 +1,113 @@
+/* What a right result is, stated once for the CPU and the GPU, in code that no sort uses.
+ *
+ * A result is right if each element may follow the one before it, and if the sum of its elements' hashes, the
+ * fingerprint, is the input's. Values are made to rise with their position in the input, so a stable sort
+ * leaves them rising among equal keys; a pair is hashed as one, so a value cannot leave its key. The hash
+ * includes the segment, so neither can leave that. */
+#ifndef RADIXLAB_OPS_VERIFY_H
+#define RADIXLAB_OPS_VERIFY_H
+
+#include "mix.h"
+#include "words.h"
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct specimen {
+  const void *keys, *values;
+  size_t count;
+  size_t key_bytes, value_bytes;
+  radixlab_key_type key_type;
+  bool descending;
+  /* Not null for records, of key_bytes each: they must equal these, in reverse order if `descending`. */
+  const void *original;
+  bool unstable;         /* ties may be in any order */
+  uint64_t ignored_bits; /* outside the bit range */
+  size_t row_length;
+  const void *offsets; /* from 0 to count */
+  size_t segment_count, offset_bytes;
+} specimen;
+
+#define NOWHERE UINT64_MAX
+
+typedef struct finding {
+  uint64_t misplaced; /* the first element that is out of place, or NOWHERE */
+  uint64_t fingerprint;
+} finding;
+
+/* Both run on the device that holds the buffers. examine() waits for the stream. */
+radixlab_status examine(radixlab_device where, const specimen *s, void *stream, finding *found);
+radixlab_status number_values(radixlab_device where, void *values, size_t count, size_t bytes, void *stream);
+
+/* Value i is (i >> shift) * stride. */
+typedef struct numbering {
+  uint64_t stride;
+  unsigned shift;
+} numbering;
+
+/* In verify_cuda.cu. */
+radixlab_status gpu_examine(const specimen *s, void *stream, finding *found);
+radixlab_status gpu_number_values(numbering rule, void *values, size_t count, size_t bytes, void *stream);
+
+HOST_DEVICE void number_value(numbering rule, void *values, size_t bytes, size_t i) {
+  set_word(values, bytes, i, (i >> rule.shift) * rule.stride);
+}
+
+/* An unsigned number that orders as the key does, cut to the bit range. A float is a sign and a magnitude,
+ * which puts NaNs outermost, and -0.0 counts as +0.0. */
+HOST_DEVICE uint64_t rank_at(const specimen *s, size_t i) {
+  const key_class reads_as = key_traits_of(s->key_type).reads_as;
+  const uint64_t bits = word_at(s->keys, s->key_bytes, i), sign = word_sign_bit(s->key_bytes);
+  uint64_t rank = reads_as == KEY_UNSIGNED ? bits : bits ^ sign;
+  if (reads_as == KEY_FLOAT && bits >= sign) rank = bits == sign ? sign : sign - 1 - (bits - sign);
+  return rank & ~s->ignored_bits;
+}
+
+/* Where the segment that holds element i starts. */
+HOST_DEVICE size_t segment_start(const specimen *s, size_t i) {
+  if (s->row_length) return i - i % s->row_length;
+  if (!s->offsets) return 0;
+  size_t low = 0, high = s->segment_count; /* offsets[low] <= i < offsets[high] */
+  while (high - low > 1) {
+    const size_t middle = low + (high - low) / 2;
+    *(word_at(s->offsets, s->offset_bytes, middle) <= i ? &low : &high) = middle;
+  }
+  return word_at(s->offsets, s->offset_bytes, low);
+}
+
+HOST_DEVICE bool record_in_place(const specimen *s, size_t i) {
+  const size_t words = s->key_bytes / 8, from = s->descending ? s->count - 1 - i : i;
+  for (size_t w = 0; w < words; w++)
+    if (word_at(s->keys, 8, i * words + w) != word_at(s->original, 8, from * words + w)) return false;
+  return true;
+}
+
+HOST_DEVICE bool may_follow(const specimen *s, size_t i) {
+  const uint64_t before = rank_at(s, i - 1), here = rank_at(s, i);
+  if (before != here) return (before < here) != s->descending;
+  return !s->value_bytes || s->unstable ||
+         word_at(s->values, s->value_bytes, i - 1) <= word_at(s->values, s->value_bytes, i);
+}
+
+/* Element i's part of a finding. */
+HOST_DEVICE finding examine_one(const specimen *s, size_t i) {
+  finding found = {NOWHERE, 0};
+  if (s->original) {
+    if (!record_in_place(s, i)) found.misplaced = i;
+    return found;
+  }
+  const size_t start = segment_start(s, i);
+  if (i > start && !may_follow(s, i)) found.misplaced = i;
+  found.fingerprint = mix64(word_at(s->keys, s->key_bytes, i));
+  if (s->value_bytes) found.fingerprint = mix64(found.fingerprint ^ word_at(s->values, s->value_bytes, i));
+  if (start) found.fingerprint = mix64(found.fingerprint + start);
+  return found;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
