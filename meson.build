@@ -29,8 +29,9 @@ if get_option('program').disable_auto_if(meson.is_subproject()).allowed()
     cmocka = dependency('cmocka', not_found_message: 'Install libcmocka-dev, or configure with -Dtests=false')
     subdir('examples')
     subdir('tests')
-    add_test_setup('default', exclude_suites: ['large'], is_default: true)
-    add_test_setup('large')
+    add_test_setup('default', exclude_suites: ['large', 'slurm'], is_default: true)
+    add_test_setup('large', exclude_suites: ['slurm'])
+    add_test_setup('slurm')
   endif
 endif
 

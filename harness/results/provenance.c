@@ -114,6 +114,7 @@ void provenance_write(const provenance *run, FILE *to) {
   for (size_t i = 0; i < run->input_count; i++) put_input(to, &run->inputs[i], i);
   if (run->input_count && run->inputs->shuffled) put_count(to, "shuffled", 1);
   put_sum(to, "plan", plan_fingerprint(run->plan));
+  put_count(to, "cases", run->plan->count);
 }
 
 typedef struct lookup {

@@ -1,5 +1,6 @@
 """Finds results folders, and takes those of one machine and build together as one run."""
 
+import re
 import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -33,6 +34,7 @@ class Folder:
     path: Path
     facts: dict[str, str]
     copy_bytes_per_s: float | None
+    planned_cases: int
     rows: list[Row]
     winners: list[Winner]
 
@@ -54,8 +56,10 @@ class Run:
         return "; ".join(self.facts(key))
 
     def version(self, impl: str) -> str:
-        """Of a peer's library. All of CUB's sorts share one."""
-        return self.fact(f"{impl}_version") or (self.fact("cub_version") if impl.startswith("cub") else "")
+        """A peer's library and its version. Those of CUB's sorts are under one key, as a bare number."""
+        if re.match(r"cub(\d|-|$)", impl) and self.fact("cub_version"):
+            return f"CUB {self.fact('cub_version')}"
+        return self.fact(f"{impl}_version")
 
     @property
     def hardware(self) -> str:
@@ -114,6 +118,7 @@ def _read_folder(summary: Path) -> Folder:
     machine, winners = summary.with_name("machine.csv"), summary.with_name("winners.csv")
     records = read_records(machine, ("key", "value")) if machine.exists() else []
     rates = [record.number("value") for record in records if record.text("key") == "copy_bytes_per_s"]
+    planned = [record.count("value") or 0 for record in records if record.text("key") == "cases"]
     facts: dict[str, str] = {}
     for record in records:
         key, value = record.text("key"), record.text("value")
@@ -122,6 +127,7 @@ def _read_folder(summary: Path) -> Folder:
         path=summary.parent,
         facts=facts,
         copy_bytes_per_s=rates[0] if rates else None,
+        planned_cases=sum(planned),
         rows=rows,
         winners=_read_winners(winners) if winners.exists() else [],
     )
@@ -176,6 +182,11 @@ def _cautions(run: Run) -> Iterable[str]:
         yield "There is no machine.csv, so the machine and the build are unknown."
     if len(run.facts("seed")) > 1:
         yield f"The folders used different seeds: {listed(map(code, run.facts('seed')))}."
+    for folder in run.folders:
+        if len(folder.rows) < folder.planned_cases:
+            name = f"Shard {folder.facts['shard']}" if folder.facts.get("shard") else "The run"
+            cases = plural(folder.planned_cases, "case")
+            yield f"{name} has only {len(folder.rows):,} of its {cases}; {code('--resume')} does the rest."
     totals = Counter(shard.partition("/")[2] for shard in run.facts("shard"))
     for total, present in totals.items():
         if total.isdecimal() and present < int(total):

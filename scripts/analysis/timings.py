@@ -189,7 +189,8 @@ class Timings:
         ]
 
     def versioned(self, peer: Timing) -> str:
-        return marked(f"{code(peer.impl)} {self.run.version(peer.impl)}".rstrip(" "), stable=peer.stable)
+        notes = ", ".join(filter(None, (self.run.version(peer.impl), "" if peer.stable else "unstable")))
+        return code(peer.impl) + (f" ({notes})" if notes else "")
 
     def is_file(self, dist: str) -> bool:
         return dist in self._inputs or "." in dist

@@ -88,10 +88,10 @@ class FindingsTest(CommandTest):
             "| 4-byte | 2^12 | 14 | 2.00× | 0.500× | 8.00× | experts i32+u32 pairs, bits 0:7 |",
             "| 8-byte | 2^24 | 10 | 3.00× | 3.00× | 3.00× |",
             "| logits | f32 keys | 8.00× | 8.00× |",
-            "| parallel | vqsort 1.4.0 (unstable) | 2^24 | 1 thread | 7 | 1.50× | 1.50× |",
-            "and 1 CPU thread, parallel averages 1.50× the speed of vqsort 1.4.0 (unstable), and",
-            "| vqsort | CPU | peer | no | 1.4.0 |",
-            vqsort_version="1.4.0",
+            "| parallel | vqsort (Highway 1.4, unstable) | 2^24 | 1 thread | 7 | 1.50× | 1.50× |",
+            "and 1 CPU thread, parallel averages 1.50× the speed of vqsort (Highway 1.4, unstable), and",
+            "| vqsort | CPU | peer | no | Highway 1.4 |",
+            vqsort_version="Highway 1.4",
         )
 
     def test_the_headline_is_the_best_chart_that_the_run_allows(self):

@@ -127,6 +127,15 @@ class FoldersTest(CommandTest):
             self.assertEqual(len(run.rows), 4)
             self.assertEqual(run.cautions, ["Only 2 of 3 shards are here."])
 
+    def test_an_unfinished_run_is_pointed_out(self):
+        for facts, cautions in (
+            ({"cases": 4}, []),
+            ({"cases": 9}, ["The run has only 4 of its 9 cases"]),
+            ({"cases": 5, "shard": "1/1"}, ["Shard 1/1 has only 4 of its 5 cases"]),
+        ):
+            (run,) = read_runs([self.results("r", ROWS, **facts)])
+            self.assertEqual([caution.partition(";")[0] for caution in run.cautions], cautions)
+
     def test_the_latest_time_stands_but_never_hides_a_failure(self):
         early = [row("a", 100), row("b", None, status="wrong"), row("c", 300)]
         late = [row("a", 200), row("b", 200), row("c", None, status="skipped")]

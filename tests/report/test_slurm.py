@@ -1,4 +1,5 @@
-"""The job-array script, given the variables that Slurm sets. `echo` stands in for the program."""
+"""The job-array script, given the variables that Slurm sets. `echo` stands in for the program.
+../slurm runs it on a real Slurm."""
 
 import os
 import subprocess

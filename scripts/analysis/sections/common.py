@@ -122,7 +122,7 @@ def contest_table(title: str, contests: list[Contest], *, folded: bool = False) 
 
 
 def fastest_cub(timings: Timings) -> str:
-    return f"the fastest CUB {timings.run.version('cub')}".strip() + " sort"
+    return f"the fastest {timings.run.version('cub') or 'CUB'} sort"
 
 
 def speedup_of(contest: Contest) -> float:

@@ -57,7 +57,7 @@ def _sorts(timings: Timings) -> Table:
         [code(t.impl), t.device, t.role, "yes" if t.stable else "no", timings.run.version(t.impl)]
         for t in sorted(each, key=lambda timing: (not timing.on_gpu, ROLES.index(timing.role), timing.impl))
     ]
-    return Table("The sorts", ["Sort", "Runs on", "Role", "Stable", "Library's version"], rows, names=5)
+    return Table("The sorts", ["Sort", "Runs on", "Role", "Stable", "Library"], rows, names=5)
 
 
 def _precision(run: Run) -> str:
