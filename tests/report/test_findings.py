@@ -118,6 +118,10 @@ class FindingsTest(CommandTest):
         )
         self.assertNotIn("egments", self.says(whole_run()))
 
+    def test_a_count_on_the_gpu_is_held_against_the_plain_sort(self):
+        rows = [row("hybrid", 1e5), row("hybrid", 1.25e5, segments="capacity-4")]
+        self.assert_says(rows, "| hybrid | u32 keys, uniform | capacity-4 | 2^20 | 125 µs | 1.25× |")
+
     def test_every_lost_case_is_listed(self):
         on_cpu = [row("parallel", 3e6), row("parallel", 1e6, threads=4), row("vqsort", 2e6)]
         report = self.says(whole_run() + workload_run() + segments_run() + on_cpu)

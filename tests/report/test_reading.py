@@ -3,10 +3,12 @@
 import csv
 import io
 import os
+import unittest
 from pathlib import Path
 
 from made_up import CommandTest, row
 
+from analysis.distributions import ADVERSARIAL, STANDARD, WORKLOADS, is_workload
 from analysis.errors import InputError
 from analysis.results import read_runs
 from analysis.rows import ROLES, read_summary
@@ -183,6 +185,27 @@ class FoldersTest(CommandTest):
         self.results("none", [])
         for name, message in (("gone", "no such file"), ("bare", "no summary.csv"), ("none", "no rows")):
             self.assertIn(message, self.command("report", name, status=2).stderr)
+
+
+@unittest.skipUnless("RADIXLAB" in os.environ, "needs the program")
+class WrittenByRunTest(CommandTest):
+    def measure(self, *options):
+        once = ["--n", "256", "--min-samples", "2", "--max-samples", "2", "--overwrite", "-o", "r"]
+        self.command("run", "--impl", "serial", *options, *once)
+        (run,) = read_runs([self.folder / "r"])
+        self.assertEqual((run.cautions, run.fact("cases")), ([], str(len(run.rows))))
+        return [case.job for case in run.rows]
+
+    def test_the_report_knows_the_same_families_of_inputs(self):
+        self.assertCountEqual([job.dist for job in self.measure("--dist", "all")], STANDARD)
+        self.assertCountEqual([job.dist for job in self.measure("--dist", "adversarial")], ADVERSARIAL)
+        self.assertCountEqual(
+            [job.dist for job in self.measure("--dist", "workloads") if is_workload(job)], WORKLOADS
+        )
+
+    def test_bits_and_segments(self):
+        (job,) = self.measure("--bits", "4:12", "--segments", "rows-8")
+        self.assertEqual(str(job.kind), "u32 keys in rows-8, bits 4:12")
 
 
 class Schema1Test(CommandTest):

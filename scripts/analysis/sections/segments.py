@@ -5,12 +5,12 @@ import re
 from ..charts.model import Chart
 from ..distributions import ORDERED, dist_rank
 from ..pages.model import Section, Table
-from ..timings import Contest, Timing, Timings, contenders, grouped, leading_scope
-from ..words import code, figure, plural, size
+from ..timings import Contest, Timing, Timings, contenders, grouped, leading_scope, named
+from ..words import code, duration, figure, interval, plural, size, times
 from . import common
 from .common import CONTEST_COLUMNS, LOG_THROUGHPUT, SPREAD_COLUMNS, caption, contest_cells, panel, rates
 
-MOST_PANELS = 4
+MOST_PANELS = 6
 
 
 def section(timings: Timings) -> Section:
@@ -20,7 +20,7 @@ def section(timings: Timings) -> Section:
     everyone = [contest for same in inputs for contest in same]
     for contests in grouped(everyone, lambda contest: contest.ours.impl).values():
         _add_contests(found, timings, contests)
-    found.add(chart(timings.cpu))
+    found.add(_capacities(timings), chart(timings.cpu))
     return found
 
 
@@ -75,6 +75,21 @@ def _add_contests(found: Section, timings: Timings, contests: list[Contest]) -> 
                 "The cases of the other inputs", [c for same in others for c in same], timings, folded=True
             ),
         )
+
+
+def _capacities(timings: Timings) -> Table:
+    rows = []
+    for timing in (
+        t for same in _by_input(timings.gpu) for t in same if t.kind.segments.startswith("capacity-")
+    ):
+        if plain := timings.best(
+            named(timing.impl), timing.job._replace(kind=timing.kind._replace(segments=""))
+        ):
+            ratio = timing.time.over(plain.time)
+            names = timing.name, _input(timing), code(timing.kind.segments), size(timing.n)
+            rows.append([*names, duration(timing.time.value), times(ratio.value), interval(ratio)])
+    header = ["Sort", "Input", "Layout", "Keys", "Time", "Over the plain sort's", "Interval"]
+    return Table("What a count that only the GPU knows costs", header, rows, names=3)
 
 
 def _cases(title: str, contests: list[Contest], timings: Timings, *, folded: bool) -> Table:
