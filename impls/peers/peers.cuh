@@ -37,6 +37,9 @@ template <class Function> cudaError_t with_native_types(const radixlab_job &job,
     if (job.value_type == RADIXLAB_VALUES_U64) return with_value(key, std::uint64_t{});
     return with_value(key, nullptr);
   };
+#ifdef RADIXLAB_COMPILE_CHECK // a build that only shows that the peers compile, in a sixth of the time
+  if (job.key_type == RADIXLAB_F32) return with_key(float{});
+#else
   switch (job.key_type) {
   case RADIXLAB_U32:
     return with_key(std::uint32_t{});
@@ -51,6 +54,7 @@ template <class Function> cudaError_t with_native_types(const radixlab_job &job,
   case RADIXLAB_F64:
     return with_key(double{});
   }
+#endif
   return cudaErrorNotSupported;
 }
 
