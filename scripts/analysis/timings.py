@@ -111,8 +111,9 @@ def general(timings: Iterable[Timing]) -> list[Timing]:
 
 
 def contenders(timings: list[Timing]) -> list[Timing]:
-    """Those to hold against the peers: our tuned sort, then plugins. Failing both, the teaching sorts."""
-    found = [timing for role in ("tuned", "plugin") for timing in timings if timing.role == role]
+    """Those to hold against the peers: plugins and our tuned sort, or failing both the teaching sorts.
+    Plugins come first, so that a report opens with the sort that its reader brought."""
+    found = [timing for role in ("plugin", "tuned") for timing in timings if timing.role == role]
     return found or [timing for timing in timings if timing.role == "teaching"]
 
 

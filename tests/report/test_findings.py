@@ -75,6 +75,10 @@ class FindingsTest(CommandTest):
             rows, "hybrid over the fastest CUB sort is 2.00×", "cubist over the fastest CUB sort is 4.00×"
         )
 
+    def test_a_plugin_leads_the_findings(self):
+        opening = self.says([row("hybrid", 1e5), row("cub", 2e5), row("mine", 4e5)]).split("\n## ")[1]
+        self.assertIn("mine over the fastest CUB sort is 0.500×", opening)
+
     def test_a_sort_is_known_by_its_role(self):
         rows = [row("next", 1e5, role="tuned"), row("easy", 8e5, role="teaching"), row("cub", 0.5e5)]
         self.assert_says(rows, "next is slower than CUB in 1 of 1 case", "| easy | GPU | teaching | yes |")

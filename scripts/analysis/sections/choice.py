@@ -8,7 +8,7 @@ from ..pages.model import Section, Table
 from ..timings import Timing, Timings, grouped, leading_scope
 from ..words import size_span, times
 
-SMALL, MIDDLE = 1 << 14, 1 << 20
+MOST_SMALL, MOST_MIDDLING = 1 << 14, 1 << 20  # keys
 
 
 def section(timings: Timings) -> Section:
@@ -18,14 +18,7 @@ def section(timings: Timings) -> Section:
         races = [race for race in entrants if len({t.impl for t in race}) > 1 and race[0].dist not in ORDERED]
         shapes = grouped(races, lambda race: _shape(race[0]))
         rows += [[place, *_advice(shapes[shape])] for shape in sorted(shapes)]
-    header = [
-        "The keys are",
-        "Job",
-        "Use",
-        "Fastest in",
-        "At worst, of the best speed",
-        "Next most often fastest",
-    ]
+    header = ["The keys are", "Job", "Use", "Fastest in", "At worst, of the best speed", "Runner-up"]
     title = "The sort that was fastest most often, on inputs that are not in order or constant"
     found.add(Table(title, header, rows, names=3, notes=1))
     return found
@@ -40,23 +33,20 @@ def _places(timings: Timings) -> Iterator[tuple[str, list[list[Timing]]]]:
     yield "on the GPU", _races(leading_scope(t for t in timings.gpu if t.scope != "transfer"))
     either = _races(timings.cpu + [timing for timing in timings.gpu if timing.scope == "transfer"])
     yield "on the host, with a GPU", [race for race in either if len({t.on_gpu for t in race}) > 1]
-    on_cpu = [timing for timing in timings.every if not timing.on_gpu]
-    yield "on the host, with threads", [r for r in _races(on_cpu) if any(t.case.threads > 1 for t in r)]
-    # A peer that has one thread would win unopposed where the others were given more.
-    threaded = {timing.job for timing in on_cpu if timing.case.threads > 1}
-    swept = {(timing.impl, timing.job) for timing in on_cpu if timing.case.threads == 1}
-    partial = {
-        timing.job for timing in on_cpu if timing.job in threaded and (timing.impl, timing.job) not in swept
-    }
-    yield (
-        "on the host, with one thread",
-        _races([t for t in on_cpu if t.case.threads == 1 and t.job not in partial]),
-    )
+    on_cpu = _races([timing for timing in timings.every if not timing.on_gpu])
+    yield "on the host, with threads", [race for race in on_cpu if any(t.case.threads > 1 for t in race)]
+    yield "on the host, with one thread", list(map(_on_one_thread, on_cpu))
+
+
+def _on_one_thread(race: list[Timing]) -> list[Timing]:
+    """Nobody, unless every sort ran on one thread: the others would win unopposed."""
+    single = [timing for timing in race if timing.case.threads == 1]
+    return single if {timing.impl for timing in single} == {timing.impl for timing in race} else []
 
 
 def _shape(timing: Timing) -> int:
     """A small array, a middling one, a large one, or segments."""
-    return 3 if timing.kind.segments else (timing.n > SMALL) + (timing.n > MIDDLE)
+    return 3 if timing.kind.segments else (timing.n > MOST_SMALL) + (timing.n > MOST_MIDDLING)
 
 
 def _advice(races: list[list[Timing]]) -> list[str]:

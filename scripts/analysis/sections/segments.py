@@ -28,6 +28,11 @@ def _input(timing: Timing) -> str:
     return f"{timing.kind._replace(segments='')}, {code(timing.dist)}"
 
 
+def _has_capacity(timing: Timing) -> bool:
+    """One array whose count is on the GPU, which has a table of its own."""
+    return timing.kind.segments.startswith("capacity-")
+
+
 def _layout_rank(timing: Timing) -> tuple[bool, str, int, int]:
     """Equal rows first, and rows-32 before rows-256."""
     name, length = re.findall(r"^(.*?)(\d{0,18})$", timing.kind.segments)[0]
@@ -36,7 +41,8 @@ def _layout_rank(timing: Timing) -> tuple[bool, str, int, int]:
 
 def _by_input(timings: list[Timing]) -> list[list[Timing]]:
     """The timings of each kind of key and distribution, first the one with most layouts."""
-    segmented = sorted(leading_scope(t for t in timings if t.kind.segments), key=_layout_rank)
+    laid_out = leading_scope(timing for timing in timings if timing.kind.segments)
+    segmented = sorted([t for t in laid_out if not _has_capacity(t)] or laid_out, key=_layout_rank)
     return sorted(
         grouped(segmented, _input).values(),
         key=lambda same: (-len({t.job for t in same}), dist_rank(same[0].dist), same[0].kind.rank),
@@ -45,15 +51,16 @@ def _by_input(timings: list[Timing]) -> list[list[Timing]]:
 
 def chart(timings: list[Timing]) -> Chart | None:
     """Every sort of one device."""
-    inputs = _by_input(timings)[:MOST_PANELS]
+    inputs = _by_input(timings)
     if not inputs:
         return None
     panels = [
         panel(_input(same[0]), rates(same), lambda t: f"{code(t.kind.segments)}, {size(t.n)}")
-        for same in inputs
+        for same in inputs[:MOST_PANELS]
     ]
     where = inputs[0][0].device
-    text = caption("A row names the segments' lengths, then the keys in all of them together.", inputs[0])
+    cut = f" Of {len(inputs)} inputs, these have the most layouts." if len(inputs) > MOST_PANELS else ""
+    text = caption(f"A row names the layout, then the number of keys in all segments.{cut}", inputs[0])
     title = f"{where} sorts by segment layout"
     return Chart(f"segments-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels)
 
@@ -67,24 +74,20 @@ def _add_contests(found: Section, timings: Timings, contests: list[Contest]) -> 
     found.add(_cases(f"{name} against CUB on {_input(leading[0].ours)}", leading, timings, folded=False))
     if others:
         rows = [[_input(same[0].ours), *common.spread_cells(same)] for same in inputs]
+        title = f"The speed-up of {name} over CUB on each input"
+        rest = [contest for same in others for contest in same]
         found.add(
-            Table(
-                f"The speed-up of {name} over CUB on each input", ["Input", *SPREAD_COLUMNS], rows, notes=1
-            ),
-            _cases(
-                "The cases of the other inputs", [c for same in others for c in same], timings, folded=True
-            ),
+            Table(title, ["Input", *SPREAD_COLUMNS], rows, notes=1),
+            _cases("The cases of the other inputs", rest, timings, folded=True),
         )
 
 
 def _capacities(timings: Timings) -> Table:
     rows = []
-    for timing in (
-        t for same in _by_input(timings.gpu) for t in same if t.kind.segments.startswith("capacity-")
-    ):
-        if plain := timings.best(
-            named(timing.impl), timing.job._replace(kind=timing.kind._replace(segments=""))
-        ):
+    counted = leading_scope(filter(_has_capacity, timings.gpu))
+    for timing in sorted(counted, key=lambda timing: (timing.kind.rank, timing.n)):
+        whole = timing.job._replace(kind=timing.kind._replace(segments=""))
+        if plain := timings.best(named(timing.impl), whole):
             ratio = timing.time.over(plain.time)
             names = timing.name, _input(timing), code(timing.kind.segments), size(timing.n)
             rows.append([*names, duration(timing.time.value), times(ratio.value), interval(ratio)])
