@@ -5,6 +5,8 @@ kernel_sources = files(
   'hybrid/hybrid.cu',
   'hybrid/keys32.cu',
   'hybrid/keys64.cu',
+  'hybrid/segments/packs32.cu',
+  'hybrid/segments/packs64.cu',
   'naive.cu',
   'onesweep.cu',
   'platform.cu',

@@ -4,6 +4,7 @@
 #include "cuda/hybrid/setup.cuh"
 #include <csetjmp>
 #include <cstdarg>
+#include <vector>
 
 extern "C" {
 #include <cmocka.h>
@@ -18,3 +19,24 @@ Setup setup_for(Count count, u32 block, const Card &card, u32 bits = BITS<typena
   assert_true(choose_setup<S>(setup, count, bits, block, card));
   return setup;
 }
+
+constexpr u32 GPU_BLOCK = 512;
+constexpr Card H100 = {132, 227 << 10, 9, true};
+constexpr Card CARDS[] = {
+    H100, {108, 163 << 10, 8, false}, {128, 99 << 10, 8, false}, {40, 64 << 10, 7, false}};
+
+template <class T> class OnCard {
+public:
+  explicit OnCard(const std::vector<T> &items) : count(items.size()) {
+    assert_int_equal(cudaMalloc(&at, count * sizeof(T)), cudaSuccess);
+    cudaMemcpy(at, items.data(), count * sizeof(T), cudaMemcpyDefault);
+  }
+  OnCard(const OnCard &) = delete;
+  OnCard &operator=(const OnCard &) = delete;
+  ~OnCard() { cudaFree(at); }
+
+  bool holds(const std::vector<T> &items) const { return std::equal(at, at + count, items.begin()); }
+
+  T *at = nullptr;
+  size_t count;
+};

@@ -28,22 +28,6 @@ u64 fractal_word() {
   return word;
 }
 
-template <class T> class OnCard {
-public:
-  explicit OnCard(const std::vector<T> &items) : count(items.size()) {
-    assert_int_equal(cudaMalloc(&at, count * sizeof(T)), cudaSuccess);
-    cudaMemcpy(at, items.data(), count * sizeof(T), cudaMemcpyDefault);
-  }
-  OnCard(const OnCard &) = delete;
-  OnCard &operator=(const OnCard &) = delete;
-  ~OnCard() { cudaFree(at); }
-
-  bool holds(const std::vector<T> &items) const { return std::equal(at, at + count, items.begin()); }
-
-  T *at = nullptr;
-  size_t count;
-};
-
 template <class S> struct Outcome {
   Setup setup;
   Decisions<typename S::Key, S::STABLE> decisions;

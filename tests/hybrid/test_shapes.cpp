@@ -3,11 +3,6 @@
 
 namespace {
 
-constexpr u32 GPU_BLOCK = 512;
-constexpr Card H100 = {132, 227 << 10, 9, true};
-constexpr Card CARDS[] = {
-    H100, {108, 163 << 10, 8, false}, {128, 99 << 10, 8, false}, {40, 64 << 10, 7, false}};
-
 // Calls function(kind, bits) for whole keys, and for a bit range on either side of each threshold.
 template <class K, class Function> void each_kind_of(Function function) {
   function(Kind<K, NoValue, false>{}, BITS<K>);

@@ -140,15 +140,15 @@ private:
   }
 };
 
-// `large` picks the list. With no list, the whole array is the only chunk. A block that has its
+// `which` picks the list. With no list, the whole array is the only chunk. A block that has its
 // multiprocessor to itself would leave DRAM idle while it sorts, so it fetches the keys of the chunk `ahead`
 // places on.
 template <class S>
 __global__ void __maxnreg__(S::CHUNK_REGISTERS)
-    finish(const __grid_constant__ WorkOf<S> work, bool large, u32 ahead) {
+    finish(const __grid_constant__ WorkOf<S> work, u32 which, u32 ahead) {
   wait_for_previous_kernel();
-  const Chunk *list = work.chunks[large];
-  const u32 chunks = uniform(!list ? 1 : work.progress->chunks[large]);
+  const Chunk *list = work.chunks[which];
+  const u32 chunks = uniform(!list ? 1 : work.progress->chunks[which]);
   // From the end, where the keys that were written last are still in L2.
   for (int index = chunks - 1 - blockIdx.x; index >= 0; index -= gridDim.x) {
     prefetch_entry(list, index - ENTRIES_AHEAD, chunks);

@@ -9,8 +9,10 @@ namespace {
 template <class Function> radixlab_status with_route(const radixlab_job &job, Function function) {
   Card card = {};
   if (const cudaError_t error = query_card(job, card)) return status_of(error, "hybrid");
-  return with_word(radixlab_key_bytes(job.key_type),
-                   [&](auto key) { return function(OneArray<decltype(key)>{}, card); });
+  return with_word(radixlab_key_bytes(job.key_type), [&](auto key) {
+    using K = decltype(key);
+    return job_has_segments(&job) ? function(Segmented<K>{}, card) : function(OneArray<K>{}, card);
+  });
 }
 
 radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
@@ -37,7 +39,8 @@ const radixlab_impl radixlab_impl_hybrid = {
     "the tuned sort: two partitions from the top, then a finish in shared memory",
     RADIXLAB_GPU,
     RADIXLAB_ALL_KEY_TYPES,
-    RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE | RADIXLAB_IN_PLACE,
+    RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE | RADIXLAB_IN_PLACE |
+        RADIXLAB_SEGMENTS,
     radixlab::hybrid::MOST_KEYS,
     radixlab::hybrid::BLOCKS,
     radixlab::hybrid::DEFAULT_THREADS,

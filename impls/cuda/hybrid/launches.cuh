@@ -50,17 +50,21 @@ template <class S> void add_planning(Queue &queue, const WorkOf<S> &work, const 
   queue.add(plan<K, S::STABLE>, setup.groups, std::max(setup.digits, WARP), 0, work);
 }
 
+// No more than fit on the card, at 64 registers a thread.
+inline u32 resident_blocks(const Card &card, u32 threads, size_t shared) {
+  return card.multiprocessors *
+         std::clamp<u32>(card.shared_per_block / (shared + STATIC_SHARED), 1, MOST_THREADS / threads);
+}
+
+template <class S> void add_split(Queue &queue, const WorkOf<S> &work, const Setup &setup, const Card &card) {
+  const size_t shared = SplitLevel<S>::shared_bytes(setup.tile_threads, setup.digits);
+  queue.add(split<S>, std::min(setup.whole_tiles, resident_blocks(card, setup.tile_threads, shared)),
+            setup.tile_threads, shared, work);
+}
+
 template <class S>
 void add_split_and_finish(Queue &queue, const WorkOf<S> &work, const Setup &setup, const Card &card) {
-  // No more blocks than fit on the card, at 64 registers a thread: they take their work by number.
-  const auto resident = [&](u32 threads, size_t shared) {
-    return card.multiprocessors *
-           std::clamp<u32>(card.shared_per_block / (shared + STATIC_SHARED), 1, MOST_THREADS / threads);
-  };
-  const size_t shared = SplitLevel<S>::shared_bytes(setup.tile_threads, setup.digits);
-  queue.add(split<S>, std::min(setup.whole_tiles, resident(setup.tile_threads, shared)), setup.tile_threads,
-            shared, work);
-
+  add_split<S>(queue, work, setup, card);
   const auto add_finish = [&](Count blocks, u32 threads, bool large) {
     const u32 ahead = threads == MOST_THREADS ? card.multiprocessors : 0;
     if (setup.roomy)
@@ -70,7 +74,7 @@ void add_split_and_finish(Queue &queue, const WorkOf<S> &work, const Setup &setu
       queue.add(finish<S>, blocks, threads, Finish<S>::shared_bytes(threads), work, large, ahead);
   };
   if (setup.large_threads > setup.chunk_threads)
-    add_finish(resident(setup.large_threads, Finish<S>::shared_bytes(setup.large_threads)),
+    add_finish(resident_blocks(card, setup.large_threads, Finish<S>::shared_bytes(setup.large_threads)),
                setup.large_threads, true);
   // About a block a chunk. Should there be more chunks, blocks take several.
   add_finish(setup.groups == 1 ? setup.cells : setup.count / setup.chunk_limit * 9 / 8 + 1,
@@ -99,14 +103,18 @@ template <class S> cudaError_t enqueue(const radixlab_job &job, const Setup &set
   return queue.error;
 }
 
+inline radixlab_status too_little_shared(const Card &card) {
+  return radixlab_fail(RADIXLAB_UNSUPPORTED, "hybrid needs more than %u bytes of shared memory a block",
+                       card.shared_per_block);
+}
+
 // Calls function(kind, setup).
 template <class K, class Function>
 radixlab_status with_setup(const radixlab_job &job, const Card &card, Function function) {
   return with_kind<K>(job, [&](auto kind) {
     Setup setup;
     if (!choose_setup<decltype(kind)>(setup, job.count, job.end_bit - job.begin_bit, job.block, card))
-      return radixlab_fail(RADIXLAB_UNSUPPORTED, "hybrid needs more than %u bytes of shared memory a block",
-                           card.shared_per_block);
+      return too_little_shared(card);
     return function(kind, setup);
   });
 }

@@ -12,4 +12,11 @@ template <class K> struct OneArray {
   static radixlab_status describe(const radixlab_job &job, const Card &card, radixlab_shape &shape);
 };
 
+// For a job with rows or offsets.
+template <class K> struct Segmented {
+  static radixlab_status scratch_bytes(const radixlab_job &job, const Card &card, size_t &bytes);
+  static radixlab_status sort(radixlab_job &job, const Card &card);
+  static radixlab_status describe(const radixlab_job &job, const Card &card, radixlab_shape &shape);
+};
+
 } // namespace radixlab::hybrid

@@ -23,11 +23,12 @@ template <class K, bool STABLE> size_t lay_out(Work<K, STABLE> &work, void *scra
   const size_t split_keys = work.lsd.forced ? 0 : work.count;
   const size_t ranges = split_keys / work.capacity + 1, slots = ranges * FEWEST_DIGITS;
   const size_t look_back_words = (size_t{work.whole_tiles} + work.groups) * work.digits + slots;
-  // A cell can give one chunk. Then, for each chunk's worth of keys: two neighbouring chunks exceed the limit
-  // (2); buckets of one value are cut into chunks (1), and large ones break a run and leave a rest (8); so
-  // does every bucket of a range that has no others (FEWEST_DIGITS); and a range ends two runs (2 a level).
+  // A cell can give one chunk, and a range ends two runs (2 a level). Beyond those, a chunk's worth of keys
+  // gives the most chunks in a range whose buckets all hold one value (FEWEST_DIGITS + 1). In runs of
+  // neighbours it gives 2, and in large buckets of one value, which break a run and leave a rest, 9.
+  static_assert(2 * SETTLED_SHARE <= FEWEST_DIGITS);
   const size_t chunks =
-      work.cells + (split_keys / work.chunk_limit + 1) * (11 + FEWEST_DIGITS + 2 * LEVELS<K>);
+      work.cells + (split_keys / work.chunk_limit + 1) * (1 + FEWEST_DIGITS + 2 * LEVELS<K>);
 
   const auto start = reinterpret_cast<std::uintptr_t>(scratch);
   Carver carver = {start};

@@ -34,6 +34,10 @@ template <class Bytes> u32 fit_threads(u32 threads, const Card &card, Bytes byte
   return threads >= WARP ? threads : 0;
 }
 
+template <class S> u32 fit_tile_threads(u32 block, const Card &card) {
+  return fit_threads(block, card, [](u32 t) { return SplitLevel<S>::shared_bytes(t, digits_for(t)); });
+}
+
 // The finish has up to twice the threads of a partition.
 template <class S> u32 large_chunk_threads(u32 block, const Card &card) {
   return fit_threads(std::min(2 * block, MOST_THREADS), card, Finish<Roomy<S>>::shared_bytes);
@@ -111,8 +115,7 @@ Setup with_passes(Setup setup, u32 bits, u32 digits, u32 smallest, u32 block, co
 template <class S> bool choose_setup(Setup &setup, Count count, u32 bits, u32 block, const Card &card) {
   setup = {};
   setup.count = count;
-  setup.tile_threads =
-      fit_threads(block, card, [](u32 t) { return SplitLevel<S>::shared_bytes(t, digits_for(t)); });
+  setup.tile_threads = fit_tile_threads<S>(block, card);
   const u32 large = large_chunk_threads<S>(block, card);
   if (!setup.tile_threads || !large) return false;
   if (count <= Count{large} * S::CHUNK_ITEMS) {

@@ -114,6 +114,20 @@ constexpr u32 MOST_PASSES = LSD_BITS / 4; // with the fewest digits
 // A block's first load is its entry in a list, so an earlier block brings that into L2.
 constexpr u32 ENTRIES_AHEAD = 512;
 
+// A warp sorts a pack of segments with 8, 16 or 32 keys a lane. Beyond that it would run out of registers.
+constexpr u32 SMALL_PACK = 256, MIDDLE_PACK = 512, LARGE_PACK = 1024;
+constexpr u32 PACK_THREADS = EMULATED ? 64 : 128;
+// What a full pack of each size costs a key, for choosing the one that equal rows fill best.
+constexpr float PACK_COSTS[] = {1, 1.1F, 1.3F};
+// A warp walks through the offsets of about this many keys, so that its last pack, which is not full, costs
+// little. The limits on segments fill its lanes, and bound its work where lengths are far from the mean.
+constexpr u32 KEYS_PER_WALK = 8 * SMALL_PACK, SHORTEST_WALK = WARP, LONGEST_WALK = 256;
+// A list whose length only the GPU knows gets this many times the blocks that the card holds. More blocks
+// balance the work better, but cost a microsecond a wave when the list is empty.
+constexpr u32 LIST_WAVES = 4;
+// Rows this long take the one-array sort in turn, whose partitions are quicker than two levels of splitters.
+constexpr size_t LONE_ROW = EMULATED ? 1 << 16 : 1 << 23;
+
 // No kernel declares more static shared memory than this, and the histogram less.
 constexpr u32 STATIC_SHARED = 10 * 1024;
 constexpr u32 HISTOGRAM_STATIC_SHARED = 1024;

@@ -34,6 +34,9 @@ struct Chunk {
   __device__ Count begin() const { return word >> 19; }
 };
 
+// Lists of chunks: 0 for ordinary blocks, 1 for large ones, and the rest for short segments.
+constexpr u32 CHUNK_LISTS = 6;
+
 // A range too large for one block, which one more level of splitters will cut.
 template <class K> struct Range {
   Count begin, count;
@@ -67,7 +70,7 @@ struct Level {
 
 // Zeroed before a sort.
 template <class K> struct Progress {
-  u32 chunks[2]; // ordinary and large
+  u32 chunks[CHUNK_LISTS];
   u32 cell_tiles;
   u32 idle_passes; // a bit for each partition that would move nothing
   u32 next_tile[MOST_PASSES];
@@ -124,7 +127,7 @@ template <class K, bool STABLE> struct Work : Layout {
   Range<K> *ranges[2]; // of even and odd levels
   K *splitters;
   Count *bucket_cursor;
-  Chunk *chunks[2]; // ordinary and large
+  Chunk *chunks[CHUNK_LISTS];
 
   // Where the partitions leave the cells.
   __device__ u32 cell_buffer() const { return cell_passes() % 2; }

@@ -8,7 +8,7 @@ namespace radixlab {
 
 struct Network {
   u32 size;
-  u8 low[160], high[160];
+  u8 low[192], high[192];
 };
 
 // A round with stride p turns 2p sorted, interleaved sequences into p. So the round with stride 1 alone
