@@ -1,7 +1,7 @@
 """tidy.py BUILD [FILE...]: runs clang-tidy on those files, or on every C, C++ and CUDA file, on all cores.
 
 clang-tidy cannot parse the CUDA toolkit's headers, so CUDA files are read as C++ against the emulator. That
-leaves out only the files that include CUB or Thrust, and the run names them.
+leaves out only the files that include CUB or Thrust or use events, and the run names them.
 """
 
 import json
@@ -39,7 +39,8 @@ def flags_for(source: Path, known: dict[Path, list[str]]) -> list[str]:
 
 
 def needs_toolkit(source: Path) -> bool:
-    return re.search(r'^#include (<cub/|<thrust/|"cub_|"peers)', source.read_text(), re.MULTILINE) is not None
+    beyond_emulator = r'^#include (<cub/|<thrust/|"cub_|"peers)|\bcudaEvent_t\b'
+    return re.search(beyond_emulator, source.read_text(), re.MULTILINE) is not None
 
 
 def tidy(source: Path, flags: list[str], build: Path) -> bool:

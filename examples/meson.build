@@ -17,4 +17,6 @@ if have_gpu
   endforeach
   bitonic_plugin = shared_module('bitonic', cuda_objects.process('plugin_bitonic.cu'), name_prefix: '',
                                  dependencies: cuda_runtime, link_language: 'cpp')
+  wrapper_plugin = shared_module('wrapper', cuda_objects.process('plugin_wrapper.cu'), name_prefix: '',
+                                 dependencies: cuda_runtime, link_language: 'cpp')
 endif

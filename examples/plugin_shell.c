@@ -1,5 +1,5 @@
 /* A CPU sort as a plugin: Shell sort for u32 keys.
- *   cc -O2 -shared -fPIC plugin_shell.c $(pkg-config --cflags radixlab) -o shell.so
+ *   cc -O2 -shared -fPIC -I impls/include examples/plugin_shell.c -o shell.so
  *   radixlab check --plugin shell.so --impl shell */
 #include <radixlab.h>
 #include <stdint.h>

@@ -50,6 +50,7 @@ bench_sources = files(
   'measure/progress.c',
   'measure/rivals.c',
   'measure/sample.c',
+  'measure/streams.c',
   'measure/tuning.c',
   'measure/workspace.c',
   'ops/case.c',

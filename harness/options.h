@@ -72,6 +72,8 @@ extern const char *const order_names[]; /* by radixlab_order: asc, desc */
 /* An argp child for --plugin FILE.so, which registers the plugin's sorts at once. It takes no input. */
 extern const struct argp plugin_argp;
 
+bool is_plugin(const radixlab_impl *impl); /* whether --plugin brought it */
+
 /* The files that --plugin has loaded, as given; null past the last. */
 const char *plugin_path(size_t index);
 

@@ -9,8 +9,15 @@ enum { MOST_PLUGINS = 64, OPTION_PLUGIN = 0x7000 };
 
 static const char *paths[MOST_PLUGINS];
 static size_t loaded;
+static size_t built_in = SIZE_MAX; /* sorts in the registry before the first plugin */
 
 const char *plugin_path(size_t index) { return index < loaded ? paths[index] : NULL; }
+
+bool is_plugin(const radixlab_impl *impl) {
+  for (size_t i = built_in; i < radixlab_impl_count(); i++)
+    if (radixlab_impl_at(i) == impl) return true;
+  return false;
+}
 
 /* An older plugin's descriptor is shorter than ours. A copy padded with zeros lets the program read any
  * member. */
@@ -34,6 +41,7 @@ static void load_plugin(const char *path) {
   if (!entry) die(EXIT_USAGE, "--plugin: %s does not export radixlab_plugin()", path);
   const radixlab_impl *const *impls = entry();
   if (!impls || !*impls) die(EXIT_USAGE, "--plugin: %s offers no implementation", path);
+  if (!loaded) built_in = radixlab_impl_count();
   for (; *impls; impls++)
     if (radixlab_register(widened(*impls))) die(EXIT_USAGE, "--plugin: %s: %s", path, radixlab_last_error());
   paths[loaded++] = path;

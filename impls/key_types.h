@@ -54,4 +54,8 @@ KEY_INLINE uint64_t key_infinity(key_traits key) {
   return sign - (sign >> key.exponent_bits);
 }
 
+KEY_INLINE int key_is_nan(key_traits key, uint64_t bits) {
+  return key.reads_as == KEY_FLOAT && (bits & ~word_sign_bit(key.bytes)) > key_infinity(key);
+}
+
 #endif

@@ -140,6 +140,7 @@ radixlab_status arena_load(arena *space, size_t input, size_t round) {
     status = device_allocate(RADIXLAB_CPU, value_bytes, &space->input_values);
   if (status) return status;
   make_input(job, input, seed, space->input, space->input_values);
+  if (space->impl->features & RADIXLAB_NO_NANS) replace_nans(job, space->input);
 
   const int rubbish = (const int[]){0xff, 0xa5, 0x41}[(job->count + seed) % 3];
   for (size_t i = 0; i <= SCRATCH && !status; i++)

@@ -62,3 +62,12 @@ void make_input(const radixlab_job *job, size_t input, uint64_t seed, void *keys
     set_word(values, shape.value_bytes, i, i * SPREAD);
   }
 }
+
+void replace_nans(const radixlab_job *job, void *keys) {
+  const key_traits type = key_traits_of(job->key_type);
+  for (size_t i = 0; i < job->count; i++) {
+    const uint64_t key = word_at(keys, type.bytes, i);
+    if (key_is_nan(type, key))
+      set_word(keys, type.bytes, i, (key & word_sign_bit(type.bytes)) | key_infinity(type));
+  }
+}

@@ -23,6 +23,9 @@ const char *input_name(size_t input);
 /* Fills host arrays for the job. Values are distinct, and use all their bits. */
 void make_input(const radixlab_job *job, size_t input, uint64_t seed, void *keys, void *values);
 
+/* For a sort with RADIXLAB_NO_NANS: each NaN becomes the infinity of its sign. */
+void replace_nans(const radixlab_job *job, void *keys);
+
 /* The position at which make_input() put a value. */
 uint64_t position_of_value(uint64_t value, size_t value_bytes);
 

@@ -7,7 +7,7 @@
 #include "options.h"
 #include <stdio.h>
 
-enum { NAME_WIDTH = 15, OPTION_MACHINE_NAME = 0x100 };
+enum { NAME_WIDTH = 19, OPTION_MACHINE_NAME = 0x100 };
 
 static void print_types(const radixlab_impl *impl) {
   if ((impl->key_types & RADIXLAB_ALL_KEY_TYPES) == RADIXLAB_ALL_KEY_TYPES) {
@@ -25,6 +25,7 @@ static void print_support(const radixlab_impl *impl) {
   if (impl->features & RADIXLAB_BOTH_ORDERS) fputs(", both orders", stdout);
   if (impl->features & RADIXLAB_BIT_RANGES) fputs(", bit ranges", stdout);
   if (impl->features & RADIXLAB_UNSTABLE) fputs(", unstable", stdout);
+  if (impl->features & RADIXLAB_NO_NANS) fputs(", no NaNs", stdout);
   if (impl->features & RADIXLAB_THREADS) fputs(", threads", stdout);
   if (impl->features & RADIXLAB_CAPTURE) fputs(", graph capture", stdout);
   if (impl->max_count) printf(", up to %zu keys", impl->max_count);

@@ -26,7 +26,6 @@ typedef struct run_options {
   request request;
   const preset_sweep *preset;
   const operation *op; /* null if not given */
-  size_t built_in;     /* implementations in the registry before the plugins' */
   const char *paths[MOST_FILES], *tuned[MOST_FILES];
   input_keys inputs[MOST_FILES];
   size_t input_count, tuned_count;
@@ -180,7 +179,7 @@ static void add_preset(plan *p, const run_options *o) {
   for (const preset_sweep *each = o->preset; each->target != END_OF_PRESET; each++) {
     if (only && only != preset_operation(each)) continue;
     sweep s = asked_sweep(o, preset_operation(each));
-    preset_apply(each, p->machine, o->built_in, &s);
+    preset_apply(each, p->machine, &s);
     s.sampling = request_sampling(&o->request, preset_sampling(each, default_sampling));
     if (each->target == FOR_INPUTS)
       add_input_sweep(p, o, s);
@@ -244,7 +243,7 @@ int command_run(int argc, char **argv) {
              "Example: radixlab run --impl hybrid,cub,cub64 --type u32,u64 --n 2^16..2^28:4 -o results/mine",
       .children = children};
   char *command = publishable_command(argc, argv);
-  run_options o = {.built_in = radixlab_impl_count()};
+  run_options o = {0};
   argp_parse(&parser, argc, argv, 0, NULL, &o);
   check_options(&o);
   load_inputs(&o);

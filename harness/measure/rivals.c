@@ -6,7 +6,7 @@
 #include "messages.h"
 #include "mix.h"
 #include "plan/axes.h"
-#include "sample.h"
+#include "streams.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ static const double NEEDS_NO_WARM_UP_NS = 1e8;
 typedef struct rival {
   const bench_case *c;
   stream_use streams;
-  bool warm;
+  bool streams_known, warm;
   double spent_ns;
 } rival;
 
@@ -98,7 +98,10 @@ static void admit(rival_group *group, const bench_case *c, memory_need *need) {
     return;
   }
   need_include(need, &own);
-  group->rivals[group->count++] = (rival){.c = c};
+  group->rivals[group->count++] =
+      (rival){.c = c,
+              .streams = needs_stream_trials(c) ? USES_ANY_STREAM : USES_JOB_STREAM,
+              .streams_known = !needs_stream_trials(c)};
 }
 
 static bool has_enough(const rival *r) {
@@ -147,18 +150,36 @@ static void record(rival *r, double ns, double spent_ns) {
   if (has_enough(r)) finish(c);
 }
 
+/* The first run, with the whole device idle around it, has loaded the sort's code. The second says how long
+ * it takes. */
+static radixlab_status learn_streams(rival *r, sampler *s, sample *t) {
+  const double ns = t->ns;
+  if (!r->warm) {
+    r->warm = true;
+    return RADIXLAB_OK;
+  }
+  r->c->outcome->ns.median = ns;
+  if (skip_if_slow(r->c, ns, "took")) return RADIXLAB_OK;
+  const radixlab_status status = find_stream_use(s, ns, t);
+  r->streams = s->streams;
+  r->streams_known = true;
+  return status;
+}
+
 static void sample_once(const rival_group *group, rival *r) {
   const double start = now_ns();
+  sampler s = {group->w, r->c, r->streams, group->input.fingerprint};
   sample t;
   enter(group, r->c);
-  const radixlab_status status =
-      take_sample(&(sampler){group->w, r->c, r->streams, group->input.fingerprint}, &t);
+  radixlab_status status = take_sample(&s, &t);
+  const bool learning = !r->streams_known;
+  if (!status && !t.fault[0] && learning) status = learn_streams(r, &s, &t);
   if (status) {
     fail_with(r->c, status);
     leave_if_poisoned(r->c);
   } else if (t.fault[0]) {
     case_fail(r->c, CASE_WRONG, "%s", t.fault);
-  } else {
+  } else if (!learning) {
     record(r, t.ns, now_ns() - start);
   }
   enter(group, NULL);
@@ -175,7 +196,7 @@ static void run_round(rival_group *group) {
   }
   size_t left = 0;
   for (size_t i = 0; i < group->count; i++) {
-    sample_once(group, &group->rivals[i]);
+    if (!group->rivals[i].c->outcome->finished) sample_once(group, &group->rivals[i]);
     if (!group->rivals[i].c->outcome->finished) group->rivals[left++] = group->rivals[i];
   }
   group->count = left;
@@ -189,6 +210,9 @@ static void run_rounds(rival_group *group, const memory_need *need) {
     leave_if_poisoned(group->rivals[0].c);
     return;
   }
+  for (const rival *r = group->rivals; r < group->rivals + group->count; r++)
+    if (case_has_feature(r->c, RADIXLAB_NO_NANS) && workspace_has_nan(group->w, r->c))
+      case_fail(r->c, CASE_UNSUPPORTED, "%s does not sort NaNs, and the keys have some", r->c->name);
   while (group->count) run_round(group);
 }
 

@@ -160,3 +160,42 @@ radixlab_status take_sample(const sampler *s, sample *result) {
   if (!status) status = drained;
   return status ? status : judge(&at, sorted, result);
 }
+
+/* The top bits 001 make any float key an ordinary positive number. */
+static radixlab_status load_trial_input(const stage *at, const trial *t) {
+  const bench_case *c = at->c;
+  const uint64_t third_bit = word_sign_bit(c->key_bytes) >> 2;
+  const numbering scrambled = {
+      .stride = t->scramble, .first = t->scramble, .cleared = ~(third_bit - 1), .set = third_bit};
+  radixlab_status status = restore_pairs(at);
+  if (!status && t->scramble)
+    status = gpu_number_values(scrambled, at->own.at[KEYS], c->n, c->key_bytes, at->own.stream);
+  return status;
+}
+
+radixlab_status trial_examine_input(const sampler *s, trial *t) {
+  const stage at = stage_of(s);
+  const radixlab_status status = load_trial_input(&at, t);
+  return status ? status : inspect(&at, first_buffers(at.own.at), &t->input);
+}
+
+/* Work that starts early finds no input yet, and work that ends late is not done when the result is read. */
+radixlab_status run_trial(const sampler *s, const trial *t, sample *result) {
+  sampler own = *s;
+  own.fingerprint = t->input.fingerprint;
+  const stage at = stage_of(&own);
+  *result = (sample){0};
+  arrays sorted = {0};
+  radixlab_status status = poison(&at, first_buffers(at.own.at));
+  if (!status) status = poison(&at, second_buffers(at.own.at));
+  if (!status) status = restore_offsets(&at);
+  if (!status) status = gpu_wait_all();
+  if (!status) status = gpu_pause(at.own.stream, t->pause_us);
+  if (!status) status = load_trial_input(&at, t);
+  if (!status) status = call(&at, &sorted);
+  if (!status) status = judge(&at, sorted, result);
+  const double stream_done = now_ns();
+  const radixlab_status drained = gpu_wait_all();
+  result->ns = now_ns() - stream_done;
+  return status ? status : drained;
+}

@@ -29,4 +29,16 @@ radixlab_status prepare_samples(workspace *w, const bench_case *c, finding *inpu
 
 radixlab_status take_sample(const sampler *s, sample *result);
 
+/* An untimed run on the GPU that is right only if all of the sort's work is ordered within its stream. */
+typedef struct trial {
+  size_t pause_us;   /* the input arrives on the stream this late */
+  uint64_t scramble; /* unless 0, the keys are not the case's but scrambled with this odd number */
+  finding input;     /* set by trial_examine_input() */
+} trial;
+
+radixlab_status trial_examine_input(const sampler *s, trial *t);
+
+/* result->ns is how long the device stayed busy after the stream had finished. */
+radixlab_status run_trial(const sampler *s, const trial *t, sample *result);
+
 #endif

@@ -150,6 +150,16 @@ radixlab_status workspace_load(workspace *w, const bench_case *c) {
   return status ? status : load_offsets(w, c);
 }
 
+bool workspace_has_nan(const workspace *w, const bench_case *c) {
+  const key_traits type = key_traits_of(c->key_type);
+  const void *keys = host_keys(w, c);
+  size_t nans = 0;
+  if (type.reads_as != KEY_FLOAT) return false;
+#pragma omp parallel for reduction(+ : nans)
+  for (size_t i = 0; i < c->n; i++) nans += key_is_nan(type, word_at(keys, type.bytes, i));
+  return nans > 0;
+}
+
 buffers workspace_buffers(const workspace *w, const bench_case *c) {
   buffers b = {.stream = c->device == RADIXLAB_GPU ? w->stream : NULL};
   memcpy(b.at, w->at[c->device], sizeof b.at);

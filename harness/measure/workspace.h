@@ -39,6 +39,7 @@ radixlab_status workspace_reserve(workspace *w, const memory_need *need);
 
 /* Puts the case's keys on its device, unless they are there, and its offsets. */
 radixlab_status workspace_load(workspace *w, const bench_case *c);
+bool workspace_has_nan(const workspace *w, const bench_case *c); /* among the loaded keys */
 buffers workspace_buffers(const workspace *w, const bench_case *c);
 
 /* Bytes to write so that nothing else stays in the device's L2 cache. */

@@ -22,7 +22,7 @@ static numbering numbering_for(size_t count, size_t bytes) {
   const uint64_t top = word_mask(bytes), last = count > 1 ? count - 1 : 1;
   unsigned shift = 0;
   while (last >> shift > top && last >> shift > 1) shift++;
-  return (numbering){top / (last >> shift), shift};
+  return (numbering){.stride = top / (last >> shift), .shift = shift};
 }
 
 radixlab_status number_values(radixlab_device where, void *values, size_t count, size_t bytes, void *stream) {

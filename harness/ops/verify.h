@@ -41,10 +41,11 @@ typedef struct finding {
 radixlab_status examine(radixlab_device where, const specimen *s, void *stream, finding *found);
 radixlab_status number_values(radixlab_device where, void *values, size_t count, size_t bytes, void *stream);
 
-/* Value i is (i >> shift) * stride. */
+/* Value i is first + (i >> shift) * stride, with some bits cleared and then some set. */
 typedef struct numbering {
   uint64_t stride;
   unsigned shift;
+  uint64_t first, cleared, set;
 } numbering;
 
 /* In verify_cuda.cu. */
@@ -52,7 +53,7 @@ radixlab_status gpu_examine(const specimen *s, void *stream, finding *found);
 radixlab_status gpu_number_values(numbering rule, void *values, size_t count, size_t bytes, void *stream);
 
 HOST_DEVICE void number_value(numbering rule, void *values, size_t bytes, size_t i) {
-  set_word(values, bytes, i, (i >> rule.shift) * rule.stride);
+  set_word(values, bytes, i, ((rule.first + (i >> rule.shift) * rule.stride) & ~rule.cleared) | rule.set);
 }
 
 /* An unsigned number that orders as the key does, cut to the bit range. A float is a sign and a magnitude,

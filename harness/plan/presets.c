@@ -11,9 +11,11 @@ enum {
 #define SMALL_LEADERS LEADERS ",cub-merge"
 #define RADIX_SORTS "onesweep,hybrid,cub,cub64"
 #define OUR_KERNELS "naive,bitwise,onesweep,hybrid"
-#define SEGMENT_SORTS "hybrid,cub-segmented,cub-segmented-radix,cub-packed"
 #define THREADED "parallel,ips4o"
 #define CPU_LEADERS "parallel,vqsort,ips4o"
+/* cub-segmented-radix gives every segment a block, which on short ones is up to hundreds of times slower. */
+#define SHORT_SEGMENT_SORTS "hybrid,cub-segmented,cub-packed"
+#define SEGMENT_SORTS SHORT_SEGMENT_SORTS ",cub-segmented-radix"
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
@@ -66,13 +68,17 @@ static const preset_sweep full[] = {
    NULL, 0.1, 3},
 
   /* Segments: every length, a batch of 1, 8 and 64 rows of logits, other types, and a count on the GPU. */
+  {FOR_GPU, {SHORT_SEGMENT_SORTS, "f32", "u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^26",
+             [AXIS_SEGMENTS] = "rows-8,rows-32,even-64,power-law"}, NULL, 0.04, 2},
   {FOR_GPU, {SEGMENT_SORTS, "f32", "u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^26", [AXIS_SEGMENTS] =
-             "rows-8,rows-32,rows-256,rows-1024,rows-4096,rows-16384,rows-131072,rows-1048576,rows-16777216,"
-             "even-64,even-2048,power-law,lognormal"}, NULL, 0.04, 2},
+             "rows-256,rows-1024,rows-4096,rows-16384,rows-131072,rows-1048576,rows-16777216,"
+             "even-2048,lognormal"}, NULL, 0.04, 2},
   {FOR_GPU, {SEGMENT_SORTS, "f32", "u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "128256..64*128256:8",
              [AXIS_SEGMENTS] = "rows-128256"}, NULL, 0.04, 2},
   {FOR_GPU, {SEGMENT_SORTS, "u32,u64", "none,u32", [AXIS_N] = "2^24",
-             [AXIS_SEGMENTS] = "rows-100,rows-3000,rows-50000,power-law,one-long"}, NULL, 0.02, 2},
+             [AXIS_SEGMENTS] = "rows-3000,rows-50000"}, NULL, 0.02, 2},
+  {FOR_GPU, {SHORT_SEGMENT_SORTS, "u32,u64", "none,u32", [AXIS_N] = "2^24",
+             [AXIS_SEGMENTS] = "rows-100,power-law,one-long"}, NULL, 0.02, 2},
   {FOR_GPU, {"hybrid", "u32,u64", "u32", [AXIS_N] = "2^12..2^24:16", [AXIS_SEGMENTS] = "none,capacity-4"},
    NULL, 0.04, 2},
   {FOR_CPU, {"parallel", "f32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22", [AXIS_THREADS] = "1",
@@ -109,21 +115,21 @@ static bool is_listed(const char *list, const char *name) {
   return false;
 }
 
-static bool takes_part(const preset_sweep *preset, size_t index, size_t built_in) {
+static bool takes_part(const preset_sweep *preset, size_t index) {
   if (preset->target == FOR_MIRROR || preset->target == FOR_INPUTS) return true;
   const radixlab_impl *impl = radixlab_impl_at(index);
   const char *names = preset->axes[AXIS_IMPL];
   return (impl->device == RADIXLAB_GPU) == (preset->target == FOR_GPU) &&
-         (!names || index >= built_in || is_listed(names, impl->name));
+         (!names || is_plugin(impl) || is_listed(names, impl->name));
 }
 
-void preset_apply(const preset_sweep *preset, const machine *m, size_t built_in, sweep *s) {
+void preset_apply(const preset_sweep *preset, const machine *m, sweep *s) {
   if (!s->axes[AXIS_N] && m->cpu_threads < LARGE_HOST_THREADS) s->axes[AXIS_N] = preset->small_host_sizes;
   for (axis a = 0; a < AXES; a++)
     if (!s->axes[a]) s->axes[a] = preset->axes[a];
   size_t kept = 0;
   for (size_t i = 0; i < s->impls.count; i++)
-    if (takes_part(preset, s->impls.items[i], built_in)) s->impls.items[kept++] = s->impls.items[i];
+    if (takes_part(preset, s->impls.items[i])) s->impls.items[kept++] = s->impls.items[i];
   s->impls.count = kept;
 }
 

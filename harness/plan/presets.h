@@ -18,9 +18,8 @@ extern const preset_sweep *const presets[];
 
 const operation *preset_operation(const preset_sweep *preset);
 
-/* Fills in the axes that the user's sweep leaves open, and keeps those of its sorts that the preset's has.
- * The registry's sorts from `built_in` on are plugins. */
-void preset_apply(const preset_sweep *preset, const machine *m, size_t built_in, sweep *s);
+/* Fills in the axes that the user's sweep leaves open, and keeps those of its sorts that the preset's has. */
+void preset_apply(const preset_sweep *preset, const machine *m, sweep *s);
 
 sampling preset_sampling(const preset_sweep *preset, sampling usual);
 

@@ -4,6 +4,7 @@
 #include "resume.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,7 +12,8 @@
 
 void results_sync(const results *r, FILE *file) {
   if (fflush(file) || ferror(file) || (fdatasync(fileno(file)) && errno != EINVAL))
-    die(EXIT_MACHINE, "cannot write the results in %s: %s", r->folder, strerror(errno));
+    die(EXIT_MACHINE, "cannot write the results in %s: %s%s", r->folder, strerror(errno),
+        errno == EFBIG ? " (see ulimit -f)" : "");
 }
 
 void results_save(results *r, plan *p) {
@@ -81,8 +83,56 @@ static void begin(const results *r, const provenance *run) {
   results_sync(r, r->summary);
 }
 
+/* Whether the file is absent or empty, or starts as radixlab's own would. A torn header is a start too. */
+static bool may_replace(const char *path, const char *header) {
+  struct stat about;
+  if (stat(path, &about) || !S_ISREG(about.st_mode)) return true;
+  char start[64] = "";
+  FILE *file = fopen(path, "re");
+  if (!file) return false;
+  const size_t length = fread(start, 1, strlen(header), file);
+  fclose(file);
+  return memcmp(start, header, length) == 0;
+}
+
+/* --overwrite is for radixlab's results, and not for whatever has the same name. */
+static void refuse_foreign_files(const char *folder) {
+  static const char *const files[][2] = {{"summary.csv", "schema,op,impl,"},
+                                         {"samples.csv", "schema,op,impl,"},
+                                         {"machine.csv", "key,value\nschema,"},
+                                         {"winners.csv", "impl,key_type,value_type,n,block"}};
+  for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+    char *path = format_text("%s/%s", folder, files[i][0]);
+    if (!may_replace(path, files[i][1]))
+      die(EXIT_USAGE, "%s is not as radixlab wrote it, and would be lost: move it, or name another folder",
+          path);
+    free(path);
+  }
+}
+
+static bool has_file(const char *folder, const char *name) {
+  char *path = format_text("%s/%s", folder, name);
+  struct stat about;
+  const bool found = !stat(path, &about) && about.st_size > 0;
+  free(path);
+  return found;
+}
+
+/* Without a summary.csv beside them, these two are not from a run in this folder. But a run that was stopped
+ * as it began may have left its machine.csv. */
+static void refuse_stray_files(const char *folder, if_present policy) {
+  if (policy == OVERWRITE || has_file(folder, "summary.csv")) return;
+  const bool winners = has_file(folder, "winners.csv");
+  if (winners || (policy == REFUSE && has_file(folder, "machine.csv")))
+    die(EXIT_USAGE, "%s already holds a %s: name another folder, or replace it with --overwrite", folder,
+        winners ? "winners.csv" : "machine.csv");
+}
+
 results results_open(const char *folder, if_present policy, const provenance *run, plan *p) {
   results r = {.folder = folder};
+  refuse_foreign_files(folder);
+  refuse_stray_files(folder, policy);
+  signal(SIGXFSZ, SIG_IGN); /* so that a write past `ulimit -f` fails with a message */
   make_folders(folder);
   r.summary = results_file(&r, "summary.csv", "a+e");
   lock(&r);

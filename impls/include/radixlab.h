@@ -82,6 +82,7 @@ enum {
   RADIXLAB_SEGMENTS = 1 << 8,       /* it takes job.row_length and job.offsets */
   RADIXLAB_COUNT_AT = 1 << 9,       /* it takes job.count_at */
   RADIXLAB_ONLY_SEGMENTS = 1 << 10, /* it takes no job without segments */
+  RADIXLAB_NO_NANS = 1 << 11,       /* its result is undefined if a float key is NaN */
 };
 
 /* For key_types: the six types of 4 and 8 bytes. It never grows, so a recompiled plugin claims nothing new.

@@ -1,6 +1,7 @@
 # Other libraries' sorts. qsort is always built, and the GPU peers are if there is an nvcc.
 cpu_sources += files('qsort.c')
-gpu_peer_sources = files('cub32.cu', 'cub64_thrust.cu', 'cub_merge.cu', 'peers.cu')
+gpu_peer_sources = files('cub32.cu', 'cub64_thrust.cu', 'cub_merge.cu', 'cub_packed.cu', 'cub_segmented.cu',
+                         'cub_segmented_radix.cu', 'peers.cu')
 
 # Each of the rest is built if its library is there.
 cpu_peer_sources = []

@@ -25,10 +25,11 @@ radixlab_status reverse_pairs(const radixlab_job &job) {
 }
 
 // Descending on part of a float's bits, CUB 3.0 ranks zeros as +0.0 in a small sort and as -0.0 in a large
-// one. That case alone is sorted ascending between two reversals, which is as stable. No benchmark times it.
+// one. That case alone is sorted ascending between two reversals, which is as stable. No preset times it.
 template <Call call> radixlab_status sort(radixlab_job *job) {
   const bool floats = key_traits_of(job->key_type).reads_as == KEY_FLOAT;
-  if (!floats || job->order == RADIXLAB_ASCENDING || !job_is_partial(job)) return run<call>(job);
+  if (!floats || job->order == RADIXLAB_ASCENDING || !job_is_partial(job) || job_has_segments(job))
+    return run<call>(job);
   job->order = RADIXLAB_ASCENDING;
   radixlab_status status = reverse_pairs(*job);
   if (!status) status = run<call>(job);
@@ -36,6 +37,8 @@ template <Call call> radixlab_status sort(radixlab_job *job) {
 }
 
 template <Call call> radixlab_status query(const radixlab_job *job, size_t *bytes) {
+  if (job->segment_count >= INT32_MAX)
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "CUB counts segments in an int");
   radixlab_job question = *job;
   question.scratch = nullptr;
   const radixlab_status status = run<call>(&question);
@@ -87,6 +90,34 @@ constexpr radixlab_impl peer(const char *name, const char *summary, const Versio
   return impl;
 }
 
+constexpr unsigned FOUR_BYTE_KEYS = 1 << RADIXLAB_U32 | 1 << RADIXLAB_I32 | 1 << RADIXLAB_F32;
+
+template <Call call>
+constexpr radixlab_impl segment_peer(const char *name, const char *summary, unsigned features,
+                                     unsigned key_types = RADIXLAB_ALL_KEY_TYPES) {
+  radixlab_impl impl =
+      peer<call>(name, summary, CUB, RADIXLAB_SEGMENTS | RADIXLAB_ONLY_SEGMENTS | features, MOST_32);
+  impl.key_types = key_types;
+  return impl;
+}
+
+radixlab_status query_cub_segmented(const radixlab_job *job, size_t *bytes) {
+  if (job->order == RADIXLAB_DESCENDING || job->value_type == RADIXLAB_VALUES_U64)
+    return radixlab_fail(
+        RADIXLAB_UNSUPPORTED,
+        "CUB can, but to save build time cub-segmented is not compiled for descending order or u64 values");
+  return query<cub_segmented>(job, bytes);
+}
+
+// It compares short segments with <, and waits for the host to learn how many it has of each length.
+constexpr radixlab_impl cub_segmented_peer() {
+  radixlab_impl impl = segment_peer<cub_segmented>(
+      "cub-segmented", "cub::DeviceSegmentedSort, compiled for ascending keys alone or with u32 values",
+      RADIXLAB_NO_NANS);
+  impl.scratch_bytes = query_cub_segmented;
+  return impl;
+}
+
 } // namespace
 } // namespace radixlab::peers
 
@@ -100,6 +131,16 @@ const radixlab_impl radixlab_impl_cub64 = peer<cub_radix64>(
 
 const radixlab_impl radixlab_impl_cub_merge =
     peer<cub_merge>("cub-merge", "cub::DeviceMergeSort", CUB, RADIXLAB_IN_PLACE | RADIXLAB_CAPTURE, MOST_32);
+
+const radixlab_impl radixlab_impl_cub_segmented = cub_segmented_peer();
+
+const radixlab_impl radixlab_impl_cub_segmented_radix = segment_peer<cub_segmented_radix>(
+    "cub-segmented-radix", "cub::DeviceSegmentedRadixSort", RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE);
+
+const radixlab_impl radixlab_impl_cub_packed =
+    segment_peer<cub_packed>("cub-packed", "cub::DeviceRadixSort of keys joined to their segment's number",
+                             RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE,
+                             CUB_SORTS_128_BITS ? unsigned{RADIXLAB_ALL_KEY_TYPES} : FOUR_BYTE_KEYS);
 
 const radixlab_impl radixlab_impl_thrust = peer<thrust_plain, false>(
     "thrust", "thrust::stable_sort, which allocates and waits", THRUST, RADIXLAB_IN_PLACE, MOST_FOR_THRUST);

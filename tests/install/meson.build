@@ -18,6 +18,8 @@ test('installed', files('installed.sh'), args: install_args, depends: installed,
 if have_gpu
   test('plugin bitonic', files('plugin.sh'), args: [radixlab_program, bitonic_plugin, 'bitonic'],
        suite: 'install', timeout: 300)
+  test('plugin wrapper', files('plugin.sh'), args: [radixlab_program, wrapper_plugin, 'wrapped'],
+       suite: 'install', timeout: 300)
   test('installed, from CUDA', files('installed_cuda.sh'), args: install_args + [nvcc.full_path()],
        depends: installed, suite: 'install', timeout: 300)
 endif

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from support import PROGRAM, ProgramTest, main_if_build_can_time, statuses
+from support import PROGRAM, ProgramTest, case_of, main_if_build_can_time, statuses
 
 
 class OnGpu(ProgramTest):
@@ -25,6 +25,32 @@ class OnGpu(ProgramTest):
             | dict.fromkeys(["idle", "zeros", "swaps-ties"], "wrong"),
         )
         self.assertRegex(self.err, r"oom: hybrid.*needs .* TiB of GPU memory")
+
+    def test_any_stream_gets_a_true_time_or_a_refusal(self):
+        timed = ["default", "default-waits", "forks-and-joins"]
+        refused = ["own", "own-waits", "forks", "leaves-work"]
+        impls = ",".join(["hybrid", *timed, *refused])
+        for row in self.trouble(f"--impl {impls} --dist uniform,equal --n 2,2^20 --scope all"):
+            with self.subTest(case_of(row)):
+                if row["impl"] in refused and row["scope"] == "device":
+                    self.assertEqual(row["status"], "unsupported")
+                    self.assertIn("a stream of its own", row["reason"])
+                else:
+                    self.assertEqual(row["status"], "ok")
+                    # Each of them keeps the GPU busy for 2 ms, by a clock that ticks every 32 us or sooner.
+                    self.assertTrue(row["impl"] == "hybrid" or int(row["median_ns"]) > 1_900_000)
+
+    def test_segments_and_bit_ranges_verify_against_every_cub(self):
+        if "gpu_peers=false" in self.radixlab("list")[0]:
+            self.skipTest("built without CUB")
+        impls = "cub-segmented,cub-segmented-radix,cub-packed"
+        jobs = "--type f32,i64 --values u32 --bits all,3:20 --segments rows-33,power-law"
+        rows = self.sweep(f"--impl {impls} {jobs} --n 10^5")
+        self.assertEqual(
+            {(row["impl"], row["bits"], row["status"]) for row in rows if row["status"] != "ok"},
+            {("cub-segmented", "3:20", "unsupported")},
+        )
+        self.assertIn("vs CUB", self.out)
 
     def test_mirror(self):
         rows = self.sweep("--op mirror --n 0,5,100003")

@@ -221,6 +221,12 @@ class Inputs(ProgramTest):
         machine = self.machine()
         self.assertEqual((machine["input_2"], machine["input_checksum_2"]), ("ids_uint64", f"cksum:{cksum}"))
 
+    def test_a_sort_that_takes_no_nans_is_not_given_any(self):
+        (self.folder / "nan.txt").write_text("1\nnan\n0\n")
+        (self.folder / "inf.txt").write_text("1\ninf\n0\n")
+        rows = self.trouble("--impl no-nans --type f32 --input nan.txt --input inf.txt")
+        self.assertEqual(statuses(rows, "dist"), {"nan.txt": "unsupported", "inf.txt": "ok"})
+
     def test_shuffle_changes_what_the_sort_sees(self):
         (self.folder / "keys.raw").write_bytes(struct.pack("<100I", *range(100)))
         for flag in ("", "--shuffle"):

@@ -4,9 +4,10 @@ import os
 import shlex
 import shutil
 import signal
+import subprocess
 import time
 
-from support import TROUBLE, ProgramTest, case_of, main_if_build_can_time
+from support import PROGRAM, TROUBLE, ProgramTest, case_of, main_if_build_can_time
 
 SIZES = "--n 1000,2000,5000,6000 --max-samples 3"
 
@@ -126,6 +127,42 @@ class Resuming(ProgramTest):
         (self.folder / "gate").unlink()
         self.assertEqual(first.wait(), 0)
         self.assertEqual(len({case_of(row) for row in self.rows()}), 12)
+
+    def test_files_that_are_not_ours_are_never_replaced(self):
+        for name in ("machine.csv", "winners.csv", "summary.csv", "samples.csv"):
+            shutil.rmtree(self.folder / "r", ignore_errors=True)
+            (self.folder / "r").mkdir()
+            (self.folder / "r" / name).write_text("year,name\n1999,lathe\n")
+            for flag in ("", "--resume", "--overwrite"):
+                self.refused(f"{self.command} {flag}", f"r/{name} is not as radixlab wrote it")
+            found = {path.name: path.read_text() for path in (self.folder / "r").iterdir()}
+            self.assertEqual(found, {name: "year,name\n1999,lathe\n"})
+
+    def test_another_runs_winners_or_machine_need_overwrite(self):
+        for name, text in {
+            "winners.csv": "impl,key_type,value_type,n,block\n",
+            "machine.csv": "key,value\nschema,1\n",
+        }.items():
+            shutil.rmtree(self.folder / "r", ignore_errors=True)
+            (self.folder / "r").mkdir()
+            (self.folder / "r" / name).write_text(text)
+            self.refused(self.command, f"r already holds a {name}")
+            self.assertEqual([path.name for path in (self.folder / "r").iterdir()], [name])
+            self.radixlab(f"{self.command} --overwrite")
+
+    def test_a_limit_on_file_size_is_reported_and_the_run_resumes(self):
+        limited = ["sh", "-c", 'ulimit -f 2 && exec "$@"', "sh", PROGRAM, *shlex.split(self.command)]
+        done = subprocess.run(
+            limited,
+            cwd=self.folder,
+            env=os.environ | self.environment,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        self.assertEqual(done.returncode, 3)
+        self.assertIn("File too large (see ulimit -f)", done.stderr)
+        self.assert_resumes()
 
     def test_a_full_disk_is_reported(self):
         (self.folder / "r").mkdir()

@@ -146,7 +146,7 @@ static const int blocks[] = {32, 64, 256, 0};
 #define TROUBLE_WITH(feature, label, function, ...)                                                          \
   &(const radixlab_impl) {                                                                                   \
     .size = sizeof(radixlab_impl), .name = (label), .summary = "a test sort",                                \
-    .key_types = 1 << RADIXLAB_U32,                                                                          \
+    .key_types = 1 << RADIXLAB_U32 | 1 << RADIXLAB_F32,                                                      \
     .features = RADIXLAB_PAIRS | RADIXLAB_BIT_RANGES | RADIXLAB_SEGMENTS | (feature),                        \
     .scratch_bytes = scratch, .sort = (function), __VA_ARGS__                                                \
   }
@@ -160,6 +160,7 @@ static const radixlab_impl *const impls[] = {
     TROUBLE("swaps-ties", swaps_ties),
     TROUBLE_WITH(RADIXLAB_UNSTABLE, "admits-swaps", swaps_ties),
     TROUBLE_WITH(RADIXLAB_UNSTABLE, "mixes-values", mixes_values),
+    TROUBLE_WITH(RADIXLAB_NO_NANS, "no-nans", sort_well),
     TROUBLE("sorts-it-all", sorts_it_all),
     TROUBLE("wrong-once", wrong_once),
     TROUBLE("segfaults", segfaults),

@@ -7,10 +7,12 @@ using radixlab::u32;
 
 __global__ void write_to(u32 *address) { *address = 1; }
 
-// Eight seconds, and then it ends by itself.
-__global__ void spin() {
+// The first ends by itself, long after the test's timeout.
+constexpr radixlab::u64 HANG_NS = 8'000'000'000, DELAY_NS = 2'000'000;
+
+__global__ void spin(radixlab::u64 ns) {
   const radixlab::u64 start = radixlab::nanoseconds();
-  while (radixlab::nanoseconds() - start < 8'000'000'000) __nanosleep(1000);
+  while (radixlab::nanoseconds() - start < ns) __nanosleep(1000);
 }
 
 __global__ void swap_last_tie(const u32 *keys, u32 *values, size_t count) {
@@ -56,8 +58,59 @@ radixlab_status faults(radixlab_job *job) {
 }
 
 radixlab_status hangs(radixlab_job *job) {
-  launch_one_thread(job, spin);
+  launch_one_thread(job, spin, HANG_NS);
   return RADIXLAB_OK;
+}
+
+radixlab_status sort_well(radixlab_job *job) { return radixlab_sort(radixlab_default(RADIXLAB_GPU), job); }
+
+// Takes at least DELAY_NS, so a shorter time is a false one.
+radixlab_status sort_slowly_on(cudaStream_t stream, radixlab_job *job) {
+  job->stream = stream;
+  launch_one_thread(job, spin, DELAY_NS);
+  return sort_well(job);
+}
+
+cudaStream_t own_stream() {
+  static cudaStream_t stream;
+  if (!stream) cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  return stream;
+}
+
+void make_wait(cudaStream_t later, cudaStream_t earlier) {
+  static cudaEvent_t event;
+  if (!event) cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+  cudaEventRecord(event, earlier);
+  cudaStreamWaitEvent(later, event, 0);
+}
+
+radixlab_status on_default(radixlab_job *job) { return sort_slowly_on(nullptr, job); }
+radixlab_status on_own(radixlab_job *job) { return sort_slowly_on(own_stream(), job); }
+
+template <radixlab_status (*sort)(radixlab_job *)> radixlab_status then_waits(radixlab_job *job) {
+  const radixlab_status status = sort(job);
+  cudaDeviceSynchronize();
+  return status;
+}
+
+radixlab_status forks(radixlab_job *job) {
+  make_wait(own_stream(), stream_of(job));
+  return on_own(job);
+}
+
+radixlab_status forks_and_joins(radixlab_job *job) {
+  cudaStream_t given = stream_of(job);
+  const radixlab_status status = forks(job);
+  make_wait(given, own_stream());
+  return status;
+}
+
+radixlab_status leaves_work(radixlab_job *job) {
+  const radixlab_status status = sort_well(job);
+  make_wait(own_stream(), stream_of(job));
+  job->stream = own_stream();
+  launch_one_thread(job, spin, DELAY_NS);
+  return status;
 }
 
 radixlab_impl describe(const char *name, radixlab_status (*sort)(radixlab_job *)) {
@@ -68,7 +121,7 @@ radixlab_impl describe(const char *name, radixlab_status (*sort)(radixlab_job *)
   impl.device = RADIXLAB_GPU;
   impl.key_types = 1 << RADIXLAB_U32;
   impl.features = RADIXLAB_PAIRS;
-  impl.scratch_bytes = sort == swaps_ties ? scratch : nullptr;
+  impl.scratch_bytes = scratch;
   impl.sort = sort;
   return impl;
 }
@@ -76,9 +129,19 @@ radixlab_impl describe(const char *name, radixlab_status (*sort)(radixlab_job *)
 } // namespace
 
 const radixlab_impl *const *radixlab_plugin(void) {
-  static const radixlab_impl all[] = {describe("idle", idle), describe("zeros", zeros),
-                                      describe("swaps-ties", swaps_ties), describe("faults", faults),
-                                      describe("hangs", hangs)};
-  static const radixlab_impl *const list[] = {&all[0], &all[1], &all[2], &all[3], &all[4], nullptr};
+  static const radixlab_impl all[] = {describe("idle", idle),
+                                      describe("zeros", zeros),
+                                      describe("swaps-ties", swaps_ties),
+                                      describe("faults", faults),
+                                      describe("hangs", hangs),
+                                      describe("default", on_default),
+                                      describe("default-waits", then_waits<on_default>),
+                                      describe("own", on_own),
+                                      describe("own-waits", then_waits<on_own>),
+                                      describe("forks", forks),
+                                      describe("forks-and-joins", forks_and_joins),
+                                      describe("leaves-work", leaves_work)};
+  static const radixlab_impl *list[sizeof all / sizeof *all + 1];
+  for (const radixlab_impl &impl : all) list[&impl - all] = &impl;
   return list;
 }
