@@ -134,8 +134,8 @@ Case with_lengths(const Numbers &lengths) {
 }
 
 void rows_of_any_length(void ** /*state*/) {
-  for (const size_t length :
-       {2, 3, 8, 17, 32, 100, 128, 129, 170, 256, 257, 333, 512, 513, 1000, 1024, 1025, 2176, 2177, 3000})
+  for (const size_t length : {2,   3,   8,   9,   10,  16,  17,  18,   33,   65,   32,   100,  128,
+                              129, 170, 256, 257, 333, 512, 513, 1000, 1024, 1025, 2176, 2177, 3000})
     for (const size_t rows : {size_t{1}, size_t{2}, 3 + 3000 / length}) {
       Case c = random_case(rows * length);
       c.job.row_length = length;

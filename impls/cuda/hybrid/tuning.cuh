@@ -118,7 +118,7 @@ constexpr u32 ENTRIES_AHEAD = 512;
 constexpr u32 SMALL_PACK = 256, MIDDLE_PACK = 512, LARGE_PACK = 1024;
 constexpr u32 PACK_THREADS = EMULATED ? 64 : 128;
 // What a full pack of each size costs a key, for choosing the one that equal rows fill best.
-constexpr float PACK_COSTS[] = {1, 1.1F, 1.3F};
+constexpr float PACK_COSTS[] = {1, 1.13F, 1.4F};
 // A warp walks through the offsets of about this many keys, so that its last pack, which is not full, costs
 // little. The limits on segments fill its lanes, and bound its work where lengths are far from the mean.
 constexpr u32 KEYS_PER_WALK = 8 * SMALL_PACK, SHORTEST_WALK = WARP, LONGEST_WALK = 256;

@@ -20,17 +20,16 @@ template <u32 ITEMS> __device__ __forceinline__ void sort_bitonic_registers(u32 
   }
 }
 
-// Merges the sorted runs of `lanes` lanes in twos.
-template <u32 ITEMS> __device__ __forceinline__ void merge_lanes(u32 (&word)[ITEMS], u32 lanes) {
+// Merges sorted runs of `lanes` lanes in twos. `mirror` is the lane at the same distance across the seam.
+template <u32 ITEMS> __device__ __forceinline__ void merge_lanes(u32 (&word)[ITEMS], u32 lanes, u32 mirror) {
   const auto keep = [](bool upper, u32 mine, u32 other) { return (other < mine) != upper ? other : mine; };
-  // The first step meets the other run in reverse.
 #pragma unroll
   for (u32 i = 0; i < ITEMS / 2; i++) {
     u32 &front = word[i], &back = word[ITEMS - 1 - i];
-    const u32 other_back = __shfl_xor_sync(ALL_LANES, back, 2 * lanes - 1);
-    const u32 other_front = __shfl_xor_sync(ALL_LANES, front, 2 * lanes - 1);
-    front = keep(lane_index() & lanes, front, other_back);
-    back = keep(lane_index() & lanes, back, other_front);
+    const u32 other_back = __shfl_sync(ALL_LANES, back, mirror);
+    const u32 other_front = __shfl_sync(ALL_LANES, front, mirror);
+    front = keep(lane_index() > mirror, front, other_back);
+    back = keep(lane_index() > mirror, back, other_front);
   }
 #pragma unroll 1
   for (u32 stride = lanes / 2; stride; stride /= 2) {
@@ -41,15 +40,26 @@ template <u32 ITEMS> __device__ __forceinline__ void merge_lanes(u32 (&word)[ITE
   sort_bitonic_registers(word);
 }
 
-// `walls` has a bit for each lane whose words are known to follow those of all earlier lanes. Merges across
-// walls are skipped, so that aligned short runs cost only their own network.
+// Bit i of `walls` promises that all words from this lane's item i on are greater than all words before it,
+// as they are at the very first. Short groups between walls need only the first few merges.
 template <u32 ITEMS> __device__ __forceinline__ void warp_sort(u32 (&word)[ITEMS], u32 walls) {
   static_assert((ITEMS & (ITEMS - 1)) == 0);
   sort_registers(word);
+  // Sets of lanes: those whose words may belong further left, and those that start a run with a wall in it.
+  const u32 open = __ballot_sync(ALL_LANES, !(walls & 1));
+  u32 walled = __ballot_sync(ALL_LANES, walls);
 #pragma unroll 1
-  for (u32 lanes = 1; lanes < WARP; lanes *= 2) {
-    const bool starts_upper_run = (lane_index() & (2 * lanes - 1)) == lanes;
-    if (__ballot_sync(ALL_LANES, starts_upper_run) & ~walls) merge_lanes(word, lanes);
+  for (u32 lanes = 1, shift = 0; lanes < WARP;) {
+    const u32 even_runs = __ballot_sync(ALL_LANES, !(lane_index() & (2 * lanes - 1))),
+              odd_runs = even_runs << lanes;
+    if (open & (shift ? even_runs : odd_runs))
+      merge_lanes(word, lanes, (((lane_index() + shift) ^ (2 * lanes - 1)) - shift) % WARP);
+    if (shift) break;
+    // If every run had a wall, one more merge of the same runs, across their other ends, finishes all groups.
+    if ((even_runs | odd_runs) & ~walled)
+      walled |= walled >> lanes, lanes *= 2;
+    else
+      shift = lanes;
   }
 }
 

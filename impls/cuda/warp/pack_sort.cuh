@@ -39,7 +39,7 @@ public:
     for (u32 i = 0; i < ITEMS; i++) word[i] = first + i, code[i] = code_of(stage<K>()[padded(first) + i]);
     for (;;) {
       const bool whole_codes = make_words(word, code, heads);
-      warp_sort(word, __ballot_sync(ALL_LANES, (heads | absent) & 1));
+      warp_sort(word, heads | absent);
       if (whole_codes) break;
       heads |= changes(word);
       if (__all_sync(ALL_LANES, (heads | absent) == ALL_ITEMS)) break;

@@ -24,7 +24,9 @@ struct Classes {
 // What check_offsets() tells the later kernels.
 struct Verdict {
   u32 refused;
-  u32 of_block[WIDE_THREADS];
+  struct {
+    bool bad, any_to_list;
+  } of_block[WIDE_THREADS];
 };
 
 // Clears the counters, and finds out whether any offset falls or passes the count.
@@ -36,16 +38,18 @@ __global__ void __launch_bounds__(WIDE_THREADS)
   auto *zeroed = reinterpret_cast<uint4 *>(work.progress);
   for (Count i = first; i < work.zeroed_bytes / sizeof(uint4); i += stride)
     zeroed[i] = make_uint4(0, 0, 0, 0);
-  bool bad = false;
+  bool bad = false, any_to_list = !segments.offsets;
   if (segments.offsets) {
 #pragma unroll 4
     for (Count i = first; i < segments.count; i += stride) {
       const Count begin = segments.offset(i), end = segments.offset(i + 1);
       bad |= end < begin || end > segments.keys;
+      any_to_list |= end - begin > SMALL_PACK;
     }
   }
   bad = __syncthreads_or(bad);
-  if (threadIdx.x == 0) verdict->of_block[blockIdx.x] = bad;
+  any_to_list = __syncthreads_or(any_to_list);
+  if (threadIdx.x == 0) verdict->of_block[blockIdx.x] = {bad, any_to_list};
 }
 
 // The whole warp calls this, and reserves its lanes' entries with one atomic.
@@ -56,16 +60,16 @@ __device__ __forceinline__ void append(Chunk *list, u32 &entries, bool wanted, C
   if (wanted) list[first + __popc(lanes & lanes_below())] = chunk;
 }
 
-// It has as many blocks as check_offsets().
+// Each block has the same segments as in check_offsets().
 template <class K, bool STABLE>
 __global__ void __launch_bounds__(WIDE_THREADS)
     list_segments(const __grid_constant__ Work<K, STABLE> work, const Segments segments,
                   const __grid_constant__ Classes classes, Verdict *verdict) {
   wait_for_previous_kernel();
-  const bool refused = __syncthreads_or(threadIdx.x < gridDim.x && verdict->of_block[threadIdx.x]);
+  const bool refused = __syncthreads_or(threadIdx.x < gridDim.x && verdict->of_block[threadIdx.x].bad);
   const Count first = blockIdx.x * WIDE_THREADS + threadIdx.x, limit = segments.limit();
   if (first == 0) verdict->refused = refused, work.decisions->route = Route::SPLITTERS;
-  if (refused) return;
+  if (refused || !verdict->of_block[blockIdx.x].any_to_list) return;
   for (Count i = first; i - lane_index() < segments.count; i += Count{gridDim.x} * WIDE_THREADS) {
     const Count begin = segments.boundary(min(i, segments.count), limit);
     const Count count = segments.boundary(min(i + 1, segments.count), limit) - begin;
