@@ -57,7 +57,8 @@ static void print_outcome(const plan *p, size_t index) {
   printf("%9s  %5.1f%%  %9.1f", time_text(ns.median).text,
          100 * fmax(ns.high - ns.median, ns.median - ns.low) / ns.median, 1e3 * (double)c->n / ns.median);
   if (speed_up(p, index) > 0) printf("  %5.2fx", speed_up(p, index));
-  if (case_has_feature(c, RADIXLAB_UNSTABLE)) fputs("  unstable", stdout);
+  const bool ties_can_differ = c->value_type || c->end_bit != RADIXLAB_ALL_BITS;
+  if (ties_can_differ && case_has_feature(c, RADIXLAB_UNSTABLE)) fputs("  unstable", stdout);
   puts(out->throttled ? "  throttled" : "");
 }
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* A file may end after any column from `block` on. Release 0.1 wrote none after `occupancy`. */
+/* Those after `block` may be missing, as `bits` and `segments` are from the files of release 0.1. */
 enum { IMPL, KEY_TYPE, VALUE_TYPE, N, BLOCK, TIES, OCCUPANCY, BITS, SEGMENTS, NEEDED_COLUMNS = BLOCK + 1 };
 static const char *const columns[] = {"impl", "key_type",  "value_type", "n",        "block",
                                       "ties", "occupancy", "bits",       "segments", NULL};
@@ -27,7 +27,7 @@ typedef struct loading {
   plan *plan;
   const char *path;
   size_t rows;
-  bool has_job_columns; /* bits and segments */
+  size_t bits_at, segments_at; /* columns; past the last if the file has none */
 } loading;
 
 static void check_header(const row *r, const char *where) {
@@ -41,7 +41,15 @@ static void check_header(const row *r, const char *where) {
   }
 }
 
-static winner read_winner(const row *r, bool has_job_columns, const char *where) {
+static size_t find_column(const row *header, const char *name) {
+  for (size_t i = 0; i < header->count; i++)
+    if (strcasecmp(header->fields[i], name) == 0) return i;
+  return MOST_FIELDS;
+}
+
+static bool has_field(const row *r, size_t column) { return column < r->count && *r->fields[column]; }
+
+static winner read_winner(const row *r, const loading *job, const char *where) {
   if (r->count < NEEDED_COLUMNS) die(EXIT_USAGE, "%s: too few columns", where);
   winner w = {.impl = option_impl(where, r->fields[IMPL]),
               .key_type = option_key_type(where, r->fields[KEY_TYPE]),
@@ -49,11 +57,10 @@ static winner read_winner(const row *r, bool has_job_columns, const char *where)
               .end_bit = RADIXLAB_ALL_BITS,
               .n = option_count(where, r->fields[N], 0, SIZE_MAX),
               .block = (int)option_count(where, r->fields[BLOCK], 1, 1024)};
-  if (!has_job_columns) return w;
-  if (r->count > BITS && *r->fields[BITS]) option_bits(where, r->fields[BITS], &w.begin_bit, &w.end_bit);
+  if (has_field(r, job->bits_at)) option_bits(where, r->fields[job->bits_at], &w.begin_bit, &w.end_bit);
   option_list layouts = {0};
-  if (r->count > SEGMENTS && *r->fields[SEGMENTS])
-    option_layouts(where, r->fields[SEGMENTS], TIMED_LAYOUT_KINDS, &layouts);
+  if (has_field(r, job->segments_at))
+    option_layouts(where, r->fields[job->segments_at], TIMED_LAYOUT_KINDS, &layouts);
   w.segments = layouts.items[0];
   return w;
 }
@@ -64,11 +71,11 @@ static bool take(const row *r, void *context) {
   char *where = format_text("%s, row %zu", job->path, r->index + 1);
   if (r->index == 0) {
     check_header(r, where);
-    job->has_job_columns = r->count > SEGMENTS && strcasecmp(r->fields[BITS], columns[BITS]) == 0 &&
-                           strcasecmp(r->fields[SEGMENTS], columns[SEGMENTS]) == 0;
+    job->bits_at = find_column(r, columns[BITS]);
+    job->segments_at = find_column(r, columns[SEGMENTS]);
   } else {
     p->winners = or_die(realloc(p->winners, (p->winner_count + 1) * sizeof *p->winners));
-    p->winners[p->winner_count++] = read_winner(r, job->has_job_columns, where);
+    p->winners[p->winner_count++] = read_winner(r, job, where);
     job->rows++;
   }
   free(where);

@@ -68,6 +68,11 @@ class DryRun(ProgramTest):
             b"\xef\xbb\xbfImpl,key_type,value_type,N,block\r\n,,,,\r\n\r\nblocky, U32,none,9,64"
         )
         self.assertEqual(self.cases(options)[0][4], "blocky (block 64)")
+        winners.write_text("impl,key_type,value_type,n,block,Segments\nblocky,u32,none,9,64,rows-3\n")
+        self.assertEqual(
+            [case[4][7:] for case in self.cases(f"{options} --segments none,rows-3")],
+            ["(block 32)", "(block 64)"],
+        )
         winners.write_text("impl;key_type;value_type;n;block\n")
         self.refused(f"run --dry-run {options}", "w.csv, row 1: the header must start impl,key_type")
 
