@@ -184,7 +184,7 @@ void any_mix_of_lengths(void ** /*state*/) {
 
 // With the blocks that a GPU uses, there are more classes of length.
 void every_class_of_length_on_large_and_small_cards(void ** /*state*/) {
-  for (const u32 kib : {227, 64})
+  for (const u32 kib : {227, 64, 18})
     for (const int block : {32, 512}) {
       Numbers lengths = {256, 257, 512, 513, 1024, 1025};
       for (u64 most = 2176; most <= 17408; most *= 2) lengths.insert(lengths.end(), {most, 3, most + 1});

@@ -27,9 +27,8 @@ __device__ __forceinline__ void sort_pack(const Packs<K> &packs, Count begin, u3
   if (packs.value_bytes == sizeof(u64)) permute(reinterpret_cast<u64 *>(values));
 }
 
-__device__ __forceinline__ u32 warp_in_grid() {
-  return uniform(blockIdx.x * (PACK_THREADS / WARP) + warp_index());
-}
+__device__ __forceinline__ u32 block_warps() { return blockDim.x / WARP; }
+__device__ __forceinline__ u32 warp_in_grid() { return uniform(blockIdx.x * block_warps() + warp_index()); }
 
 // Each pack is an entry of the list or, with no list, `pack_keys` keys of whole rows.
 template <class K, u32 CAPACITY>
@@ -43,7 +42,7 @@ __global__ void __launch_bounds__(PACK_THREADS)
 #pragma unroll 1
     for (u32 i = round_up(first, length) - first; i < ITEMS; i += length) heads |= 1U << i;
   }
-  for (u32 index = warp_in_grid(); !list || index < *entries; index += gridDim.x * (PACK_THREADS / WARP)) {
+  for (u32 index = warp_in_grid(); !list || index < *entries; index += gridDim.x * block_warps()) {
     const Count begin = list ? list[index].begin() : Count{index} * pack_keys, limit = packs.segments.limit();
     if (begin >= limit) return;
     sort_pack<CAPACITY>(packs, begin, list ? list[index].count() : min(limit - begin, Count{pack_keys}),
@@ -63,7 +62,7 @@ __global__ void __launch_bounds__(PACK_THREADS)
   u32 *heads = heads_of_thread + warp_index() * WARP;
   const Count limit = segments.limit();
   for (Count first = Count{warp_in_grid()} * walk; first < segments.count;
-       first += Count{gridDim.x} * (PACK_THREADS / WARP) * walk) {
+       first += Count{gridDim.x} * block_warps() * walk) {
     const u32 own = min(segments.count - first, Count{walk});
     for (u32 next = 0; next < own;) {
       const Count begin = min(segments.offset(first + next), limit);
@@ -92,22 +91,24 @@ inline Count resident_pack_warps(const Card &card) {
 }
 
 template <u32 CAPACITY, class K, class Kernel, class... Arguments>
-void add_warps(Queue &queue, Kernel kernel, Count warps, const Packs<K> &packs,
+void add_warps(Queue &queue, const Card &card, Kernel kernel, Count warps, const Packs<K> &packs,
                const Arguments &...arguments) {
-  constexpr Count BLOCK_WARPS = PACK_THREADS / WARP, MOST_WARPS = Count{1} << 30;
-  queue.add(kernel, ceil_div(std::clamp<Count>(warps, 1, MOST_WARPS), BLOCK_WARPS), PACK_THREADS,
-            BLOCK_WARPS * pack_shared_bytes<CAPACITY>(packs), packs, arguments...);
+  constexpr Count MOST_WARPS = Count{1} << 30;
+  const u32 shared = pack_shared_bytes<CAPACITY>(packs);
+  const u32 in_block = std::clamp(card.shared_per_block / shared, 1U, PACK_THREADS / WARP);
+  queue.add(kernel, ceil_div(std::clamp<Count>(warps, 1, MOST_WARPS), Count{in_block}), in_block * WARP,
+            size_t{in_block} * shared, packs, arguments...);
 }
 
 template <class K, class... Arguments>
-void add_packs(Queue &queue, u32 capacity, Count warps, const Packs<K> &packs,
+void add_packs(Queue &queue, const Card &card, u32 capacity, Count warps, const Packs<K> &packs,
                const Arguments &...arguments) {
   if (capacity == SMALL_PACK)
-    add_warps<SMALL_PACK>(queue, sort_packs<K, SMALL_PACK>, warps, packs, arguments...);
+    add_warps<SMALL_PACK>(queue, card, sort_packs<K, SMALL_PACK>, warps, packs, arguments...);
   if (capacity == MIDDLE_PACK)
-    add_warps<MIDDLE_PACK>(queue, sort_packs<K, MIDDLE_PACK>, warps, packs, arguments...);
+    add_warps<MIDDLE_PACK>(queue, card, sort_packs<K, MIDDLE_PACK>, warps, packs, arguments...);
   if (capacity == LARGE_PACK)
-    add_warps<LARGE_PACK>(queue, sort_packs<K, LARGE_PACK>, warps, packs, arguments...);
+    add_warps<LARGE_PACK>(queue, card, sort_packs<K, LARGE_PACK>, warps, packs, arguments...);
 }
 
 template <class K> void Packs<K>::add_rows(Queue &queue, const Card &card) const {
@@ -122,21 +123,23 @@ template <class K> void Packs<K>::add_rows(Queue &queue, const Card &card) const
     capacity *= 2;
   }
   const u32 pack_keys = best - best % length;
-  add_packs(queue, best, ceil_div(segments.keys, Count{pack_keys}), *this, nullptr, nullptr, pack_keys);
+  add_packs(queue, card, best, ceil_div(segments.keys, Count{pack_keys}), *this, nullptr, nullptr, pack_keys);
 }
 
 template <class K> void Packs<K>::add_walk(Queue &queue, const Card &card, const u32 *refused) const {
   const Count usual = std::clamp<Count>(
       KEYS_PER_WALK * std::min(segments.count, segments.keys) / segments.keys, SHORTEST_WALK, LONGEST_WALK);
   const u32 walk = std::min(usual, ceil_div(segments.count, resident_pack_warps(card)));
-  add_warps<SMALL_PACK>(queue, walk_offsets<K>, ceil_div(segments.count, Count{walk}), *this, refused, walk);
+  add_warps<SMALL_PACK>(queue, card, walk_offsets<K>, ceil_div(segments.count, Count{walk}), *this, refused,
+                        walk);
 }
 
 template <class K>
 void Packs<K>::add_list(Queue &queue, const Card &card, u32 capacity, const Chunk *list,
                         const u32 *count) const {
   const Count most = std::min(segments.count, segments.keys / (capacity / 2));
-  add_packs(queue, capacity, std::min(most, LIST_WAVES * resident_pack_warps(card)), *this, list, count, 0U);
+  add_packs(queue, card, capacity, std::min(most, LIST_WAVES * resident_pack_warps(card)), *this, list, count,
+            0U);
 }
 
 } // namespace radixlab::hybrid
