@@ -1,11 +1,12 @@
-parallel_test_sources = files('test_parallel.c', 'trial.c')
-
-test('parallel', executable('test_parallel', parallel_test_sources, include_directories: impls_include,
-                            dependencies: [radixlab_dep, datasets_dep, cmocka]),
-     suite: 'cpu', timeout: 300)
-test('parallel-asan', executable('test_parallel_asan', parallel_test_sources, override_options: emulated_options,
-                                 dependencies: [emulated_dep, datasets_dep, cmocka]),
-     suite: 'cpu', timeout: 300)
+foreach name : ['parallel', 'segments']
+  sources = files('test_@0@.c'.format(name), 'trial.c')
+  test(name, executable('test_' + name, sources, include_directories: impls_include,
+                        dependencies: [radixlab_dep, datasets_dep, cmocka]),
+       suite: 'cpu', timeout: 300)
+  test(name + '-asan', executable('test_@0@_asan'.format(name), sources, override_options: emulated_options,
+                                  dependencies: [emulated_dep, datasets_dep, cmocka]),
+       suite: 'cpu', timeout: 300)
+endforeach
 
 foreach name, extra : {'guest': [], 'guest-openmp': [openmp]}
   test(name, executable('test_' + name.underscorify(), 'test_guest.c', include_directories: public_include,

@@ -8,15 +8,9 @@
 
 #include <cmocka.h>
 
-enum { LARGE = TEAM_KEYS * 3 / 2 + 78, LARGEST = 4 * SHARE_KEYS + 77 };
+enum { LARGEST_NETWORK = 512, LARGE = TEAM_KEYS * 3 / 2 + 78, LARGEST = 4 * SHARE_KEYS + 77 };
 
 static uint64_t keys[LARGEST];
-
-static uint64_t next_random(void) {
-  static uint64_t state = 1;
-  state = state * 6364136223846793005U + 1442695040888963407U;
-  return (state ^ state >> 32) * 0xD6E8FEB86659FD93U ^ state >> 29;
-}
 
 static void check(const char *label, radixlab_job job) {
   assert_true(sorts_rightly(label, job, keys, next_random() % 4, usable_kernels()));
@@ -25,19 +19,6 @@ static void check(const char *label, radixlab_job job) {
 static void check_distribution(const distribution *which, radixlab_job job) {
   generate_keys(which, (key_kind)job.key_type, next_random(), keys, job.count);
   check(which->name, job);
-}
-
-static radixlab_job random_job(size_t count) {
-  static const int threads[] = {1, 2, 3, 16};
-  const radixlab_key_type type = next_random() % RADIXLAB_KEY_TYPES;
-  const radixlab_value_type values = next_random() % 2 ? RADIXLAB_NO_VALUES : 1 + next_random() % 2;
-  radixlab_job job = trial_job(type, values, count, threads[next_random() % 4]);
-  job.order = next_random() % 2;
-  if (next_random() % 4 == 0) {
-    job.begin_bit = (int)(next_random() % job.end_bit);
-    job.end_bit -= (int)(next_random() % (job.end_bit - job.begin_bit));
-  }
-  return job;
 }
 
 /* Writes key(i), as wide as the job's keys, for keys alone and for pairs, on one thread and on three. */
@@ -51,8 +32,8 @@ static void check_pattern(const char *label, radixlab_key_type type, size_t coun
 
 static void every_small_count(void **state) {
   (void)state;
-  for (size_t count = 2; count <= (size_t)3 * NETWORK_KEYS; count++)
-    for (int turn = 0; turn < 8; turn++)
+  for (size_t count = 2; count <= 3 * LARGEST_NETWORK / 2; count++)
+    for (int turn = 0; turn < 6; turn++)
       check_distribution(distribution_at(next_random() % distribution_count()), random_job(count));
 }
 
@@ -142,14 +123,92 @@ static void keys_that_tie(void **state) {
   check_pattern("keys equal to the padding", RADIXLAB_U32, 3000, largest_or_nearly);
 }
 
+static uint64_t two_thirds_null(size_t i) { return i % 3 ? UINT64_MAX : next_random(); }
+
+/* The rare keys fall before, between and after the frequent ones, and the last few equal one of them. */
+static uint64_t frequent_among_rare(size_t i) {
+  return i % 4 && i < LARGE - 5 ? (1 + next_random() % 300) * 0x0040000000400000U
+         : i % 4                ? 0x0040000000400000U
+                                : next_random();
+}
+
+static uint64_t all_in_one_slot(size_t i) {
+  uint64_t key = i % 5 << 24;
+  while (slot_of(key, 6) != 1) key++;
+  return key;
+}
+
+static uint64_t periodic(size_t i) { return i % 64 * 1000; }
+
+static void keys_that_repeat(void **state) {
+  (void)state;
+  for (int type = 0; type < RADIXLAB_KEY_TYPES; type++) {
+    check_pattern("one frequent key", type, LARGE, two_thirds_null);
+    check_pattern("frequent keys among rare ones", type, LARGE, frequent_among_rare);
+  }
+  check_pattern("frequent keys that want one slot", RADIXLAB_U32, LARGE, all_in_one_slot);
+  check_pattern("nothing but frequent keys", RADIXLAB_I64, (size_t)3 * TALLY_BATCH_KEYS << 8, periodic);
+}
+
+static void pivots_that_tie_with_the_bounds(void **state) {
+  (void)state;
+  enum { COUNT = 1000 };
+  for (int turn = 0; turn < 200; turn++) {
+    const size_t width = turn % 2 ? 4 : 8, distinct = 1 + next_random() % 40;
+    for (size_t i = 0; i < COUNT; i++) {
+      const uint64_t rare = next_random() >> next_random() % 64, common = next_random() % distinct;
+      element_set(keys, i, width, i % 50 == 25 ? rare : turn % 4 < 2 ? common : ~common);
+    }
+    check("few words", trial_job(width == 4 ? RADIXLAB_U32 : RADIXLAB_U64, RADIXLAB_NO_VALUES, COUNT, 1));
+  }
+}
+
+/* Follows the portable quicksort, which samples three words and reverses those above their median, and puts
+ * the least words where it will look. */
+static void samples_that_always_mislead(void **state) {
+  (void)state;
+  enum { COUNT = 2000 };
+  uint64_t spare[COUNT], next = 0;
+  size_t places[COUNT], count = COUNT;
+  for (size_t i = 0; i < COUNT; i++) places[i] = i;
+  for (; count > 2; count -= 2) {
+    const size_t middle = (count - 1) / 2;
+    keys[places[0]] = next++;
+    keys[places[middle]] = next++;
+    size_t kept = 0;
+    for (size_t i = count - 1; i > 0; i--)
+      if (i != middle) spare[kept++] = places[i];
+    for (size_t i = 0; i < kept; i++) places[i] = spare[i];
+  }
+  while (count) keys[places[--count]] = next++;
+  radixlab_cpu_portable.quick((words){(char *)keys, COUNT, sizeof *keys}, (run){0, COUNT}, false,
+                              &(word_space){.spare = (char *)spare});
+  for (size_t i = 0; i < COUNT; i++) assert_int_equal(keys[i], i);
+}
+
+/* Pivots come from both ends and the middle. */
+static void halves_that_are_lopsided(void **state) {
+  (void)state;
+  for (size_t count = LEAF_KEYS; count <= (size_t)2 * LEAF_KEYS; count += LEAF_KEYS)
+    for (int turn = 0; turn < 4; turn++) {
+      const radixlab_job job =
+          trial_job(turn % 2 ? RADIXLAB_U32 : RADIXLAB_U64, RADIXLAB_NO_VALUES, count, 1);
+      const uint64_t extreme = turn / 2 ? 0 : UINT64_MAX;
+      for (size_t i = 0; i < count; i++)
+        element_set(keys, i, radixlab_key_bytes(job.key_type),
+                    (i + 32) % (count / 2) < 64 ? extreme : next_random());
+      check("extreme pivots", job);
+    }
+}
+
 static void more_threads_than_the_keys_repay(void **state) {
   (void)state;
   check_distribution(distribution_find("exponential"),
                      trial_job(RADIXLAB_U32, RADIXLAB_VALUES_U32, LARGE, 1000));
 }
 
-static size_t scratch_for(size_t count, int threads) {
-  const radixlab_job job = trial_job(RADIXLAB_F64, RADIXLAB_VALUES_U64, count, threads);
+static size_t scratch_for(radixlab_value_type values, size_t count, int threads) {
+  const radixlab_job job = trial_job(RADIXLAB_F64, values, count, threads);
   size_t bytes = 0;
   assert_int_equal(radixlab_scratch_bytes(radixlab_default(RADIXLAB_CPU), &job, &bytes), RADIXLAB_OK);
   return bytes;
@@ -157,10 +216,12 @@ static size_t scratch_for(size_t count, int threads) {
 
 static void scratch_is_a_few_mib_a_thread(void **state) {
   (void)state;
-  assert_in_range(scratch_for((size_t)1 << 36, 1), 1, 6 << 20);
-  assert_in_range(scratch_for((size_t)1 << 36, 16), 1, 16 * 6 << 20);
-  assert_int_equal(scratch_for(1000, 16), scratch_for(1000, 1));
-  assert_in_range(scratch_for(1000, 1), 1, 32 << 10);
+  for (int values = 0; values < RADIXLAB_VALUE_TYPES; values++) {
+    assert_in_range(scratch_for(values, (size_t)1 << 36, 1), 1, 6 << 20);
+    assert_in_range(scratch_for(values, (size_t)1 << 36, 16), 1, 16 * 6 << 20);
+    assert_int_equal(scratch_for(values, 1000, 16), scratch_for(values, 1000, 1));
+    assert_in_range(scratch_for(values, 1000, 1), 1, 32 << 10);
+  }
 }
 
 static void expect_scratch_to_grow(const radixlab_impl *impl, radixlab_job job) {
@@ -195,6 +256,10 @@ int main(void) {
       cmocka_unit_test(keys_that_a_sample_misses),
       cmocka_unit_test(keys_almost_in_order),
       cmocka_unit_test(keys_that_tie),
+      cmocka_unit_test(halves_that_are_lopsided),
+      cmocka_unit_test(samples_that_always_mislead),
+      cmocka_unit_test(keys_that_repeat),
+      cmocka_unit_test(pivots_that_tie_with_the_bounds),
       cmocka_unit_test(more_threads_than_the_keys_repay),
       cmocka_unit_test(scratch_is_a_few_mib_a_thread),
       cmocka_unit_test(scratch_for_a_count_serves_every_smaller_one),

@@ -10,11 +10,15 @@ enum { COUNT = LIGHT_KEYS + 77 };
 
 static uint64_t keys[COUNT];
 
-static void check(const char *name, radixlab_key_type type, radixlab_value_type values, int threads) {
+static void check_job(const char *name, radixlab_job job) {
   /* The detector sees no streaming store, and the portable kernels have none. */
   const kernels *const one[] = {&radixlab_cpu_portable, NULL};
-  generate_keys(distribution_find(name), (key_kind)type, 1, keys, COUNT);
-  assert_true(sorts_rightly(name, trial_job(type, values, COUNT, threads), keys, 1, one));
+  generate_keys(distribution_find(name), job.key_type, 1, keys, COUNT);
+  assert_true(sorts_rightly(name, job, keys, 1, one));
+}
+
+static void check(const char *name, radixlab_key_type type, radixlab_value_type values, int threads) {
+  check_job(name, trial_job(type, values, COUNT, threads));
 }
 
 static void even_buckets(void **state) {
@@ -35,8 +39,27 @@ static void ordered_keys(void **state) {
   check("reversed", RADIXLAB_U64, RADIXLAB_NO_VALUES, 3);
 }
 
+static void repeated_keys(void **state) {
+  (void)state;
+  check("tokens", RADIXLAB_I64, RADIXLAB_NO_VALUES, 3);
+}
+
+static void segments_of_every_length(void **state) {
+  (void)state;
+  uint32_t offsets[200] = {0};
+  size_t segments = 0;
+  for (uint32_t length = 1; offsets[segments] + length <= COUNT; length += 1 + length / 2, segments++)
+    offsets[segments + 1] = offsets[segments] + length;
+  radixlab_job job = trial_job(RADIXLAB_F32, RADIXLAB_NO_VALUES, COUNT, 3);
+  job.offsets = offsets;
+  job.segment_count = segments;
+  job.offset_type = RADIXLAB_VALUES_U32;
+  check_job("activations", job);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(even_buckets), cmocka_unit_test(uneven_buckets),
-                                     cmocka_unit_test(ordered_keys)};
+                                     cmocka_unit_test(ordered_keys), cmocka_unit_test(repeated_keys),
+                                     cmocka_unit_test(segments_of_every_length)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,6 +23,25 @@ radixlab_job trial_job(radixlab_key_type key_type, radixlab_value_type value_typ
   return job;
 }
 
+uint64_t next_random(void) {
+  static uint64_t state = 1;
+  state = state * 6364136223846793005U + 1442695040888963407U;
+  return (state ^ state >> 32) * 0xD6E8FEB86659FD93U ^ state >> 29;
+}
+
+radixlab_job random_job(size_t count) {
+  static const int threads[] = {1, 2, 3, 16};
+  const radixlab_key_type type = next_random() % RADIXLAB_KEY_TYPES;
+  const radixlab_value_type values = next_random() % 2 ? RADIXLAB_NO_VALUES : 1 + next_random() % 2;
+  radixlab_job job = trial_job(type, values, count, threads[next_random() % 4]);
+  job.order = next_random() % 2;
+  if (next_random() % 4 == 0) {
+    job.begin_bit = (int)(next_random() % job.end_bit);
+    job.end_bit -= (int)(next_random() % (job.end_bit - job.begin_bit));
+  }
+  return job;
+}
+
 static char *allocate(size_t bytes) {
   void *memory = memalign(SCRATCH_ALIGNMENT, bytes);
   if (!memory) abort();

@@ -10,6 +10,12 @@ const kernels *const *usable_kernels(void);
 /* A job with end_bit resolved and no buffers. */
 radixlab_job trial_job(radixlab_key_type key_type, radixlab_value_type value_type, size_t count, int threads);
 
+/* The same numbers in every run. */
+uint64_t next_random(void);
+
+/* A trial_job() of any types, order, bit range and number of threads. */
+radixlab_job random_job(size_t count);
+
 /* Whether each of `sets` sorts a copy of keys as `serial` does. Says what failed, under `label`, if not. The
  * buffers start `offset` elements into their allocations and end with them, and the scratch is dirty. */
 bool sorts_rightly(const char *label, radixlab_job job, const void *keys, size_t offset,

@@ -4,18 +4,7 @@
 #ifdef __x86_64__
 #include "vector_avx2.h"
 
-#include "kernels_partition.h"
-#include "kernels_words.h"
+#include "kernel_set.h"
 
-const kernels radixlab_cpu_avx2 = {
-    .name = "avx2",
-    .usable = usable,
-    .survey = survey_keys,
-    .recode = recode,
-    .tag = tag,
-    .count = count_digits,
-    .scatter = scatter,
-    .group = group,
-    .finish = finish,
-};
+const kernels radixlab_cpu_avx2 = KERNEL_SET("avx2");
 #endif

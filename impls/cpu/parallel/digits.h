@@ -72,4 +72,19 @@ static inline digit_rule fitted_rule(const void *keys, size_t count, ranking how
   return curved_rule(ranks, more_bits, near_high > near_low ? low_bits(8 * (int)how.width) : 0);
 }
 
+/* Estimates how many keys share a key's digit, on average, from how many pairs of a sample do. */
+static inline size_t crowding(const void *keys, size_t count, ranking how, digit_rule rule, size_t samples) {
+  uint16_t digits[SAMPLE_KEYS];
+  const size_t stride = sample_stride(count, samples);
+  for (size_t i = 0; i < samples; i++)
+    digits[i] = (uint16_t)digit_of(rank_at(keys, i * stride, how, how.width), rule);
+  size_t pairs = 0;
+  for (size_t i = 0; i < samples; i++) {
+    uint16_t equal = 0;
+    for (size_t j = 0; j < samples; j++) equal += digits[j] == digits[i];
+    pairs += equal - 1;
+  }
+  return count / samples * pairs / (samples - 1);
+}
+
 #endif

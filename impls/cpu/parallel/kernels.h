@@ -6,9 +6,6 @@
 #include "digits.h"
 #include "outlets.h"
 
-/* The most words that any sorting network takes. A network may read that far past its last word. */
-enum { NETWORK_KEYS = 128 };
-
 /* Unsigned integers of 4 or 8 bytes that fit in the cache. */
 typedef struct words {
   char *at;
@@ -19,19 +16,46 @@ typedef struct run {
   uint32_t begin, count;
 } run;
 
+/* Where the short segments of a leaf end within it. A leaf with none is sorted as a whole. */
+typedef struct runs {
+  const uint32_t *ends;
+  size_t count;
+} runs;
+
+/* Where the next leaf's keys are and where they go, to fetch meanwhile. Null if that is not known. */
+typedef struct next_leaf {
+  const char *keys, *home;
+} next_leaf;
+
 /* What sorting words needs. */
 typedef struct word_space {
-  char *spare;      /* room for the words and NETWORK_KEYS more */
+  char *spare;      /* room for the words and WINDOW_KEYS more */
   uint16_t *digits; /* one for each word */
   uint32_t *ends;   /* one for each group */
-  run *pending;     /* groups that no network could take */
+  run *pending;     /* runs that are still to be sorted */
   size_t pending_count;
-  const char *upcoming; /* memory to fetch meanwhile, as long as the words; may be null */
+  next_leaf upcoming;
 } word_space;
+
+/* A hash table of frequent keys, with one key a slot. With 0 bits it holds only the commonest. */
+typedef struct key_table {
+  const char *keys;
+  int bits;
+  uint64_t commonest;
+} key_table;
+
+/* One for each half of a key: 2^32 times the fractions of the square root of 2 and of the golden ratio. */
+static const uint64_t HASH_FACTORS = UINT64_C(0x6A09E6679E3779B9);
+
+static inline size_t slot_of(uint64_t key, int bits) {
+  const uint32_t mixed = (uint32_t)(key * HASH_FACTORS) ^ (uint32_t)((key >> 32) * (HASH_FACTORS >> 32));
+  return (uint64_t)mixed >> (32 - bits);
+}
 
 typedef struct kernels {
   const char *name;
   bool (*usable)(void);
+  size_t vector_bytes;
 
   survey (*survey)(const void *keys, size_t count, const ranking *how);
   void (*recode)(const void *from, void *to, size_t count, const ranking *how, recoding way);
@@ -45,11 +69,40 @@ typedef struct kernels {
   void (*scatter)(const void *keys, const void *values, size_t count, const ranking *how, digit_rule rule,
                   const outlets to[2]);
 
+  /* Moves the lower keys, usually about half, to the front and returns how many. Needs more than
+   * quick_keys(). */
+  size_t (*halve)(void *keys, size_t count, const ranking *how);
+
+  /* Adds the table's keys to their slots' counts, moves the others to the front, and returns how many they
+   * are. */
+  size_t (*tally)(words all, key_table table, size_t *counts);
+  /* Sets the words to one key. Other threads see that after fence(). */
+  void (*fill)(words all, uint64_t key);
+  void (*fence)(void);
+
   /* Copies words to space->spare grouped by digit, with the end of each group in space->ends. */
   void (*group)(words all, digit_rule rule, word_space *space);
   /* Copies them back, each group sorted or else added to space->pending with `offset` added. */
   void (*finish)(words all, unsigned groups, uint32_t offset, word_space *space);
+  /* Sorts a run of the words, which is now there or at the same place in space->spare. Overwrites both. */
+  void (*quick)(words all, run part, bool in_spare, const word_space *space);
+  /* Sorts each of many runs of whole keys, which are now at `from`: all.at or space->spare. */
+  void (*sort_runs)(const char *from, words all, runs parts, const ranking *how, const word_space *space);
 } kernels;
+
+/* The most words for which the quicksort beats a counting sort. */
+static inline size_t quick_keys(size_t vector_bytes, size_t width) {
+  if (vector_bytes == 64) return width == 4 ? QUICK_KEYS_16_LANES : QUICK_KEYS_8_LANES;
+  if (vector_bytes == 32) return width == 4 ? QUICK_KEYS_8_LANES : QUICK_KEYS_4_LANES;
+  return WINDOW_KEYS;
+}
+
+/* Whether a few halvings cost less than one pass by digit. */
+static inline bool halves_quickly(const kernels *with, size_t width) {
+  return with->vector_bytes / width >= 8;
+}
+
+static inline bool is_fair_half(size_t half, size_t whole) { return half <= whole - whole / 8; }
 
 #ifdef __x86_64__
 extern const kernels radixlab_cpu_avx512, radixlab_cpu_avx2;

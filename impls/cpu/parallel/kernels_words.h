@@ -3,8 +3,26 @@
 #ifndef RADIXLAB_PARALLEL_KERNELS_WORDS_H
 #define RADIXLAB_PARALLEL_KERNELS_WORDS_H
 
-#include "kernels_network.h"
-#include "kernels_ranks.h"
+#include "kernels_quick.h"
+
+/* Does all its loads first, so that none of them waits to learn where a store goes. */
+VECTOR void place_few(const char *from, size_t count, const uint16_t *digits, uint32_t *next, char *to,
+                      size_t width) {
+  size_t slots[SPREAD_KEYS];
+  uint64_t few[SPREAD_KEYS];
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; i++) {
+    slots[i] = digits[i];
+    few[i] = element_get(from, i, width);
+  }
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; i++) {
+    slots[i] = next[slots[i]]++;
+    prefetch_to_write(to + slots[i] * width);
+  }
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; i++) element_set(to, slots[i], width, few[i]);
+}
 
 VECTOR void group_as(words all, digit_rule rule, word_space *space, size_t width) {
   uint32_t *next = space->ends;
@@ -23,12 +41,10 @@ VECTOR void group_as(words all, digit_rule rule, word_space *space, size_t width
     total += size;
   }
 
-#pragma GCC unroll 8
-  for (size_t i = 0; i < all.count; i++) {
-    const size_t slot = next[digits[i]]++;
-    prefetch_to_write(spare + slot * width);
-    element_set(spare, slot, width, element_get(all.at, i, width));
-  }
+  size_t i = 0;
+  for (; i + SPREAD_KEYS <= all.count; i += SPREAD_KEYS)
+    place_few(all.at + i * width, SPREAD_KEYS, digits + i, next, spare, width);
+  for (; i < all.count; i++) place_few(all.at + i * width, 1, digits + i, next, spare, width);
 }
 
 static TARGET void group(words all, digit_rule rule, word_space *space) {
@@ -58,33 +74,31 @@ VECTOR size_t pack_windows(uint32_t *ends, size_t groups) {
 }
 
 /* A window that is larger than usual, or too near the end to be overrun. */
-static TARGET __attribute__((noinline)) void finish_odd(words all, run window, uint32_t offset,
-                                                        word_space *space) {
-  const char *from = space->spare + window.begin * all.width;
-  char *to = all.at + window.begin * all.width;
-  if (window.count > largest_network(all.width)) {
-    memcpy(to, from, window.count * all.width);
-    space->pending[space->pending_count++] = (run){offset + window.begin, window.count};
-  } else if (all.width == 4) {
-    fitting_network(from, to, window.count, all.count - window.begin, 4);
-  } else {
-    fitting_network(from, to, window.count, all.count - window.begin, 8);
+VECTOR void finish_odd(words all, run window, uint32_t offset, word_space *space) {
+  if (window.count <= quick_keys(sizeof(vec), all.width)) {
+    quick(all, window, true, space);
+    return;
   }
+  memcpy(all.at + window.begin * all.width, space->spare + window.begin * all.width,
+         window.count * all.width);
+  space->pending[space->pending_count++] = (run){offset + window.begin, window.count};
 }
 
 /* A network always takes WINDOW_KEYS words. Those past its window belong to later groups, so they sort to the
  * end, where the next window overwrites them. */
 VECTOR void finish_as(words all, unsigned groups, uint32_t offset, word_space *space, size_t width) {
   const uint32_t *ends = space->ends;
-  const char *spare = space->spare, *upcoming = space->upcoming ? space->upcoming : spare;
-  memset(space->spare + all.count * width, UINT8_MAX, largest_network(width) * width);
+  const char *spare = space->spare;
+  const next_leaf upcoming = space->upcoming.keys ? space->upcoming : (next_leaf){spare, spare};
+  const size_t ahead = space->upcoming.keys ? offset : 0;
+  memset(space->spare + all.count * width, UINT8_MAX, WINDOW_KEYS * width);
   const size_t windows = pack_windows(space->ends, groups);
   size_t begin = 0;
   for (size_t i = 0; i < windows; begin = ends[i++]) {
     for (size_t line = 0; line < WINDOW_KEYS * width; line += CACHE_LINE)
-      prefetch_to_read(upcoming, begin * width + line);
+      prefetch_upcoming(upcoming, (ahead + begin) * width + line);
     if (ends[i] - begin <= WINDOW_KEYS && begin + WINDOW_KEYS <= all.count)
-      network(spare + begin * width, all.at + begin * width, WINDOW_KEYS, width);
+      network(spare + begin * width, all.at + begin * width, WINDOW_KEYS, NULL, WINDOW_KEYS, width);
     else
       finish_odd(all, (run){(uint32_t)begin, (uint32_t)(ends[i] - begin)}, offset, space);
   }

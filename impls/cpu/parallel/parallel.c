@@ -2,6 +2,7 @@
 #include "parallel.h"
 #include "../threads.h"
 #include "internal.h"
+#include "segments.h"
 
 /* Hands out aligned parts of the scratch. With no base it only adds up their sizes. */
 typedef struct arena {
@@ -15,14 +16,14 @@ static void *take(arena *from, size_t count, size_t each) {
   return part;
 }
 
-static int team_size(const radixlab_job *job) {
-  if (job->count < TEAM_KEYS) return 1;
-  return (int)least_of(least_of(threads_allowed(job), MOST_THREADS), job->count / THREAD_KEYS);
+static int team_size(const radixlab_job *job, size_t count) {
+  if (count < TEAM_KEYS) return 1;
+  return (int)least_of(least_of(threads_allowed(job), MOST_THREADS), count / THREAD_KEYS);
 }
 
-static sorter sorter_for(const radixlab_job *job, int threads) {
+static sorter sorter_for(const radixlab_job *job, size_t count, int threads) {
   const key_order order = key_order_of(job->key_type, job->order);
-  const bool one_leaf = threads == 1 && job->count <= LEAF_KEYS;
+  const bool one_leaf = threads == 1 && count <= LEAF_KEYS;
   return (sorter){
       .ranking = {.width = radixlab_key_bytes(job->key_type),
                   .plain = !order.flip && !order.negative && !job_is_partial(job),
@@ -30,10 +31,9 @@ static sorter sorter_for(const radixlab_job *job, int threads) {
                   .begin_bit = job->begin_bit,
                   .mask = low_bits(job->end_bit - job->begin_bit)},
       .stable = job->value_type != RADIXLAB_NO_VALUES || job_is_partial(job),
-      .count = job->count,
+      .count = count,
       .value_width = radixlab_value_bytes(job->value_type),
-      .most_buckets =
-          one_leaf ? 0 : (size_t)1 << curve_bits(bucket_bits(job->count, threads), MOST_BUCKET_BITS),
+      .most_buckets = one_leaf ? 0 : (size_t)1 << MOST_BUCKET_BITS,
       .keys = {job->keys, job->keys_alt},
       .values = {job->values, job->values_alt},
   };
@@ -50,7 +50,7 @@ static outlets take_outlets(arena *from, size_t buckets, size_t width) {
 static worker take_worker(arena *from, const sorter *sort) {
   const size_t leaf = least_of(sort->count, LEAF_KEYS), buckets = sort->most_buckets;
   worker one = {0};
-  one.space.spare = take(from, leaf + NETWORK_KEYS, sort->stable ? sizeof *one.tags : sort->ranking.width);
+  one.space.spare = take(from, leaf + WINDOW_KEYS, sort->stable ? sizeof *one.tags : sort->ranking.width);
   one.space.digits = take(from, leaf, sizeof *one.space.digits);
   one.space.ends =
       take(from, (size_t)1 << curve_bits(group_bits(leaf), MOST_GROUP_BITS), sizeof *one.space.ends);
@@ -61,6 +61,11 @@ static worker take_worker(arena *from, const sorter *sort) {
   if (sort->value_width) one.outlets[1] = take_outlets(from, buckets, sort->value_width);
   one.counts = take(from, SHARES_A_THREAD * buckets, sizeof *one.counts);
   one.starts = take(from, MOST_DEPTH * (buckets + 1), sizeof *one.starts);
+  if (sort->stable) return one;
+  const size_t repeats = tally_samples(sort->count) / 2, slots = (size_t)1 << table_bits(repeats);
+  one.repeats = take(from, repeats, sizeof *one.repeats);
+  one.table = take(from, slots, sort->ranking.width);
+  one.tallies = take(from, slots, sizeof *one.tallies);
   return one;
 }
 
@@ -72,15 +77,15 @@ static backlog take_all(arena *from, const sorter *sort, int threads) {
   }
   backlog all = {.crew = crew};
   if (threads == 1) return all;
-  all.capacity = 2 * sort->most_buckets;
+  all.capacity = (size_t)BACKLOG_PARTITIONS << bucket_bits(sort->count, threads);
   all.pieces = take(from, all.capacity, sizeof *all.pieces);
   all.starts = take(from, MOST_DEPTH * (sort->most_buckets + 1), sizeof *all.starts);
   return all;
 }
 
 static radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
-  const int threads = team_size(job);
-  const sorter sort = sorter_for(job, threads);
+  const int threads = team_size(job, job->count);
+  const sorter sort = sorter_for(job, job->count, threads);
   arena sizes = {0};
   take_all(&sizes, &sort, threads);
   *bytes = sizes.used;
@@ -88,14 +93,19 @@ static radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
 }
 
 void radixlab_cpu_sort(radixlab_job *job, const kernels *with) {
-  const int threads = team_size(job);
-  sorter sort = sorter_for(job, threads);
+  /* This may be less than job->count, whose scratch serves every smaller count. */
+  const size_t count = job_boundary(job, job_segment_count(job)) - job_boundary(job, 0);
+  const int threads = team_size(job, count);
+  sorter sort = sorter_for(job, count, threads);
   backlog pieces = take_all(&(arena){.base = job->scratch}, &sort, threads);
   sort.kernels = with;
   sort.backlog = &pieces;
   pool helpers = pool_of(threads);
   sort.threads = &helpers;
-  radixlab_cpu_sort_all(&sort, pieces.crew);
+  if (job_is_one_array(job))
+    radixlab_cpu_sort_all(&sort, pieces.crew);
+  else
+    radixlab_cpu_sort_segments(&sort, pieces.crew, job);
   radixlab_pool_close(&helpers);
   if (sort.home) job_swap_result(job);
 }
@@ -118,7 +128,7 @@ static radixlab_status sort(radixlab_job *job) {
 
 static radixlab_status shape(const radixlab_job *job, radixlab_shape *found) {
   found->tiles[0] = WINDOW_KEYS;
-  found->tiles[1] = NETWORK_KEYS;
+  found->tiles[1] = quick_keys(best_kernels()->vector_bytes, radixlab_key_bytes(job->key_type));
   found->tiles[2] = LEAF_KEYS;
   found->tiles[3] = threads_allowed(job) > 1 ? TEAM_KEYS : 0;
   return RADIXLAB_OK;
@@ -130,7 +140,8 @@ const radixlab_impl radixlab_impl_parallel = {
     .summary = "the tuned CPU sort: a top-down partition, then buckets finished in the cache",
     .device = RADIXLAB_CPU,
     .key_types = RADIXLAB_ALL_KEY_TYPES,
-    .features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_THREADS,
+    .features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_THREADS |
+                RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT,
     .scratch_bytes = scratch_bytes,
     .sort = sort,
     .shape = shape,

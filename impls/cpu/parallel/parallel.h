@@ -11,6 +11,12 @@
  * piece.doubtful. */
 enum { MOST_DEPTH = 2 * 64 / (LEAST_BUCKET_BITS / 2 + 1) };
 
+/* A key that occurs many times. */
+typedef struct repeat {
+  uint64_t key;
+  size_t count, before; /* of this key, and of the repeated keys that sort before it */
+} repeat;
+
 /* One thread's part of the scratch. */
 typedef struct worker {
   _Alignas(CACHE_LINE) word_space space;
@@ -19,6 +25,10 @@ typedef struct worker {
   size_t *counts;     /* for each of SHARES_A_THREAD shares, of each bucket */
   size_t *starts;     /* for each depth, where the buckets start */
   survey surveyed;    /* of the shares that it took */
+  repeat *repeats;    /* the rest is for tally.c */
+  char *table;
+  size_t *tallies; /* for each slot of the table */
+  size_t kept;     /* the keys of its share that it did not count */
 } worker;
 
 typedef struct team {
@@ -31,6 +41,7 @@ typedef struct piece {
   size_t begin, count;
   int side, depth;
   bool doubtful; /* a sample has already missed these keys, so the next partition does not rely on one */
+  bool lopsided; /* halving has failed on these keys, so a partition is next */
   bool followed; /* the same thread sorts the next piece too */
 } piece;
 
@@ -47,8 +58,9 @@ typedef struct backlog {
 typedef struct sorter {
   const kernels *kernels;
   ranking ranking;
-  bool stable; /* keys of equal rank can be told apart, by their values or their other bits */
-  size_t count, value_width;
+  bool stable;  /* keys of equal rank can be told apart, by their values or their other bits */
+  size_t count; /* of the keys that are being shared out among the team */
+  size_t value_width;
   size_t most_buckets;
   char *keys[2], *values[2]; /* the two sides: the input, and the second buffers */
   backlog *backlog;
@@ -82,11 +94,34 @@ static inline int group_bits(size_t count) {
   return (int)least_of(bit_length(count / GROUP_KEYS), MOST_GROUP_BITS);
 }
 
+/* A piece of more keys than this takes the whole team. */
+static inline size_t team_keys(const sorter *sort, team crew) {
+  return most_of(sort->count / crew.size / TEAM_PART, LEAF_KEYS);
+}
+
+static inline size_t tally_samples(size_t count) {
+  return least_of(count / TALLY_STRIDE, MOST_TALLY_SAMPLES);
+}
+
+static inline int table_bits(size_t repeats) {
+  return repeats == 1 ? 0 : (int)least_of(bit_length(repeats) + TABLE_EXTRA_BITS, MOST_TABLE_BITS);
+}
+
 /* parallel.c: sorts a validated job with the given kernels. */
 void radixlab_cpu_sort(radixlab_job *job, const kernels *with);
 
-/* pieces.c: sorts all keys, and sets sort->home. */
+/* segments.c: sorts each of the job's segments. */
+void radixlab_cpu_sort_segments(const sorter *sort, team crew, const radixlab_job *job);
+
+/* pieces.c: these sort all keys into a home of their choice, a segment in the first buffers, and any piece.
+ */
 void radixlab_cpu_sort_all(sorter *sort, team crew);
+void radixlab_cpu_sort_segment(const sorter *sort, team crew, piece part);
+void radixlab_cpu_sort_piece(const sorter *sort, team crew, piece part);
+
+/* tally.c: sorts keys alone in the first buffer if many repeat. Otherwise it returns false and leaves them.
+ */
+bool radixlab_cpu_sort_by_tally(const sorter *sort, team crew, piece whole);
 
 /* passes.c: whole passes over a piece. */
 survey radixlab_cpu_survey(const sorter *sort, team crew, piece part);
@@ -96,6 +131,7 @@ void radixlab_cpu_reverse(const sorter *sort, team crew, piece part);
 void radixlab_cpu_partition(const sorter *sort, team crew, piece part, digit_rule rule, size_t *starts);
 
 /* leaf.c: sorts at most LEAF_KEYS keys into their home. */
-void radixlab_cpu_sort_leaf(const sorter *sort, worker *self, piece part);
+void radixlab_cpu_sort_leaf(const sorter *sort, worker *self, piece part, runs parts);
+void radixlab_cpu_sort_words(const kernels *with, words all, word_space *space);
 
 #endif

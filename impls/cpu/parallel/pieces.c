@@ -41,10 +41,6 @@ static void add_to_backlog(const sorter *sort, piece part) {
   all->pieces[slot] = part;
 }
 
-static bool needs_team(const sorter *sort, team crew, piece part) {
-  return part.count > most_of(sort->count / crew.size / TEAM_PART, LEAF_KEYS);
-}
-
 /* Widens a rule to a power of two digits, on both sides, for the keys that a sample has missed. */
 static digit_rule widened(digit_rule rule) {
   const int bits = bit_length(rule.digits - 1);
@@ -54,10 +50,19 @@ static digit_rule widened(digit_rule rule) {
   return rule;
 }
 
-static void split(const sorter *sort, team crew, piece part, survey ranks, bool sampled) {
+/* Clusters leave most buckets empty and overfill the others, so they get a finer digit. */
+static digit_rule partition_rule(const sorter *sort, team crew, piece part, survey ranks) {
+  const char *keys = keys_of(sort, part);
   const int bits = bucket_bits(part.count, crew.size);
-  digit_rule rule =
-      fitted_rule(keys_of(sort, part), part.count, sort->ranking, ranks, bits, MOST_BUCKET_BITS);
+  const digit_rule rule = fitted_rule(keys, part.count, sort->ranking, ranks, bits, MOST_BUCKET_BITS);
+  const size_t excess = crowding(keys, part.count, sort->ranking, rule, SAMPLE_KEYS) / CROWDED_BUCKET_KEYS;
+  const int more_bits = (int)least_of(bits + bit_length(excess), MOST_BUCKET_BITS);
+  return more_bits == bits ? rule
+                           : fitted_rule(keys, part.count, sort->ranking, ranks, more_bits, MOST_BUCKET_BITS);
+}
+
+static void split(const sorter *sort, team crew, piece part, survey ranks, bool sampled) {
+  digit_rule rule = partition_rule(sort, crew, part, ranks);
   if (sampled && !rule.mantissa_bits) rule = widened(rule);
   size_t *starts =
       (crew.size > 1 ? sort->backlog->starts : crew.workers->starts) + part.depth * (sort->most_buckets + 1);
@@ -71,7 +76,7 @@ static void split(const sorter *sort, team crew, piece part, survey ranks, bool 
                           .doubtful = sampled && (digit == 0 || digit == rule.digits - 1),
                           .followed = starts[digit + 1] < part.count};
     if (bucket.count == 0) continue;
-    if (crew.size == 1 || needs_team(sort, crew, bucket))
+    if (crew.size == 1 || bucket.count > team_keys(sort, crew))
       sort_piece(sort, crew, bucket);
     else
       add_to_backlog(sort, bucket);
@@ -91,6 +96,25 @@ static survey inspect(const sorter *sort, team crew, piece part, bool *sampled) 
   return *sampled ? sample : radixlab_cpu_survey(sort, for_light_work(sort, crew), part);
 }
 
+/* A piece that is only a few times a leaf does not repay a partition. */
+static bool is_for_halving(const sorter *sort, team crew, piece part) {
+  return crew.size == 1 && !sort->stable && !part.lopsided &&
+         halves_quickly(sort->kernels, sort->ranking.width) &&
+         part.count * sort->ranking.width <= HALVING_BYTES;
+}
+
+static void halve(const sorter *sort, team crew, piece part) {
+  const size_t lower = sort->kernels->halve(keys_of(sort, part), part.count, &sort->ranking);
+  const size_t counts[] = {lower, part.count - lower};
+  piece half = part;
+  for (int i = 0; i < 2; half.begin += counts[i++]) {
+    half.count = counts[i];
+    half.followed = part.followed || i == 0;
+    half.lopsided = !is_fair_half(half.count, part.count);
+    if (half.count) sort_piece(sort, crew, half);
+  }
+}
+
 static void sort_inspected(const sorter *sort, team crew, piece part, survey ranks, bool sampled) {
   const team light = for_light_work(sort, crew);
   if (!ranks.falls) {
@@ -98,6 +122,8 @@ static void sort_inspected(const sorter *sort, team crew, piece part, survey ran
   } else if (!ranks.rises && !sort->stable) {
     radixlab_cpu_reverse(sort, light, part);
     radixlab_cpu_bring_home(sort, light, on_side(part, !part.side));
+  } else if (is_for_halving(sort, crew, part)) {
+    halve(sort, crew, part);
   } else {
     split(sort, crew, part, ranks, sampled);
   }
@@ -107,7 +133,7 @@ static bool is_leaf(team crew, piece part) { return crew.size == 1 && part.count
 
 static void sort_piece(const sorter *sort, team crew, piece part) {
   if (is_leaf(crew, part)) {
-    radixlab_cpu_sort_leaf(sort, crew.workers, part);
+    radixlab_cpu_sort_leaf(sort, crew.workers, part, (runs){0});
     return;
   }
   bool sampled = false;
@@ -115,17 +141,33 @@ static void sort_piece(const sorter *sort, team crew, piece part) {
   sort_inspected(sort, crew, part, ranks, sampled);
 }
 
-/* Home is where the first partition leaves the keys, so that most leaves write to lines that they have just
- * read. */
-void radixlab_cpu_sort_all(sorter *sort, team crew) {
-  const piece all = {.count = sort->count};
-  if (is_leaf(crew, all)) {
-    radixlab_cpu_sort_leaf(sort, crew.workers, all);
-    return;
+void radixlab_cpu_sort_piece(const sorter *sort, team crew, piece part) {
+  sort_piece(sort, part.count <= LEAF_KEYS ? (team){crew.workers, 1} : crew, part);
+  if (crew.size > 1) clear_backlog(sort);
+}
+
+/* Sorts keys that are in the first buffers, and returns the side that they end on. If that is free to choose,
+ * it is where the first partition leaves them, so that most leaves write to lines that they have just read.
+ */
+static int sort_from_start(sorter sort, team crew, piece part, bool either_side) {
+  if (is_leaf(crew, part)) {
+    radixlab_cpu_sort_leaf(&sort, crew.workers, part, (runs){0});
+    return 0;
   }
+  sort.count = part.count;
   bool sampled = false;
-  const survey ranks = inspect(sort, crew, all, &sampled);
-  sort->home = ranks.falls;
-  sort_inspected(sort, crew, all, ranks, sampled);
-  clear_backlog(sort);
+  const survey ranks = inspect(&sort, crew, part, &sampled);
+  if (!sort.stable && ranks.rises && ranks.falls && radixlab_cpu_sort_by_tally(&sort, crew, part)) return 0;
+  sort.home = either_side && ranks.falls && !(ranks.rises && is_for_halving(&sort, crew, part));
+  sort_inspected(&sort, crew, part, ranks, sampled);
+  if (crew.size > 1) clear_backlog(&sort);
+  return sort.home;
+}
+
+void radixlab_cpu_sort_all(sorter *sort, team crew) {
+  sort->home = sort_from_start(*sort, crew, (piece){.count = sort->count}, true);
+}
+
+void radixlab_cpu_sort_segment(const sorter *sort, team crew, piece part) {
+  sort_from_start(*sort, crew, part, false);
 }

@@ -16,11 +16,12 @@ enum {
 
 /* Partitions. */
 enum {
-  BUCKET_KEYS = 1 << 13,   /* the aim: such a leaf mostly stays in L1 */
-  LEAST_BUCKET_BITS = 6,   /* bounds the depth of the recursion */
-  MOST_BUCKET_BITS = 12,   /* their outlets fill half of L2 */
-  OUTLET_BYTES = 256,      /* a flush costs a mispredicted branch and often a TLB miss */
-  BATCH_KEYS = 64,         /* few enough that finding digits overlaps with using them */
+  BUCKET_KEYS = 1 << 13,         /* the aim: such a leaf mostly stays in L1 */
+  CROWDED_BUCKET_KEYS = 1 << 14, /* if a typical key would be in a larger one, the digit takes more bits */
+  LEAST_BUCKET_BITS = 6,         /* bounds the depth of the recursion */
+  MOST_BUCKET_BITS = 12,         /* their outlets fill half of L2 */
+  OUTLET_BYTES = 256,            /* a flush costs a mispredicted branch and often a TLB miss */
+  BATCH_KEYS = 64,               /* few enough that finding digits overlaps with using them */
   SPREAD_KEYS = 4,         /* slots found before any is stored to, so that loads do not wait for stores */
   COUNT_STREAMS = 4,       /* one stream of reads does not fill a core's path to memory */
   READ_AHEAD_BYTES = 4096, /* a page: hardware prefetching stops at the end of each */
@@ -31,20 +32,52 @@ enum {
   LEAF_KEYS = 3 << 15,  /* 8-byte words and their spare copy just fit in L2 */
   GROUP_KEYS = 10,      /* the most that groups average: few then overflow a window */
   MOST_GROUP_BITS = 13, /* their counters must fit in L1 */
+  ORDER_PROBES = 8,     /* shuffled words are all but never in order at so many places */
   WINDOW_KEYS = 16,     /* larger networks cost more for each key */
+};
+
+/* Splits around a pivot. */
+enum {
+  SPLIT_VECTORS = 4,        /* loaded before any is stored, so that loads do not wait for stores */
+  HALVE_AHEAD_BYTES = 2048, /* hardware prefetching does not follow two ends that take turns */
+  HALVING_BYTES = 8 << 20,  /* a larger piece repays a partition */
+  COUNTING_KEYS = 1 << 15,  /* a counting sort of more words misses L1 too often, so they are halved first */
+  /* Up to these the quicksort beats a counting sort. */
+  QUICK_KEYS_16_LANES = 1 << 14,
+  QUICK_KEYS_8_LANES = 1024,
+  QUICK_KEYS_4_LANES = 64,
+};
+
+/* Neighbouring segments share a leaf of up to so many keys, which stays in L1. */
+enum { SHORT_KEYS = 2048 };
+
+/* Tallies of repeated keys. A "part" is a fraction of the sample. */
+enum {
+  GLANCE_KEYS = 1024,           /* a first sample, which costs little where nothing repeats */
+  GLANCE_PART = 32,             /* with less of it repeated, no table could hold enough of the keys */
+  TALLY_STRIDE = 128,           /* the second sample takes one key in so many, */
+  MOST_TALLY_SAMPLES = 1 << 16, /* and must fit in a leaf */
+  TALLY_PART = 3,               /* counting fewer keys does not repay two more passes */
+  LOOKUP_PART = 8,              /* nor do fewer, beside the commonest, repay looking keys up */
+  TABLE_EXTRA_BITS = 2,         /* few keys then want the same slot */
+  MOST_TABLE_BITS = 15,         /* keys and counts stay in L2 */
+  TALLY_VECTORS = 4,            /* looked up before any is stored */
+  TALLY_BATCH_KEYS = 512,       /* looked up before any is counted */
+  STREAM_BYTES = 1024,          /* a longer run is written past the cache */
 };
 
 /* Threads. */
 enum {
-  TEAM_KEYS = 1 << 18,   /* below this, starting threads costs about as much as they save */
-  LIGHT_KEYS = 1 << 20,  /* the same for a pass that only reads or copies */
-  THREAD_KEYS = 1 << 14, /* the least work for one more thread */
-  MOST_THREADS = 256,    /* memory is the limit long before */
-  SHARES_A_THREAD = 8,   /* a fast thread can take over an eighth of a slow one's keys, */
-  SHARE_KEYS = 1 << 18,  /* if that repays opening the outlets again */
-  TEAM_PART = 2,         /* a piece above this fraction of a thread's keys would hold up the others, */
-  LARGE_PART = 32,       /* and one above this fraction would if it came last */
-  PIECES_A_TURN = 4,     /* small pieces claimed at once, so that each can prefetch the next */
+  TEAM_KEYS = 1 << 18,    /* below this, starting threads costs about as much as they save */
+  LIGHT_KEYS = 1 << 20,   /* the same for a pass that only reads or copies */
+  THREAD_KEYS = 1 << 14,  /* the least work for one more thread */
+  MOST_THREADS = 256,     /* memory is the limit long before */
+  SHARES_A_THREAD = 8,    /* a fast thread can take over an eighth of a slow one's keys, */
+  SHARE_KEYS = 1 << 18,   /* if that repays opening the outlets again */
+  TEAM_PART = 2,          /* a piece above this fraction of a thread's keys would hold up the others, */
+  LARGE_PART = 32,        /* and one above this fraction would if it came last */
+  BACKLOG_PARTITIONS = 4, /* the backlog holds the buckets of so many ordinary partitions */
+  PIECES_A_TURN = 4,      /* small pieces claimed at once, so that each can prefetch the next */
 };
 
 #endif

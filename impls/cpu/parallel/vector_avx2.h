@@ -3,10 +3,11 @@
 #define RADIXLAB_PARALLEL_VECTOR_AVX2_H
 
 #include "../elements.h"
+#include "lane_orders.h"
 #include <immintrin.h>
 #include <stdbool.h>
 
-#define TARGET __attribute__((target("avx2,bmi2")))
+#define TARGET __attribute__((target("avx2,bmi2,popcnt")))
 #define VECTOR SPECIALISED TARGET
 
 typedef __m256i vec;
@@ -21,6 +22,24 @@ VECTOR vec vec_load(const void *array, size_t index, size_t width) {
 
 VECTOR void vec_store(void *array, size_t index, size_t width, vec v) {
   _mm256_storeu_si256((void *)((char *)array + index * width), v);
+}
+
+VECTOR vec lanes_below(size_t index, size_t count, size_t width) {
+  const vec quads = _mm256_set1_epi32(((int)count - (int)index) * (int)(width / 4));
+  return _mm256_cmpgt_epi32(quads, _mm256_set_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+}
+
+VECTOR vec vec_load_below(const void *array, size_t index, size_t count, vec rest, size_t width) {
+  const vec wanted = lanes_below(index, count, width);
+  return _mm256_maskload_epi32((const int *)((uintptr_t)array + index * width), wanted) | (rest & ~wanted);
+}
+
+VECTOR void vec_store_below(void *array, size_t index, size_t count, size_t width, vec v) {
+  _mm256_maskstore_epi32((int *)((uintptr_t)array + index * width), lanes_below(index, count, width), v);
+}
+
+VECTOR vec vec_gather(const void *array, vec indices, size_t width) {
+  return width == 4 ? _mm256_i32gather_epi32(array, indices, 4) : _mm256_i64gather_epi64(array, indices, 8);
 }
 
 VECTOR void vec_store_digits(uint16_t *digits, vec v, size_t width) {
@@ -79,6 +98,44 @@ VECTOR vec vec_sign(vec v, size_t width) {
 VECTOR vec vec_clear_equal(vec v, vec unwanted, size_t width) {
   return v & ~(width == 4 ? _mm256_cmpeq_epi32(v, unwanted) : _mm256_cmpeq_epi64(v, unwanted));
 }
+
+VECTOR vec vec_multiply_halves(vec a, vec b) { return _mm256_mullo_epi32(a, b); }
+
+VECTOR unsigned top_bits(vec v, size_t width) {
+  return width == 4 ? _mm256_movemask_ps(_mm256_castsi256_ps(v)) : _mm256_movemask_pd(_mm256_castsi256_pd(v));
+}
+
+VECTOR unsigned vec_equal(vec a, vec b, size_t width) {
+  return top_bits(width == 4 ? _mm256_cmpeq_epi32(a, b) : _mm256_cmpeq_epi64(a, b), width);
+}
+
+VECTOR unsigned vec_above(vec a, vec b, size_t width) {
+  const vec sign = _mm256_set1_epi32(INT32_MIN);
+  return top_bits(width == 4 ? _mm256_cmpgt_epi32(a ^ sign, b ^ sign) : above64(a, b), width);
+}
+
+VECTOR size_t lane_count(unsigned mask) { return __builtin_popcount(mask); }
+
+VECTOR vec vec_part(vec v, unsigned mask, size_t width) {
+  static const uint8_t bits_doubled[] = {0x00, 0x03, 0x0C, 0x0F, 0x30, 0x33, 0x3C, 0x3F,
+                                         0xC0, 0xC3, 0xCC, 0xCF, 0xF0, 0xF3, 0xFC, 0xFF};
+  const vec order = vec_fill(LANE_ORDERS[width == 4 ? mask : bits_doubled[mask]], 4);
+  return _mm256_permutevar8x32_epi32(v,
+                                     _mm256_srlv_epi32(order, _mm256_set_epi32(28, 24, 20, 16, 12, 8, 4, 0)));
+}
+
+VECTOR vec vec_select(vec v, unsigned mask, size_t width) {
+  return vec_part(v, mask ^ ((1U << lanes(width)) - 1), width);
+}
+
+VECTOR vec vec_zip(vec a, vec b, bool upper, size_t width) {
+  const vec first = width == 4 ? _mm256_unpacklo_epi32(a, b) : _mm256_unpacklo_epi64(a, b);
+  const vec second = width == 4 ? _mm256_unpackhi_epi32(a, b) : _mm256_unpackhi_epi64(a, b);
+  return upper ? _mm256_permute2x128_si256(first, second, 0x31)
+               : _mm256_permute2x128_si256(first, second, 0x20);
+}
+
+VECTOR vec vec_other(vec a, vec b, vec chosen) { return a ^ b ^ chosen; }
 
 VECTOR vec vec_swap(vec v, size_t pattern, size_t width) {
   const size_t quads = pattern * width / 4; /* the same exchange, of 4-byte lanes */

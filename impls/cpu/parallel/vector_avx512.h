@@ -3,10 +3,12 @@
 #define RADIXLAB_PARALLEL_VECTOR_AVX512_H
 
 #include "../elements.h"
+#include "lane_orders.h"
+#include "ranking.h"
 #include <immintrin.h>
 #include <stdbool.h>
 
-#define TARGET __attribute__((target("avx512f,avx512vl,avx512cd,avx512dq,bmi2,prfchw")))
+#define TARGET __attribute__((target("avx512f,avx512vl,avx512cd,avx512dq,bmi2,popcnt,prfchw")))
 #define VECTOR SPECIALISED TARGET
 
 typedef __m512i vec;
@@ -25,6 +27,28 @@ VECTOR vec vec_load(const void *array, size_t index, size_t width) {
 
 VECTOR void vec_store(void *array, size_t index, size_t width, vec v) {
   _mm512_storeu_si512((char *)array + index * width, v);
+}
+
+VECTOR unsigned lanes_below(size_t index, size_t count) {
+  return _bzhi_u32(UINT16_MAX, count > index ? (unsigned)least_of(count - index, 16) : 0);
+}
+
+VECTOR vec vec_load_below(const void *array, size_t index, size_t count, vec rest, size_t width) {
+  const void *at = (const void *)((uintptr_t)array + index * width);
+  return width == 4 ? _mm512_mask_loadu_epi32(rest, lanes_below(index, count), at)
+                    : _mm512_mask_loadu_epi64(rest, lanes_below(index, count), at);
+}
+
+VECTOR void vec_store_below(void *array, size_t index, size_t count, size_t width, vec v) {
+  void *at = (void *)((uintptr_t)array + index * width);
+  if (width == 4)
+    _mm512_mask_storeu_epi32(at, lanes_below(index, count), v);
+  else
+    _mm512_mask_storeu_epi64(at, lanes_below(index, count), v);
+}
+
+VECTOR vec vec_gather(const void *array, vec indices, size_t width) {
+  return width == 4 ? _mm512_i32gather_epi32(indices, array, 4) : _mm512_i64gather_epi64(indices, array, 8);
 }
 
 VECTOR void vec_store_digits(uint16_t *digits, vec v, size_t width) {
@@ -72,6 +96,40 @@ VECTOR vec vec_clear_equal(vec v, vec unwanted, size_t width) {
                     : _mm512_maskz_mov_epi64(_mm512_cmpneq_epi64_mask(v, unwanted), v);
 }
 
+VECTOR vec vec_multiply_halves(vec a, vec b) { return _mm512_mullo_epi32(a, b); }
+
+VECTOR unsigned vec_equal(vec a, vec b, size_t width) {
+  return width == 4 ? _mm512_cmpeq_epi32_mask(a, b) : _mm512_cmpeq_epi64_mask(a, b);
+}
+
+VECTOR unsigned vec_above(vec a, vec b, size_t width) {
+  return width == 4 ? _mm512_cmpgt_epu32_mask(a, b) : _mm512_cmpgt_epu64_mask(a, b);
+}
+
+VECTOR size_t lane_count(unsigned mask) { return __builtin_popcount(mask); }
+
+VECTOR vec vec_select(vec v, unsigned mask, size_t width) {
+  return width == 4 ? _mm512_mask_compress_epi32(v, mask, v) : _mm512_mask_compress_epi64(v, mask, v);
+}
+
+VECTOR vec vec_part(vec v, unsigned mask, size_t width) {
+  if (width == 8) {
+    const vec order = _mm512_set1_epi32((int)LANE_ORDERS[mask]);
+    return _mm512_permutexvar_epi64(_mm512_srlv_epi64(order, _mm512_set_epi64(28, 24, 20, 16, 12, 8, 4, 0)),
+                                    v);
+  }
+  const vec reversal = _mm512_set_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const vec back = _mm512_permutexvar_epi32(reversal, vec_select(v, mask, 4));
+  return _mm512_mask_compress_epi32(back, _knot_mask16(mask), v);
+}
+
+VECTOR vec vec_zip(vec a, vec b, bool upper, size_t width) {
+  const vec half = vec_fill(upper ? lanes(width) / 2 : 0, width);
+  if (width == 8) return _mm512_permutex2var_epi64(a, _mm512_set_epi64(11, 3, 10, 2, 9, 1, 8, 0) | half, b);
+  const vec lower = _mm512_set_epi32(23, 7, 22, 6, 21, 5, 20, 4, 19, 3, 18, 2, 17, 1, 16, 0);
+  return _mm512_permutex2var_epi32(a, lower | half, b);
+}
+
 VECTOR vec vec_swap(vec v, size_t pattern, size_t width) {
   const size_t quads = pattern * width / 4; /* the same exchange, of 4-byte lanes */
   if (quads == 0) return v;
@@ -85,9 +143,13 @@ VECTOR vec vec_swap(vec v, size_t pattern, size_t width) {
 /* Intel runs 512-bit minima and maxima on one port and logic on two, so the maximum is a ^ b ^ minimum. */
 enum { XOR_OF_THREE = 0x96 };
 
+VECTOR vec vec_other(vec a, vec b, vec chosen) {
+  return _mm512_ternarylogic_epi32(b, a, chosen, XOR_OF_THREE);
+}
+
 VECTOR void vec_order(vec *low, vec *high, size_t width) {
   const vec least = vec_min(*low, *high, width);
-  *high = _mm512_ternarylogic_epi32(*high, *low, least, XOR_OF_THREE);
+  *high = vec_other(*low, *high, least);
   *low = least;
 }
 

@@ -23,6 +23,19 @@ VECTOR vec vec_load(const void *array, size_t index, size_t width) {
 
 VECTOR void vec_store(void *array, size_t index, size_t width, vec v) { element_set(array, index, width, v); }
 
+/* The same, but only for elements whose index is below `count`. The other lanes load as `rest`. */
+VECTOR vec vec_load_below(const void *array, size_t index, size_t count, vec rest, size_t width) {
+  return index < count ? element_get(array, index, width) : rest;
+}
+
+VECTOR void vec_store_below(void *array, size_t index, size_t count, size_t width, vec v) {
+  if (index < count) element_set(array, index, width, v);
+}
+
+VECTOR vec vec_gather(const void *array, vec indices, size_t width) {
+  return element_get(array, indices, width);
+}
+
 /* Stores each lane, which must be below 2^16, in 16 bits. */
 VECTOR void vec_store_digits(uint16_t *digits, vec v, size_t width) { (void)width, *digits = (uint16_t)v; }
 
@@ -47,6 +60,28 @@ VECTOR vec vec_bit_length(vec v, size_t width) { return (void)width, 63 - __buil
 VECTOR vec vec_sign(vec v, size_t width) { return vec_fill(-(v >> (8 * width - 1)), width); }
 
 VECTOR vec vec_clear_equal(vec v, vec unwanted, size_t width) { return (void)width, v == unwanted ? 0 : v; }
+
+/* Multiplies each 32 bits on their own. */
+VECTOR vec vec_multiply_halves(vec a, vec b) { return (a >> 32) * (b >> 32) << 32 | (uint32_t)(a * b); }
+
+/* Comparisons give a mask with a bit for each lane. */
+VECTOR unsigned vec_equal(vec a, vec b, size_t width) { return (void)width, a == b; }
+
+VECTOR unsigned vec_above(vec a, vec b, size_t width) { return (void)width, a > b; }
+
+VECTOR size_t lane_count(unsigned mask) { return mask; }
+
+/* Moves the lanes of the mask to the back. The others stay in order. */
+VECTOR vec vec_part(vec v, unsigned mask, size_t width) { return (void)mask, (void)width, v; }
+
+/* Moves the lanes of the mask to the front, and leaves anything behind them. */
+VECTOR vec vec_select(vec v, unsigned mask, size_t width) { return (void)mask, (void)width, v; }
+
+/* Takes lanes from a and b in turn: their lower halves, or their upper ones. */
+VECTOR vec vec_zip(vec a, vec b, bool upper, size_t width) { return (void)width, upper ? b : a; }
+
+/* In each lane, the one of a and b that `chosen` does not hold. */
+VECTOR vec vec_other(vec a, vec b, vec chosen) { return a ^ b ^ chosen; }
 
 /* Lane i changes places with lane i ^ pattern. */
 VECTOR vec vec_swap(vec v, size_t pattern, size_t width) { return (void)pattern, (void)width, v; }

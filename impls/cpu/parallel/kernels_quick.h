@@ -1,0 +1,109 @@
+/* A quicksort on vectors, for runs of words that are too few for a counting sort to pay. Its time hardly
+ * depends on how the words are spread. Each split moves them to the other of two buffers. */
+#ifndef RADIXLAB_PARALLEL_KERNELS_QUICK_H
+#define RADIXLAB_PARALLEL_KERNELS_QUICK_H
+
+#include "kernels_split.h"
+
+/* Words that wait for their turn. Each lies between `low` and `high`. */
+typedef struct bounded_run {
+  uint32_t begin, count;
+  uint64_t low, high;
+  bool in_spare;
+  int chances; /* splits left before samples are no longer trusted */
+} bounded_run;
+
+/* Words that just overfill a network are best cut unevenly, for that network and one of half its size. */
+static inline bool overfills(size_t count, size_t size) { return count > size && count < size * 11 / 8; }
+
+VECTOR uint64_t pivot_for_networks(const char *from, size_t count, size_t width) {
+  const bool uneven =
+      overfills(count, largest_network(width)) || overfills(count, largest_network(width) / 2);
+  return sampled_rank(from, count, uneven ? lanes(width) * 3 / 16 : lanes(width) / 2, plain_ranking(width),
+                      width, true);
+}
+
+VECTOR bool suits_network(size_t count, size_t width) {
+  return count <= largest_network(width) &&
+         !(lanes(width) >= 8 && overfills(count, largest_network(width) / 2));
+}
+
+VECTOR void prefetch_upcoming(next_leaf upcoming, size_t byte) {
+  prefetch_to_read(upcoming.keys, byte);
+  if (upcoming.home != upcoming.keys) prefetch_to_read(upcoming.home, byte);
+}
+
+VECTOR void fetch_upcoming(const word_space *space, size_t begin, size_t count, size_t width) {
+  if (!space->upcoming.keys) return;
+  for (size_t byte = begin * width; byte < (begin + count) * width; byte += CACHE_LINE)
+    prefetch_upcoming(space->upcoming, byte);
+}
+
+VECTOR void quick_as(char *home, run whole, bool in_spare, const word_space *space, size_t width) {
+  bounded_run waiting[32]; /* the smaller part goes first, so each is at most half of the one before */
+  size_t depth = 0;
+  bounded_run part = {whole.begin, whole.count, 0, word_mask(width), in_spare, 2 * bit_length(whole.count)};
+  for (;;) {
+    char *const here = home + part.begin * width, *const spare = space->spare + part.begin * width;
+    const char *const from = part.in_spare ? spare : here;
+    if (suits_network(part.count, width)) {
+      fetch_upcoming(space, part.begin, part.count, width);
+      fitting_network(from, here, part.count, NULL, width);
+    } else if (part.low == part.high) {
+      if (part.in_spare) memcpy(here, spare, part.count * width);
+    } else {
+      /* Every split narrows the bounds, even of equal words, and halving them ends within 64 more. */
+      const uint64_t pivot = part.chances > 0
+                                 ? least_of(pivot_for_networks(from, part.count, width), part.high - 1)
+                                 : part.low + (part.high - part.low) / 2;
+      const uint32_t lower =
+          (uint32_t)split_across(from, part.in_spare ? here : spare, part.count, pivot, width);
+      const bounded_run front = {part.begin, lower, part.low, pivot, !part.in_spare, part.chances - 1};
+      const bounded_run back = {part.begin + lower, part.count - lower, pivot + 1,
+                                part.high,          !part.in_spare,     part.chances - 1};
+      waiting[depth++] = front.count < back.count ? back : front;
+      part = front.count < back.count ? front : back;
+      continue;
+    }
+    if (!depth) return;
+    part = waiting[--depth];
+  }
+}
+
+static TARGET __attribute__((noinline)) void quick(words all, run part, bool in_spare,
+                                                   const word_space *space) {
+  if (all.width == 4)
+    quick_as(all.at, part, in_spare, space, 4);
+  else
+    quick_as(all.at, part, in_spare, space, 8);
+}
+
+VECTOR void sort_runs_as(const char *from, words all, runs parts, const ranking *how, const word_space *space,
+                         size_t width) {
+  const key_order *order = how->plain ? NULL : &how->order;
+  /* A load waits for a masked store that overlaps it even in unused lanes, so neighbours do not follow each
+   * other. */
+  for (size_t first = 0; first < 2; first++)
+    for (size_t i = first; i < parts.count; i += 2) {
+      const uint32_t begin = i ? parts.ends[i - 1] : 0, count = parts.ends[i] - begin;
+      char *to = all.at + begin * width;
+      if (suits_network(count, width)) {
+        fetch_upcoming(space, begin, count, width);
+        fitting_network(from + begin * width, to, count, order, width);
+      } else {
+        if (order || from != all.at) recode(from + begin * width, to, count, how, ENCODE);
+        quick(all, (run){begin, count}, false, space);
+        if (order) recode(to, to, count, how, DECODE);
+      }
+    }
+}
+
+static TARGET void sort_runs(const char *from, words all, runs parts, const ranking *how,
+                             const word_space *space) {
+  if (all.width == 4)
+    sort_runs_as(from, all, parts, how, space, 4);
+  else
+    sort_runs_as(from, all, parts, how, space, 8);
+}
+
+#endif
