@@ -15,6 +15,7 @@ key_file_sources = files(
   'files/read.c',
   'files/rows.c',
   'files/sample.c',
+  'files/shortest_float.cpp',
   'files/source.c',
   'files/stored_array.c',
   'files/text.c',

@@ -1,7 +1,7 @@
 /* Numbers into keys, and keys into text. The program never calls setlocale(), so the C locale's point holds.
  */
 #include "number.h"
-#include <float.h>
+#include "shortest_float.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -62,23 +62,20 @@ static size_t format_integer(integer value, char *text) {
   return (size_t)(end - at);
 }
 
-static int format_real(key_kind kind, uint64_t bits, char *text) {
+static size_t format_real(key_kind kind, uint64_t bits, char *text) {
   const double value = bits_to_real(kind, bits);
   if (isnan(value)) {
     const char *sign = bits & kind_sign_bit(kind) ? "-" : "";
     const uint64_t significand = bits & significand_bits(kind);
-    if (significand == quiet_bit(kind)) return snprintf(text, KEY_TEXT_BYTES, "%snan", sign);
-    return snprintf(text, KEY_TEXT_BYTES, "%snan(0x%" PRIx64 ")", sign, significand);
+    if (significand == quiet_bit(kind)) return (size_t)snprintf(text, KEY_TEXT_BYTES, "%snan", sign);
+    return (size_t)snprintf(text, KEY_TEXT_BYTES, "%snan(0x%" PRIx64 ")", sign, significand);
   }
-  const int always_enough = kind == KEY_F32 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
-  for (int digits = kind == KEY_F32 ? FLT_DIG : DBL_DIG;; digits++) {
-    const int length = snprintf(text, KEY_TEXT_BYTES, "%.*g", digits, value);
-    if (digits == always_enough || read_real(kind, text) == bits) return length;
-  }
+  return kind == KEY_F32 ? shortest_f32((float)value, text, KEY_TEXT_BYTES)
+                         : shortest_f64(value, text, KEY_TEXT_BYTES);
 }
 
 size_t format_key(key_kind kind, uint64_t bits, char text[KEY_TEXT_BYTES]) {
-  if (kind_is_float(kind)) return (size_t)format_real(kind, bits, text);
+  if (kind_is_float(kind)) return format_real(kind, bits, text);
   const bool negative = kind_is_signed(kind) && bits & kind_sign_bit(kind);
   return format_integer((integer){negative, negative ? -bits & all_bits(kind) : bits}, text);
 }

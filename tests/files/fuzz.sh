@@ -8,9 +8,10 @@ seconds=${1:-60}
 work=${2:-$(mktemp -d)}
 mkdir -p "$work/text" "$work/binary"
 
+clang++ -std=c++17 -O1 -c "$datasets/files/shortest_float.cpp" -o "$work/shortest_float.o"
 clang -std=c11 -D_GNU_SOURCE -DLINE_LIMIT=128 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
   -I"$datasets" -I"$datasets/../impls" -I"$datasets/../impls/include" \
-  "$here/fuzz_readers.c" "$datasets"/files/*.c -lcsv -lm -o "$work/fuzz_readers"
+  "$here/fuzz_readers.c" "$datasets"/files/*.c "$work/shortest_float.o" -lstdc++ -lcsv -lm -o "$work/fuzz_readers"
 
 cp "$here"/corpus/text-* "$work/text"
 cp "$here"/corpus/binary-* "$work/binary"

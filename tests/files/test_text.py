@@ -158,6 +158,13 @@ class TextTest(ProgramTest):
     def test_a_line_at_the_limit_is_read(self):
         self.assertEqual(self.sort(stdin="2\n" + "1".rjust(2**20) + "\r\n3"), "1 2 3")
 
+    def test_floats_are_written_in_the_fewest_digits(self):
+        draw = random.Random(1)
+        keys = [5e-324, 1e-4, 9e-5, 1e5, 1e16, 1e23] + [draw.random() * 10.0**e for e in range(-30, 30)]
+        written = self.sort(stdin="".join(f"{key:.20e}\n" for key in keys))
+        self.assertEqual(written.split(), [repr(key).removesuffix(".0") for key in sorted(keys)])
+        self.assertEqual(self.sort("--type=f32", stdin="0.1\n1e-45\n3e9\n"), "1e-45 0.1 3e+09")
+
     def test_floats_survive_text_exactly(self):
         draw = random.Random(1)
         for name, code, width, fraction in ("f32", "I", 32, 23), ("f64", "Q", 64, 52):
