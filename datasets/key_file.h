@@ -17,17 +17,34 @@ typedef struct read_options {
   char decimal;       /* '.' or ',' */
   header_rule header;
   uint64_t skip_lines;
-  bool skip_empty;                /* leave out rows whose key cell is empty */
+  bool skip_empty;     /* leave out rows whose key cell is empty */
+  bool empty_as_nan;   /* or read them as NaN */
+  bool starts_at_zero; /* a first 0 is expected, so it is no sign of a header */
+  bool whole_matrix;   /* read every column of a two-dimensional .npy file, row by row */
+  bool want_heading;
   bool want_checksum;             /* it costs a pass over the bytes */
   size_t byte_limit;              /* for a binary file, and for the keys in memory */
   void (*note)(const char *text); /* told of what was passed over or rounded */
 } read_options;
 
+/* A number as a binary file stores it. */
+typedef struct item_type {
+  char letter; /* NumPy's: b boolean, u unsigned, i signed, f float */
+  size_t bytes;
+  bool swapped; /* not in this machine's byte order */
+} item_type;
+
+/* Keys, and how a file holds them. To write keys, the members after `format` may all be 0. */
 typedef struct key_file {
   key_kind kind;
   size_t count;
   void *keys; /* for the caller to free */
   file_format format;
+  bool is_matrix; /* of rows x columns keys, row by row */
+  size_t rows, columns;
+  char separator;  /* between a matrix's columns in text */
+  item_type dtype; /* of a .npy file. To be written, it must be one that widens to `kind` */
+  char *heading;   /* with want_heading, a text file's titles, header and comments; for the caller to free */
   bool other_columns; /* the file holds more than these keys */
   uint32_t checksum;  /* of the file's bytes, as cksum(1) prints it */
 } key_file;
@@ -38,11 +55,14 @@ typedef struct file_problem {
   char text[640];
 } file_problem;
 
+/* Whether any option that only text takes is set. */
+bool has_text_options(const read_options *options);
+
 /* Reads a stream to its end. Its name, which may be empty, hints at the format. */
 bool read_keys(FILE *stream, const char *name, const read_options *options, key_file *file,
                file_problem *problem);
 
 /* False, with errno set, if the stream failed. */
-bool write_keys(FILE *stream, file_format format, key_kind kind, const void *keys, size_t count);
+bool write_keys(FILE *stream, const key_file *file);
 
 #endif

@@ -6,14 +6,8 @@
 
 static stored_array packed_keys(key_kind kind, size_t offset, size_t size) {
   const size_t width = kind_bytes(kind);
-  return (stored_array){kind_is_float(kind)    ? 'f'
-                        : kind_is_signed(kind) ? 'i'
-                                               : 'u',
-                        width,
-                        false,
-                        offset,
-                        width,
-                        (size - offset) / width};
+  return (stored_array){
+      .item = item_type_of(kind), .offset = offset, .stride = width, .count = (size - offset) / width};
 }
 
 static uint64_t leading_count(const char *bytes) {
@@ -25,7 +19,8 @@ static uint64_t leading_count(const char *bytes) {
 bool read_raw(source *in, const char *name, key_file *file) {
   key_kind kind = in->options->kind;
   if (!in->options->has_kind && !kind_of_name(name, FORMAT_RAW, &kind))
-    return refuse(in, "raw binary does not say what it holds: give --type u32, i32, f32, u64, i64 or f64");
+    return refuse(in, "raw binary does not say what it holds: give --type u32, i32, f32, u64, i64 or f64, or "
+                      "end its name so, as in keys.u32");
   size_t size = 0;
   char *bytes = source_whole(in, &size);
   if (!bytes) return false;

@@ -34,3 +34,8 @@ bool is_foreign_name(const char *name) {
                                         "ods", "parquet", "h5",  "pt", "mat", "json", NULL};
   return has_extension(name, foreign);
 }
+
+char separator_of_name(const char *name) {
+  if (has_extension(name, (const char *const[]){"csv", NULL})) return ',';
+  return has_extension(name, (const char *const[]){"tsv", NULL}) ? '\t' : ' ';
+}

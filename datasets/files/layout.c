@@ -9,6 +9,7 @@ typedef struct survey {
   sample first;
   const row *header; /* null if there is none */
   size_t data;       /* the first row of keys; first.count if there is none */
+  bool row_names;    /* the rows have a first column that the header leaves out */
 } survey;
 
 const char *comma_advice(char separator, const row *r) {
@@ -50,12 +51,12 @@ static bool is_spoiled_number(const char *cell, bool below_another) {
 static size_t usual_filled(const sample *first) {
   size_t filled[SAMPLE_ROWS], times = 0;
   for (size_t i = 0; i < first->count; i++)
-    filled[i] = numbers_in(&first->rows[i]) ? first->rows[i].filled : 0;
+    filled[i] = !first->rows[i].comment && numbers_in(&first->rows[i]) ? first->rows[i].filled : 0;
   return commonest(filled, first->count, 1, &times);
 }
 
 static bool is_data(const row *r, size_t usual) {
-  if (is_comment(r)) return false;
+  if (r->comment) return false;
   if (usual <= 1) return is_number(first_filled(r));
   const size_t numbers = numbers_in(r);
   return numbers == r->filled || (numbers && r->cells >= usual);
@@ -65,8 +66,8 @@ static bool is_data(const row *r, size_t usual) {
  * if a full row stands directly above it to be the header. */
 static bool is_spoiled_row(const row *rows, size_t index, size_t usual) {
   const row *r = &rows[index];
-  const bool adjoins = index && r[-1].last_line + 1 == r->line && !is_comment(r - 1);
-  if (is_comment(r)) return false;
+  const bool adjoins = index && r[-1].last_line + 1 == r->line && !r[-1].comment;
+  if (r->comment) return false;
   return usual > 1 ? adjoins && r[-1].filled >= usual : is_spoiled_number(first_filled(r), adjoins);
 }
 
@@ -78,7 +79,30 @@ static void find_header_by_content(survey *s) {
   while (s->data && is_spoiled_row(rows, s->data - 1, usual)) s->data--;
   if (s->data == 0 || s->data == s->first.count) return;
   const row *above = &rows[s->data - 1];
-  if (!is_comment(above) || above->extent == rows[s->data].extent) s->header = above;
+  if (!above->comment || above->extent == rows[s->data].extent) s->header = above;
+}
+
+/* For --header. A comment is the header only directly above a row of its width, where numpy.savetxt puts it.
+ */
+static void take_first_row_as_header(survey *s) {
+  const row *rows = s->first.rows;
+  size_t i = 0;
+  while (rows[i].comment && i + 1 < s->first.count &&
+         (rows[i + 1].comment || rows[i + 1].extent != rows[i].extent))
+    i++;
+  s->header = &rows[i];
+  s->data = i + 1;
+}
+
+/* R's write.table starts each row with its name in quotes, and gives that column no header. Between commas
+ * the extra cell might as well come from a number such as 1,234. */
+static bool has_row_names(const survey *s) {
+  if (!s->header || !s->header->quoted || s->first.separator == ',') return false;
+  for (size_t i = s->data; i < s->first.count; i++) {
+    const row *r = &s->first.rows[i];
+    if (!r->comment && (!r->quoted || r->cells != s->header->cells + 1)) return false;
+  }
+  return s->data < s->first.count;
 }
 
 /* A title may be the column's name too, so a later and wider match wins until numbers begin. */
@@ -107,6 +131,15 @@ static bool may_be_header(const survey *s, size_t key_column) {
   return false;
 }
 
+/* 0, 1, 2 and so on, which is how pandas heads columns that have no names. */
+static bool counts_from_zero(const row *r) {
+  const char *cell = r->text;
+  uint64_t value = 0;
+  for (size_t i = 0; i < r->extent; i++, cell = next_cell(cell))
+    if (!column_number(cell, &value) || value != i) return false;
+  return true;
+}
+
 typedef struct name_list {
   char text[240];
 } name_list;
@@ -127,8 +160,15 @@ static const row *top_row(const survey *s) {
   return s->header ? s->header : &s->first.rows[s->data < s->first.count ? s->data : 0];
 }
 
+/* The first row that is neither heading nor comment, or failing that the top row. */
+static const row *first_keys(const survey *s) {
+  for (size_t i = s->data; i < s->first.count; i++)
+    if (!s->first.rows[i].comment) return &s->first.rows[i];
+  return top_row(s);
+}
+
 static bool choose_only_column(const survey *s, table_layout *layout) {
-  const row *top = s->data < s->first.count ? &s->first.rows[s->data] : top_row(s);
+  const row *top = s->row_names ? s->header : first_keys(s);
   const row *named = s->header && s->header->cells == top->cells ? s->header : top;
   layout->column = top->extent - 1;
   if (top->filled == 1 && named->filled == 1) return true;
@@ -164,26 +204,36 @@ static bool confirm_heading(const survey *s, const table_layout *layout) {
   if (!s->header && may_be_header(s, layout->column))
     return refuse_line(s->in, top->line,
                        "this may be a header or the first keys: give --header or --no-header");
-  if (s->header && !is_comment(top))
+  if (s->header && !top->comment)
     remark(s->in, "the keys start below line %" PRIu64 ", '%s'", top->line,
            excerpt_of(layout->single ? first_filled(top) : cell_at(top, layout->column)).text);
   return true;
 }
 
 static void measure_table(const survey *s, table_layout *layout) {
-  const row *top = top_row(s), *keys = s->data < s->first.count ? &s->first.rows[s->data] : top;
+  const row *top = top_row(s), *keys = first_keys(s);
   layout->heading_end = s->data ? s->first.rows[s->data - 1].last_line : 0;
   layout->header_cells = s->header ? top->cells : 0;
   layout->header_names = s->header ? top->extent : 0;
   layout->single =
       !s->in->options->column || (top->filled == 1 && keys->filled == 1 && top->extent == layout->column + 1);
+  for (size_t i = s->data; i < s->first.count; i++)
+    layout->starts_with_numbers |= is_number(s->first.rows[i].text);
+}
+
+/* Columns are chosen by the header's names and positions, and the rows have one more before those. */
+static void make_room_for_row_names(table_layout *layout) {
+  layout->column++;
+  layout->header_cells++;
+  layout->header_names++;
+  layout->single = false;
 }
 
 static bool survey_rows(survey *s, table_layout *layout) {
   const read_options *options = s->in->options;
   uint64_t position = 0;
   bool certain = options->header != HEADER_DETECT;
-  if (options->header == HEADER_PRESENT) s->header = &s->first.rows[s->data++];
+  if (options->header == HEADER_PRESENT) take_first_row_as_header(s);
   if (!certain && options->column && !column_number(options->column, &position))
     certain = find_header_by_name(s, options->column);
   if (!certain) find_header_by_content(s);
@@ -191,14 +241,20 @@ static bool survey_rows(survey *s, table_layout *layout) {
     return refuse_line(s->in, s->first.rows[0].line,
                        "%s: no number here, or in the rows below (%d are searched)",
                        list_cells(&s->first.rows[0]).text, SAMPLE_ROWS);
+  if (!certain && !s->header && !options->starts_at_zero && counts_from_zero(top_row(s)))
+    remark(s->in, "line %" PRIu64 " is read as keys; if it is pandas' default header, give --header",
+           top_row(s)->line);
+  s->row_names = has_row_names(s);
   if (!choose_column(s, layout)) return false;
   measure_table(s, layout);
-  return certain || confirm_heading(s, layout);
+  if (!certain && !confirm_heading(s, layout)) return false;
+  if (s->row_names) make_room_for_row_names(layout);
+  return true;
 }
 
-bool find_layout(source *in, table_layout *layout) {
+bool find_layout(source *in, char separator, table_layout *layout) {
   survey s = {.in = in};
-  bool found = sample_take(in, &s.first);
+  bool found = sample_take(in, separator, &s.first);
   *layout = (table_layout){.separator = s.first.separator, .single = true};
   if (found && s.first.count) found = survey_rows(&s, layout);
   sample_free(&s.first);

@@ -6,20 +6,16 @@
 
 typedef struct table_layout {
   char separator;
-  uint64_t heading_end; /* the last line of the title and header; 0 if there is neither */
-  size_t column;        /* from 0 */
-  size_t header_cells;  /* 0 if there is no header */
-  size_t header_names;  /* its cells up to the last that is filled */
-  bool single;          /* there is no other column */
+  uint64_t heading_end;     /* the last line of the title and header; 0 if there is neither */
+  size_t column;            /* from 0 */
+  size_t header_cells;      /* 0 if there is no header */
+  size_t header_names;      /* its cells up to the last that is filled */
+  bool single;              /* there is no other column */
+  bool starts_with_numbers; /* the first column holds numbers */
 } table_layout;
 
-/* Works from the first rows, and takes nothing from the source. */
-bool find_layout(source *in, table_layout *layout);
-
-/* "# text", as numpy.savetxt and gnuplot write. Not a spreadsheet's #N/A. */
-static inline bool is_comment(const row *r) {
-  return r->text[0] == '#' && (!r->text[1] || r->text[1] == ' ');
-}
+/* Works from the first rows, and takes nothing from the source. A separator of 0 is worked out. */
+bool find_layout(source *in, char separator, table_layout *layout);
 
 /* Advice for a row that commas split into numbers, which might be one number instead; else empty. */
 const char *comma_advice(char separator, const row *r);

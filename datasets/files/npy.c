@@ -127,10 +127,9 @@ static bool describe_items(source *in, const char *dtype, stored_array *array) {
   const char *code = *dtype && strchr("<>|=", *dtype) ? dtype + 1 : dtype;
   for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
     if (strcmp(code, known[i]) != 0) continue;
-    array->letter = code[0];
-    if (array->letter == 'b') array->letter = 'u';
-    array->item_bytes = (size_t)(code[1] - '0');
-    array->swapped = *dtype == (HOST_IS_BIG_ENDIAN ? '<' : '>');
+    array->item.letter = code[0];
+    array->item.bytes = (size_t)(code[1] - '0');
+    array->item.swapped = *dtype == (HOST_IS_BIG_ENDIAN ? '<' : '>');
     return true;
   }
   return refuse(in, "dtype '%s' %s", excerpt_of(dtype).text, dtype_advice(*code));
@@ -141,9 +140,10 @@ static bool choose_column(source *in, uint64_t columns, uint64_t *column) {
   const char *asked = in->options->column;
   *column = 1;
   if (!asked && columns != 1)
-    return refuse(
-        in, "a two-dimensional array of %" PRIu64 " columns: choose one with --column, or save array.ravel()",
-        columns);
+    return refuse(in,
+                  "a two-dimensional array of %" PRIu64
+                  " columns: choose one with --column, sort with --each-row, or save array.ravel()",
+                  columns);
   if (asked && (!column_number(asked, column) || *column < 1 || *column > columns))
     return refuse(in, "--column %s: this array's columns are numbered from 1 to %" PRIu64,
                   excerpt_of(asked).text, columns);
@@ -151,27 +151,51 @@ static bool choose_column(source *in, uint64_t columns, uint64_t *column) {
   return true;
 }
 
+static bool locate_column(source *in, const npy_header *header, stored_array *array, key_file *file) {
+  const uint64_t rows = header->shape[0], columns = header->shape[1];
+  uint64_t column = 0;
+  if (!choose_column(in, columns, &column)) return false;
+  array->count = rows;
+  array->stride = array->item.bytes * (header->fortran_order ? 1 : columns);
+  array->offset += column * array->item.bytes * (header->fortran_order || !rows ? rows : 1);
+  file->other_columns = columns > 1;
+  file->columns = 1;
+  return true;
+}
+
+static bool locate_matrix(source *in, const npy_header *header, stored_array *array, key_file *file) {
+  if (header->dimensions != 2) return refuse(in, "--each-row: this array has one dimension, not two");
+  file->columns = header->shape[1];
+  array->count = file->rows * file->columns;
+  array->stride = array->item.bytes;
+  array->columns = header->fortran_order ? file->columns : 0;
+  array->column_stride = array->item.bytes * file->rows;
+  return true;
+}
+
 static bool locate_keys(source *in, const char *bytes, size_t size, stored_array *array, key_file *file) {
   npy_header header = {.shape = {0, 1}};
   size_t data = 0, needed = 0;
-  uint64_t column = 0;
   if (!read_header(in, bytes, size, &header, &data) || !describe_items(in, header.dtype, array)) return false;
   if (header.dimensions < 1 || header.dimensions > 2)
-    return refuse(in, "an array of %zu dimensions, not one or two: save array.ravel()", header.dimensions);
+    return refuse(in,
+                  "an array of %zu dimensions, not one or two: save array.ravel(), or array.reshape(-1, "
+                  "array.shape[-1]) for its rows",
+                  header.dimensions);
   const uint64_t rows = header.shape[0], columns = header.shape[1];
   if (__builtin_mul_overflow(rows, columns, &needed) ||
-      __builtin_mul_overflow(needed, array->item_bytes, &needed))
+      __builtin_mul_overflow(needed, array->item.bytes, &needed))
     return refuse(in, "the .npy header is damaged: its shape is larger than any file");
   if (needed != size - data)
     return refuse(in, "%s: the header's shape needs %zu bytes of data, and the file has %zu",
                   needed > size - data ? "truncated" : "more than one array, or damaged", needed,
                   size - data);
-  if (!choose_column(in, columns, &column)) return false;
-  array->count = rows;
-  array->stride = array->item_bytes * (header.fortran_order ? 1 : columns);
-  array->offset = data + column * array->item_bytes * (header.fortran_order || !rows ? rows : 1);
-  file->other_columns = columns > 1;
-  return true;
+  array->offset = data;
+  file->dtype = array->item;
+  file->is_matrix = header.dimensions == 2;
+  file->rows = rows;
+  return in->options->whole_matrix ? locate_matrix(in, &header, array, file)
+                                   : locate_column(in, &header, array, file);
 }
 
 bool read_npy(source *in, key_file *file) {

@@ -49,9 +49,9 @@ static bool looks_like_number_lines(census seen) {
   return seen.line_ends && 5 * seen.numeric > 4 * seen.bytes;
 }
 
-static bool has_text_options(const read_options *options) {
+bool has_text_options(const read_options *options) {
   return options->separator || options->decimal || options->header || options->skip_lines ||
-         options->skip_empty;
+         options->skip_empty || options->empty_as_nan;
 }
 
 /* FORMAT_UNKNOWN once it has refused the source. */
@@ -78,9 +78,12 @@ static file_format detect_format(source *in, const char *name) {
 
 static bool read_as(source *in, file_format format, const char *name, key_file *file) {
   if (format == FORMAT_UNKNOWN) return false;
+  if (in->options->whole_matrix && format != FORMAT_NPY)
+    return refuse(in, "--each-row takes a two-dimensional .npy file; for other files, give --offsets");
   if (format == FORMAT_TEXT) return read_text(in, file);
   if (has_text_options(in->options))
-    return refuse(in, "this is a binary file: --separator, --decimal, --header and --skip are for text");
+    return refuse(in, "this is a binary file: --separator, --decimal, --header, --skip and the options for "
+                      "empty cells are for text");
   if (format == FORMAT_NPY) return read_npy(in, file);
   if (in->options->column) return refuse(in, "a raw or SOSD file has no columns: leave out --column");
   return format == FORMAT_RAW ? read_raw(in, name, file) : read_sosd(in, name, file);

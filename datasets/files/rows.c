@@ -71,20 +71,37 @@ static bool feed(row_reader *reader, const char *bytes, size_t length) {
   return refuse_line(reader->in, reader->current.line, "a quote is not closed where its cell ends");
 }
 
+static bool starts_as_comment(const char *text, size_t length) {
+  return length && text[0] == '#' && (length == 1 || is_blank(text[1]));
+}
+
+static void mark_row(row *r, const char *line, size_t length) {
+  for (; length && *line == ' '; length--) line++;
+  r->quoted = length && *line == '"';
+  r->comment = starts_as_comment(line, length);
+}
+
 static bool read_row(row_reader *reader) {
   source *in = reader->in;
   row *r = &reader->current;
   *r = (row){.line = in->line + 1, .text = r->text};
   reader->complete = false;
-  const char *line = NULL;
-  for (size_t bytes = 0, length = 0; source_line(in, &line, &length); bytes += length + 1) {
-    if (bytes + length > LINE_LIMIT)
+  for (size_t bytes = 0; source_line(in, &reader->line, &reader->line_length);
+       bytes += reader->line_length + 1) {
+    if (bytes + reader->line_length > LINE_LIMIT)
       return refuse_line(in, r->line, "a quote is not closed within the limit of %d bytes a row", LINE_LIMIT);
+    if (!bytes) mark_row(r, reader->line, reader->line_length);
     /* A stray quote inside one line, as in 5" disk, is harmless. Across lines it would swallow rows. */
     csv_set_opts(&reader->parser, CSV_REPALL_NL | (bytes ? CSV_STRICT : 0));
-    if (!feed(reader, line, length) || !feed(reader, "\n", 1)) return false;
+    if (!feed(reader, reader->line, reader->line_length)) return false;
     r->last_line = in->line;
-    if (reader->complete) return true;
+    /* A comment ends with its line, whatever quotes it leaves open. */
+    if (r->comment) return csv_fini(&reader->parser, add_cell, end_row, reader) == 0;
+    if (!feed(reader, "\n", 1)) return false;
+    if (!reader->complete) continue;
+    /* A spreadsheet may have put a comment in quotes. */
+    r->comment = !bytes && r->extent == 1 && starts_as_comment(r->text, strlen(r->text));
+    return true;
   }
   if (r->last_line && in->exhausted)
     refuse_line(in, r->line, "a quote is never closed: is the file truncated?");
@@ -92,7 +109,8 @@ static bool read_row(row_reader *reader) {
 }
 
 const row *rows_next(row_reader *reader) {
+  const row *r = &reader->current;
   while (read_row(reader))
-    if (reader->current.filled) return &reader->current;
+    if (r->filled || r->cells > 1 || r->quoted) return r;
   return NULL;
 }

@@ -12,6 +12,8 @@ typedef struct row {
   size_t extent; /* cells up to the last of those */
   char *text;    /* the cells, trimmed, each ending with a zero byte */
   size_t length;
+  bool quoted;  /* it starts with a quote */
+  bool comment; /* "# text", as numpy.savetxt and gnuplot write. Not a spreadsheet's #N/A */
 } row;
 
 /* Empty past the row's end. */
@@ -31,13 +33,16 @@ typedef struct row_reader {
   char separator; /* a space stands for any run of spaces */
   row current;
   bool complete;
+  const char *line; /* the current row's last line, as the file has it */
+  size_t line_length;
 } row_reader;
 
 /* Close the reader whatever this returns. */
 bool rows_open(row_reader *reader, source *in, char separator);
 void rows_close(row_reader *reader);
 
-/* The next row with anything in it, valid until the next call. Null at the end, or with in->failed set. */
+/* The next row, valid until the next call. Null at the end, or with in->failed set. Blank lines are no rows,
+ * but separators or quotes alone make one, with no cell filled. */
 const row *rows_next(row_reader *reader);
 
 #endif

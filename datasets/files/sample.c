@@ -39,6 +39,7 @@ static source split_rows(source *in, char separator, sample *first) {
   first->separator = separator;
   rows_open(&reader, &preview, separator);
   for (const row *next; first->count < SAMPLE_ROWS && (next = rows_next(&reader));) {
+    if (!next->filled) continue;
     char *text = malloc(next->length);
     if (!text) {
       out_of_memory(&preview);
@@ -58,6 +59,7 @@ static size_t agreement(const sample *first) {
   while (start + 1 < first->count && !numbers_in(&first->rows[start]) && !numbers_in(&first->rows[start + 1]))
     start++;
   for (size_t i = start; i < first->count; i++) {
+    if (i > start && first->rows[i].comment) continue;
     widths[count++] = first->rows[i].cells;
     lone_numbers += first->rows[i].cells == 1 && is_number(first->rows[i].text);
   }
@@ -78,7 +80,6 @@ static bool is_one_column(source *in, sample *first) {
 
 static char choose_separator(source *in, sample *first) {
   const read_options *options = in->options;
-  if (options->separator) return options->separator;
   /* Unless --decimal accounts for them, unquoted commas split, so that 1,234 is never taken for one number
    * unasked. The comma comes last and loses ties: 1,5;2,5. */
   const bool commas_split = !options->decimal || (options->column && !is_one_column(in, first));
@@ -97,8 +98,9 @@ static char choose_separator(source *in, sample *first) {
   return best;
 }
 
-bool sample_take(source *in, sample *first) {
+bool sample_take(source *in, char separator, sample *first) {
   first->count = 0;
-  in->failed = split_rows(in, choose_separator(in, first), first).failed;
+  if (!separator) separator = choose_separator(in, first);
+  in->failed = split_rows(in, separator, first).failed;
   return !in->failed;
 }

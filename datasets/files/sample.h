@@ -1,4 +1,4 @@
-/* The first rows of a text file, split at the separator that suits them best. */
+/* The first rows of a text file that are not empty, split at the separator that suits them best. */
 #ifndef RADIXLAB_DATASETS_SAMPLE_H
 #define RADIXLAB_DATASETS_SAMPLE_H
 
@@ -12,8 +12,8 @@ typedef struct sample {
   row rows[SAMPLE_ROWS];
 } sample;
 
-/* Takes nothing from the source. Free the sample whatever this returns. */
-bool sample_take(source *in, sample *first);
+/* Takes nothing from the source. A separator of 0 is worked out. Free the sample whatever this returns. */
+bool sample_take(source *in, char separator, sample *first);
 void sample_free(sample *first);
 
 /* In any spelling that parse_number() knows. */

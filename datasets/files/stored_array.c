@@ -2,10 +2,15 @@
 #include "number.h"
 #include <stdlib.h>
 
+item_type item_type_of(key_kind kind) {
+  static const char letters[] = {[KEY_UNSIGNED] = 'u', [KEY_SIGNED] = 'i', [KEY_FLOAT] = 'f'};
+  return (item_type){letters[kind_traits(kind).reads_as], kind_bytes(kind), false};
+}
+
 static key_kind natural_kind(const stored_array *array) {
-  const bool wide = array->item_bytes == 8;
-  if (array->letter == 'f') return wide ? KEY_F64 : KEY_F32;
-  if (array->letter == 'i') return wide ? KEY_I64 : KEY_I32;
+  const bool wide = array->item.bytes == 8;
+  if (array->item.letter == 'f') return wide ? KEY_F64 : KEY_F32;
+  if (array->item.letter == 'i') return wide ? KEY_I64 : KEY_I32;
   return wide ? KEY_U64 : KEY_U32;
 }
 
@@ -15,14 +20,34 @@ static uint64_t half_to_single(uint64_t half) {
   return sign | (exponent == 31 ? 255 : exponent + 127 - 15) << 23 | significand << 13;
 }
 
+/* Only for what half_to_single() returned, so nothing is rounded. */
+static uint64_t single_to_half(uint64_t single) {
+  const uint64_t sign = single >> 31 << 15, exponent = single >> 23 & 255;
+  if (exponent <= 127 - 15) return sign | (uint64_t)(bits_to_real(KEY_F32, single & INT32_MAX) * 0x1p24);
+  return sign | (exponent == 255 ? 31 : exponent - 127 + 15) << 10 | (single >> 13 & 1023);
+}
+
+void pack_item(item_type type, uint64_t key, unsigned char *item) {
+  const bool big_endian = type.swapped != HOST_IS_BIG_ENDIAN;
+  if (type.letter == 'f' && type.bytes == 2) key = single_to_half(key);
+  for (size_t k = 0; k < type.bytes; k++)
+    item[big_endian ? type.bytes - 1 - k : k] = (unsigned char)(key >> 8 * k);
+}
+
+static size_t item_offset(const stored_array *array, size_t index) {
+  if (!array->columns) return array->offset + index * array->stride;
+  return array->offset + index / array->columns * array->stride +
+         index % array->columns * array->column_stride;
+}
+
 /* An item as a key of its natural kind, with an integer's sign extended to 64 bits. */
 static uint64_t load_item(const char *bytes, const stored_array *array, size_t index) {
-  const unsigned char *item = (const unsigned char *)bytes + array->offset + index * array->stride;
-  const bool big_endian = array->swapped != HOST_IS_BIG_ENDIAN;
-  const size_t last = array->item_bytes - 1;
-  uint64_t bits = array->letter == 'i' && item[big_endian ? 0 : last] & 0x80 ? UINT64_MAX : 0;
+  const unsigned char *item = (const unsigned char *)bytes + item_offset(array, index);
+  const bool big_endian = array->item.swapped != HOST_IS_BIG_ENDIAN;
+  const size_t last = array->item.bytes - 1;
+  uint64_t bits = array->item.letter == 'i' && item[big_endian ? 0 : last] & 0x80 ? UINT64_MAX : 0;
   for (size_t k = 0; k <= last; k++) bits = bits << 8 | item[big_endian ? k : last - k];
-  return array->letter == 'f' && array->item_bytes == 2 ? half_to_single(bits) : bits;
+  return array->item.letter == 'f' && array->item.bytes == 2 ? half_to_single(bits) : bits;
 }
 
 static bool convert_key(key_kind from, uint64_t bits, key_kind to, uint64_t *converted) {
@@ -56,7 +81,7 @@ bool unpack_array(source *in, char *bytes, const stored_array *array, key_file *
   file->kind = in->options->has_kind ? in->options->kind : natural_kind(array);
   file->count = array->count;
   if (file->kind == natural_kind(array) && array->stride == kind_bytes(file->kind) &&
-      array->item_bytes == array->stride && !array->swapped) {
+      array->item.bytes == array->stride && !array->item.swapped && !array->columns) {
     file->keys = memmove(bytes, bytes + array->offset, array->count * array->stride);
     return true;
   }

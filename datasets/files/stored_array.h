@@ -1,4 +1,4 @@
-/* Numbers as a binary file stores them, and the step from those to keys. */
+/* Numbers as a binary file stores them, and the steps from those to keys and back. */
 #ifndef RADIXLAB_DATASETS_STORED_ARRAY_H
 #define RADIXLAB_DATASETS_STORED_ARRAY_H
 
@@ -9,14 +9,19 @@ enum { NPY_MAGIC_BYTES = sizeof NPY_MAGIC - 1, HOST_IS_BIG_ENDIAN = __BYTE_ORDER
 
 /* Where a binary file keeps its numbers. */
 typedef struct stored_array {
-  char letter; /* NumPy's: u unsigned, i signed, f float */
-  size_t item_bytes;
-  bool swapped;          /* not in this machine's byte order */
+  item_type item;
   size_t offset, stride; /* in bytes */
   size_t count;
+  size_t columns, column_stride; /* if columns is not 0, each stride leads to a row of so many numbers */
 } stored_array;
+
+/* How keys of this type are stored as they are. */
+item_type item_type_of(key_kind kind);
 
 /* Makes keys of them, widened or exactly converted to the type asked for. Frees or keeps `bytes`. */
 bool unpack_array(source *in, char *bytes, const stored_array *array, key_file *file);
+
+/* Stores a key as the item that it was widened from. */
+void pack_item(item_type type, uint64_t key, unsigned char *item);
 
 #endif

@@ -3,32 +3,26 @@
 #include "stored_array.h"
 #include <errno.h>
 
-static bool write_npy_header(FILE *stream, key_kind kind, size_t count) {
-  enum { PREAMBLE = NPY_MAGIC_BYTES + 4, LENGTH = 128 - PREAMBLE }; /* NumPy aligns the data to 64 bytes */
-  char dictionary[LENGTH];
-  snprintf(dictionary, sizeof dictionary, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%zu,), }",
-           HOST_IS_BIG_ENDIAN ? '>' : '<', *kind_name(kind), kind_bytes(kind), count);
-  return fprintf(stream, NPY_MAGIC "%c%c%c%c%-*s\n", 1, 0, LENGTH, 0, LENGTH - 1, dictionary) > 0;
-}
+enum { KEYS_AT_ONCE = 2048, WORTH_THREADS = 1 << 16 };
 
-enum { LINES_AT_ONCE = 2048, WORTH_THREADS = 1 << 16 };
-
-static size_t format_lines(key_kind kind, const void *keys, size_t first, size_t count, char *text) {
+static size_t format_lines(const key_file *file, size_t first, char *text) {
   size_t length = 0;
-  for (size_t i = first; i < count && i < first + LINES_AT_ONCE; i++) {
-    length += format_key(kind, kind_load(kind, keys, i), text + length);
-    text[length++] = '\n';
+  for (size_t i = first; i < file->count && i < first + KEYS_AT_ONCE; i++) {
+    length += format_key(file->kind, kind_load(file->kind, file->keys, i), text + length);
+    text[length++] = (char)(file->is_matrix && (i + 1) % file->columns ? file->separator : '\n');
   }
   return length;
 }
 
-/* Printing a float exactly takes far longer than sorting it, so every core formats and they write in turn. */
-static bool write_lines(FILE *stream, key_kind kind, const void *keys, size_t count) {
+/* Printing a float takes far longer than sorting it, so every core formats and they write in turn. */
+static bool write_text(FILE *stream, const key_file *file) {
+  if (file->heading && fputs(file->heading, stream) < 0) return false;
   _Atomic int error = 0;
-#pragma omp parallel for ordered schedule(dynamic) if (kind_is_float(kind) && count >= WORTH_THREADS)
-  for (size_t first = 0; first < count; first += LINES_AT_ONCE) {
-    char text[LINES_AT_ONCE * KEY_TEXT_BYTES];
-    const size_t length = error ? 0 : format_lines(kind, keys, first, count, text);
+#pragma omp parallel for ordered schedule(dynamic) if (kind_is_float(file->kind) &&                          \
+                                                       file->count >= WORTH_THREADS)
+  for (size_t first = 0; first < file->count; first += KEYS_AT_ONCE) {
+    char text[KEYS_AT_ONCE * KEY_TEXT_BYTES];
+    const size_t length = error ? 0 : format_lines(file, first, text);
 #pragma omp ordered
     if (!error && fwrite(text, 1, length, stream) != length) error = errno ? errno : EIO;
   }
@@ -36,9 +30,39 @@ static bool write_lines(FILE *stream, key_kind kind, const void *keys, size_t co
   return !error;
 }
 
-bool write_keys(FILE *stream, file_format format, key_kind kind, const void *keys, size_t count) {
-  if (format == FORMAT_TEXT) return write_lines(stream, kind, keys, count);
-  if (format == FORMAT_NPY && !write_npy_header(stream, kind, count)) return false;
-  if (format == FORMAT_SOSD && fwrite(&(uint64_t){count}, sizeof(uint64_t), 1, stream) != 1) return false;
-  return !count || fwrite(keys, kind_bytes(kind), count, stream) == count;
+static bool write_raw(FILE *stream, const key_file *file) {
+  return !file->count || fwrite(file->keys, kind_bytes(file->kind), file->count, stream) == file->count;
+}
+
+static bool write_npy_header(FILE *stream, const key_file *file, item_type dtype) {
+  enum { PREAMBLE = NPY_MAGIC_BYTES + 4, LENGTH = 128 - PREAMBLE }; /* NumPy aligns the data to 64 bytes */
+  char shape[48], dictionary[LENGTH];
+  if (file->is_matrix)
+    snprintf(shape, sizeof shape, "%zu, %zu", file->rows, file->columns);
+  else
+    snprintf(shape, sizeof shape, "%zu,", file->count);
+  const char *order = dtype.bytes == 1 ? "|" : dtype.swapped != HOST_IS_BIG_ENDIAN ? ">" : "<";
+  snprintf(dictionary, sizeof dictionary, "{'descr': '%s%c%c', 'fortran_order': False, 'shape': (%s), }",
+           order, dtype.letter, (int)('0' + dtype.bytes), shape);
+  return fprintf(stream, NPY_MAGIC "%c%c%c%c%-*s\n", 1, 0, LENGTH, 0, LENGTH - 1, dictionary) > 0;
+}
+
+static bool write_npy(FILE *stream, const key_file *file) {
+  const item_type dtype = file->dtype.bytes ? file->dtype : item_type_of(file->kind);
+  if (!write_npy_header(stream, file, dtype)) return false;
+  if (dtype.bytes == kind_bytes(file->kind) && !dtype.swapped) return write_raw(stream, file);
+  for (size_t i = 0; i < file->count; i++) {
+    unsigned char item[sizeof(uint64_t)];
+    pack_item(dtype, kind_load(file->kind, file->keys, i), item);
+    if (fwrite_unlocked(item, dtype.bytes, 1, stream) != 1) return false;
+  }
+  return true;
+}
+
+bool write_keys(FILE *stream, const key_file *file) {
+  if (file->format == FORMAT_TEXT) return write_text(stream, file);
+  if (file->format == FORMAT_NPY) return write_npy(stream, file);
+  const uint64_t count = file->count;
+  if (file->format == FORMAT_SOSD && fwrite(&count, sizeof count, 1, stream) != 1) return false;
+  return write_raw(stream, file);
 }

@@ -64,7 +64,8 @@ static int generate_and_write(gen_request *request) {
   void *keys = malloc((request->count + 1) * kind_bytes(request->kind));
   if (!keys) return fail(EXIT_MACHINE, "out of memory for %" PRIu64 " keys", request->count);
   generate_keys(request->which, request->kind, request->seed, keys, request->count);
-  const int status = finish_key_output(&request->output, request->kind, keys, request->count);
+  const int status = finish_key_output(
+      &request->output, (key_file){.kind = request->kind, .count = request->count, .keys = keys});
   free(keys);
   return status;
 }

@@ -8,7 +8,7 @@
 
 const char *const format_names[] = {"npy", "raw", "sosd", "text", NULL};
 
-enum { FORMAT = 0x600, COLUMN, SEPARATOR, DECIMAL, HEADER, NO_HEADER, SKIP, SKIP_EMPTY };
+enum { FORMAT = 0x600, COLUMN, SEPARATOR, DECIMAL, HEADER, NO_HEADER, SKIP, SKIP_EMPTY, EMPTY_AS_NAN };
 
 static const struct argp_option input_options[] = {
     {"format", FORMAT, "F", 0, "npy, raw, sosd or text (also csv, tsv); by default from the name and content",
@@ -20,6 +20,7 @@ static const struct argp_option input_options[] = {
     {"no-header", NO_HEADER, NULL, 0, "The first row holds keys", 0},
     {"skip", SKIP, "N", 0, "Pass over the first N lines", 0},
     {"skip-empty", SKIP_EMPTY, NULL, 0, "Leave out rows whose key cell is empty", 0},
+    {"empty-as-nan", EMPTY_AS_NAN, NULL, 0, "Read an empty key cell as NaN", 0},
     {0}};
 
 static file_format option_format(const char *text) {
@@ -47,6 +48,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     return 0;
   case COLUMN:
     if (!*text) die(EXIT_USAGE, "--column: give a name, or a number from 1");
+    if (options->column && strcmp(options->column, text) != 0)
+      die(EXIT_USAGE, "--column is given twice, as '%s' and '%s': the keys come from one column",
+          options->column, text);
     options->column = text;
     return 0;
   case SEPARATOR:
@@ -65,6 +69,13 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
   case SKIP_EMPTY:
     options->skip_empty = true;
     return 0;
+  case EMPTY_AS_NAN:
+    options->empty_as_nan = true;
+    return 0;
+  case ARGP_KEY_END:
+    if (options->skip_empty && options->empty_as_nan)
+      die(EXIT_USAGE, "give --skip-empty or --empty-as-nan, not both");
+    return 0;
   default:
     return ARGP_ERR_UNKNOWN;
   }
@@ -73,8 +84,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 const struct argp input_argp = {.options = input_options, .parser = parse_option};
 
 bool describes_a_file(const read_options *options) {
-  return options->has_format || options->column || options->separator || options->decimal ||
-         options->header != HEADER_DETECT || options->skip_lines || options->skip_empty;
+  return options->has_format || options->column || has_text_options(options);
 }
 
 static void print_note(const char *text) { note("note: %s", text); }

@@ -61,9 +61,10 @@ int check_output_kind(const key_output *output, key_kind kind) {
               kind_name(named), kind_name(kind));
 }
 
-int finish_key_output(key_output *output, key_kind kind, const void *keys, size_t count) {
-  const file_format format = output->format == FORMAT_UNKNOWN ? FORMAT_TEXT : output->format;
-  const bool written = write_keys(output->stream, format, kind, keys, count) &&
+int finish_key_output(key_output *output, key_file file) {
+  file.format = output->format == FORMAT_UNKNOWN ? FORMAT_TEXT : output->format;
+  file.separator = separator_of_name(output->path ? output->path : "");
+  const bool written = write_keys(output->stream, &file) &&
                        (output->path ? output_commit(output->stream) : fflush(stdout) == 0);
   return written ? EXIT_DONE : fail_to_write(output, EXIT_MACHINE);
 }

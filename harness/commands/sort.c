@@ -5,19 +5,26 @@
 #include "messages.h"
 #include "options.h"
 #include "output.h"
+#include "sort_nans.h"
+#include "sort_offsets.h"
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+typedef enum nan_order { NANS_BY_BITS, NANS_LAST, NANS_UNSTATED } nan_order;
+
 typedef struct sort_request {
-  const char *path, *impl_name;
+  const char *path, *offsets_path, *impl_name;
+  const radixlab_impl *impl; /* null for the fastest */
   bool argsort;
-  radixlab_job job; /* all but what the file decides */
+  nan_order nans;
+  radixlab_job job;
   read_options input;
   key_output output;
+  bool in_place; /* the output is the input */
 } sort_request;
 
-enum { TYPE = 0x100, IMPL, DESCENDING, ARGSORT, BITS, BLOCK, THREADS };
+enum { TYPE = 0x100, IMPL, DESCENDING, ARGSORT, NANS, EACH_ROW, OFFSETS, BITS, BLOCK, THREADS };
 
 static const struct argp_option sort_options[] = {
     {"type", TYPE, "T", 0, "u32, i32, f32, u64, i64 or f64; by default what the file holds", 0},
@@ -25,6 +32,10 @@ static const struct argp_option sort_options[] = {
     {"descending", DESCENDING, NULL, 0, "Largest first", 0},
     {"argsort", ARGSORT, NULL, 0, "Write the stable permutation, as i64 indexes from 0, instead of the keys",
      0},
+    {"nans", NANS, "WHERE", 0,
+     "last: all tied, above infinity, as in NumPy; bits (the default): by sign and bits, as in CUB", 0},
+    {"each-row", EACH_ROW, NULL, 0, "Sort each row of a two-dimensional .npy file", 0},
+    {"offsets", OFFSETS, "FILE", 0, "Sort each segment, from one offset in FILE to the next", 0},
     {"bits", BITS, "B:E", 0, "Sort stably by bits B to E-1 of the key alone", 0},
     {"block", BLOCK, "N", 0, "GPU threads a block", 0},
     {"threads", THREADS, "N", 0, "CPU threads at most", 0},
@@ -50,6 +61,16 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
   case ARGSORT:
     request->argsort = true;
     return 0;
+  case NANS:
+    request->nans = (nan_order)option_choice("--nans", text, (const char *const[]){"bits", "last", NULL});
+    return 0;
+  case EACH_ROW:
+    request->input.whole_matrix = true;
+    return 0;
+  case OFFSETS:
+    if (request->offsets_path) argp_error(state, "--offsets is given twice");
+    request->offsets_path = text;
+    return 0;
   case BITS:
     option_bits("--bits", text, &request->job.begin_bit, &request->job.end_bit);
     return 0;
@@ -67,6 +88,12 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     if (isatty(STDIN_FILENO)) argp_error(state, "name a file, or pipe keys in");
     request->path = "-";
     return 0;
+  case ARGP_KEY_END:
+    if (request->input.whole_matrix && (request->offsets_path || request->input.column))
+      argp_error(state, "--each-row cannot be combined with --offsets or --column");
+    if (request->offsets_path && strcmp(request->offsets_path, "-") == 0 && strcmp(request->path, "-") == 0)
+      argp_error(state, "standard input cannot hold both the keys and the offsets");
+    return 0;
   default:
     return ARGP_ERR_UNKNOWN;
   }
@@ -82,7 +109,7 @@ static bool replaces_input(const sort_request *request) {
 
 static int check_request(sort_request *request, const key_file *file) {
   const key_kind written = request->argsort ? KEY_I64 : file->kind;
-  if (replaces_input(request)) {
+  if (request->in_place) {
     if (file->other_columns)
       return fail(EXIT_USAGE, "%s has other columns, which writing over it would lose: give -o another name",
                   request->output.path);
@@ -92,47 +119,92 @@ static int check_request(sort_request *request, const key_file *file) {
     return fail(EXIT_USAGE, "--bits %d:%d passes the end of these %s keys; --type chooses a wider one",
                 request->job.begin_bit, request->job.end_bit, kind_name(file->kind));
   if (!file->count) note("note: the input holds no keys");
+  if (request->nans == NANS_UNSTATED && nans_are_ordered_by_bits(file))
+    note("note: NaNs are ordered by their bits, with negative ones below -inf; --nans last orders them as "
+         "NumPy does");
   if (request->output.format == FORMAT_RAW && !request->input.has_kind && !request->argsort)
     note("note: the raw output holds %s keys", kind_name(written));
   return check_output_kind(&request->output, written);
 }
 
-static int sort_keys(const radixlab_impl *impl, const radixlab_job *job) {
-  const radixlab_status status = radixlab_sort_host(impl, job);
+static void describe_job(sort_request *request, const key_file *file, const key_file *offsets) {
+  radixlab_job *job = &request->job;
+  job->key_type = file->kind;
+  job->count = file->count;
+  job->keys = file->keys;
+  if (request->input.whole_matrix) job->row_length = file->columns;
+  if (offsets->count) {
+    job->offsets = offsets->keys;
+    job->segment_count = offsets->count - 1;
+    job->offset_type = offsets->kind == KEY_U32 ? RADIXLAB_VALUES_U32 : RADIXLAB_VALUES_U64;
+  }
+  /* 32-bit indexes sort faster, and are widened afterwards. */
+  if (request->argsort)
+    job->value_type = job->count <= UINT32_MAX ? RADIXLAB_VALUES_U32 : RADIXLAB_VALUES_U64;
+}
+
+static size_t offset_of(const radixlab_job *job, size_t segment) {
+  return word_at(job->offsets, radixlab_value_bytes(job->offset_type), segment);
+}
+
+/* Numbers each key from the start of its segment, or of the file if it is in none. */
+static void number_keys(const radixlab_job *job) {
+  const size_t bytes = radixlab_value_bytes(job->value_type);
+  for (size_t i = 0; i < job->count; i++)
+    set_word(job->values, bytes, i, job->row_length ? i % job->row_length : i);
+  for (size_t segment = 0; segment < job->segment_count; segment++) {
+    const size_t start = offset_of(job, segment), end = offset_of(job, segment + 1);
+    for (size_t i = start; i < end; i++) set_word(job->values, bytes, i, i - start);
+  }
+}
+
+static void widen_indexes(uint64_t *indexes, size_t count) {
+  while (count--) {
+    uint32_t index;
+    memcpy(&index, (const char *)indexes + count * sizeof index, sizeof index); /* the two widths alias */
+    indexes[count] = index;
+  }
+}
+
+/* The keys and their second buffer, the indexes and theirs, the offsets, and the NaNs set aside. */
+static size_t bytes_needed(const radixlab_job *job, size_t nans) {
+  const size_t key = radixlab_key_bytes(job->key_type), index = radixlab_value_bytes(job->value_type);
+  return job->count * (2 * key + (index ? sizeof(uint64_t) + index : 0)) +
+         job->segment_count * radixlab_value_bytes(job->offset_type) + nans * key;
+}
+
+/* Sorts the file's keys where they are. For an argsort it leaves job.values, for the caller to free. */
+static int sort_file(sort_request *request, const key_file *file) {
+  radixlab_job *job = &request->job;
+  const size_t nan_count = request->nans == NANS_LAST ? count_nans(file) : 0;
+  const size_t needed = bytes_needed(job, nan_count);
+  if (needed > memory_limit())
+    return fail(EXIT_MACHINE, "this sort needs %zu bytes of memory, and %zu are available", needed,
+                memory_limit());
+  if (request->argsort) {
+    job->values = or_die(malloc((job->count + 1) * sizeof(uint64_t)));
+    number_keys(job);
+  }
+  void *nans = or_die(greatest_nans(file->kind, nan_count));
+  if (nan_count) swap_nans(file, nans);
+  const radixlab_status status = radixlab_sort_host(request->impl, job);
+  if (nan_count) swap_nans(file, nans);
+  free(nans);
+  if (job->value_type == RADIXLAB_VALUES_U32) widen_indexes(job->values, job->count);
   return status == RADIXLAB_OK ? EXIT_DONE : fail_library(status);
 }
 
-/* Sorts with 32-bit indexes where they suffice, since that is faster, and widens them afterwards. */
-static int sort_indexes(const radixlab_impl *impl, radixlab_job *job, uint64_t *indexes) {
-  const key_kind kind = job->count <= UINT32_MAX ? KEY_U32 : KEY_U64;
-  job->value_type = kind == KEY_U32 ? RADIXLAB_VALUES_U32 : RADIXLAB_VALUES_U64;
-  job->values = indexes;
-  for (size_t i = 0; i < job->count; i++) kind_store(kind, indexes, i, i);
-  const int status = sort_keys(impl, job);
-  for (size_t i = job->count; kind == KEY_U32 && i--;) {
-    uint32_t index;
-    memcpy(&index, (const char *)indexes + i * sizeof index, sizeof index); /* the two widths alias */
-    indexes[i] = index;
+/* Keys that replace their input keep its heading, shape and dtype. Any other output is plain. */
+static key_file result_of(const sort_request *request, const key_file *file) {
+  const bool as_it_was = request->in_place && !request->argsort;
+  key_file result = *file;
+  if (request->argsort) {
+    result.kind = KEY_I64;
+    result.keys = request->job.values;
   }
-  return status;
-}
-
-static int sort_and_write(sort_request *request, const radixlab_impl *impl, const key_file *file) {
-  radixlab_job *job = &request->job;
-  job->key_type = (radixlab_key_type)file->kind;
-  job->count = file->count;
-  job->keys = file->keys;
-  if (!request->argsort) {
-    const int status = sort_keys(impl, job);
-    return status ? status : finish_key_output(&request->output, file->kind, file->keys, file->count);
-  }
-  const size_t needed = 2 * file->count * (kind_bytes(file->kind) + sizeof(uint64_t));
-  uint64_t *indexes = needed <= memory_limit() ? malloc((file->count + 1) * sizeof *indexes) : NULL;
-  if (!indexes) return fail(EXIT_MACHINE, "out of memory for %zu indexes", file->count);
-  int status = sort_indexes(impl, job, indexes);
-  if (!status) status = finish_key_output(&request->output, KEY_I64, indexes, file->count);
-  free(indexes);
-  return status;
+  if (!as_it_was || request->input.has_kind) result.dtype = (item_type){0};
+  if (!as_it_was) result.is_matrix = request->input.whole_matrix;
+  return result;
 }
 
 int command_sort(int argc, char **argv) {
@@ -144,17 +216,27 @@ int command_sort(int argc, char **argv) {
       .args_doc = "[FILE]",
       .doc = "Sorts the keys in a .npy, raw, SOSD, text, CSV or TSV file, or in standard input.",
       .children = children};
-  sort_request request = {.job = radixlab_job_init(RADIXLAB_U32, 0)};
+  sort_request request = {.nans = NANS_UNSTATED, .job = radixlab_job_init(RADIXLAB_U32, 0)};
   argp_parse(&parser, argc, argv, 0, NULL, &request);
 
   const radixlab_impl *impl = request.impl_name ? option_impl("--impl", request.impl_name) : NULL;
   if (impl && radixlab_available(impl) != RADIXLAB_OK)
     return fail(EXIT_MACHINE, "--impl %s is unavailable: %s", impl->name, radixlab_last_error());
-  key_file file = {0};
+  request.impl = impl;
+  request.in_place = replaces_input(&request);
+  request.input.want_heading = request.in_place && !request.argsort;
+
+  key_file file = {0}, offsets = {0};
   int status = open_key_output(&request.output);
   if (!status) status = load_keys(request.path, &request.input, &file);
+  if (!status && request.offsets_path) status = load_offsets(request.offsets_path, file.count, &offsets);
   if (!status) status = check_request(&request, &file);
-  if (!status) status = sort_and_write(&request, impl, &file);
+  describe_job(&request, &file, &offsets);
+  if (!status) status = sort_file(&request, &file);
+  if (!status) status = finish_key_output(&request.output, result_of(&request, &file));
+  free(request.job.values);
+  free(offsets.keys);
+  free(file.heading);
   free(file.keys);
   return status;
 }

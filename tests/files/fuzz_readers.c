@@ -28,7 +28,8 @@ static void check_round_trip(const key_file *file, file_format format) {
   char *bytes = NULL;
   size_t size = 0;
   FILE *stream = open_memstream(&bytes, &size);
-  require(write_keys(stream, format, file->kind, file->keys, file->count), "keys can be written");
+  const key_file plain = {.kind = file->kind, .count = file->count, .keys = file->keys, .format = format};
+  require(write_keys(stream, &plain), "keys can be written");
   fclose(stream);
   const read_options options = {.has_format = true, .format = format, .has_kind = true, .kind = file->kind};
   key_file again;
@@ -53,13 +54,15 @@ static read_options options_from(const uint8_t *data) {
       {.skip_lines = 2},
       {.skip_empty = true},
       {.separator = ' '},
+      {.empty_as_nan = true},
+      {.whole_matrix = true},
   };
-  read_options options = text_rules[digit(data[3], 8)];
+  read_options options = text_rules[digit(data[3], 10)];
   options.has_kind = digit(data[1], 7);
   if (options.has_kind) options.kind = (key_kind)(digit(data[1], 7) - 1);
   options.column = columns[digit(data[2], 4)];
   options.byte_limit = 4096;
-  options.want_checksum = true;
+  options.want_checksum = options.want_heading = true;
   options.note = check_message;
   return options;
 }
@@ -72,6 +75,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (!read_bytes(data + OPTION_BYTES, size - OPTION_BYTES, names[digit(data[0], 6)], &options, &file))
     return 0;
   for (int format = 0; format < FORMAT_UNKNOWN; format++) check_round_trip(&file, (file_format)format);
+  free(file.heading);
   free(file.keys);
   return 0;
 }

@@ -23,5 +23,8 @@ endforeach
 
 # Debian installs NumPy for its own Python, which need not be the first on the path.
 has_numpy = run_command(python, '-c', 'import numpy', check: false).returncode() == 0
-test('numpy', has_numpy ? python : find_program('/usr/bin/python3', 'python3'), args: files('test_numpy.py'),
-     env: program_environment, depends: radixlab_program, suite: 'files', timeout: 120)
+foreach name : ['numpy', 'segments']
+  test('sort and ' + name, has_numpy ? python : find_program('/usr/bin/python3', 'python3'),
+       args: files('test_@0@.py'.format(name)), env: program_environment, depends: radixlab_program,
+       suite: 'files', timeout: 120)
+endforeach

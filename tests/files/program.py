@@ -1,12 +1,21 @@
 """Runs the radixlab program, which RADIXLAB names, in a scratch folder."""
 
+import importlib.util
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
 PROGRAM = os.path.abspath(os.environ["RADIXLAB"])
+
+
+def import_numpy():
+    if not importlib.util.find_spec("numpy"):
+        print("skipped: NumPy is not installed")
+        sys.exit(77)
+    return importlib.import_module("numpy")
 
 
 class ProgramTest(unittest.TestCase):

@@ -27,6 +27,17 @@ class SortTest(ProgramTest):
         self.assertEqual(self.sort("--bits", "32:64", "--argsort", stdin=keys), "1 3 0 2")
         self.refused("passes the end of these u32 keys", "sort", "--bits", "32:64", stdin="1\n")
 
+    def test_nans_last_keeps_their_order_and_bits(self):
+        keys = "nan(0x2)\n2\n-nan\ninf\nnan(0x1)\n"
+        for kind in "f32", "f64":
+            last = ("--type", kind, "--nans", "last")
+            self.assertEqual(self.sort(*last, stdin=keys), "2 inf nan(0x2) -nan nan(0x1)")
+            self.assertEqual(self.sort(*last, "--descending", stdin=keys), "nan(0x2) -nan nan(0x1) inf 2")
+            self.assertEqual(self.sort(*last, "--argsort", stdin=keys), "1 3 0 2 4")
+        self.assertEqual(self.sort("--nans", "bits", stdin=keys), "-nan 2 inf nan(0x1) nan(0x2)")
+        self.assertEqual(self.notes, "")
+        self.assertEqual(self.sort("--nans", "last", stdin="2147483647\n-1\n"), "-1 2147483647")
+
     def test_the_choice_of_sort(self):
         self.assertEqual(self.sort(stdin="2\n1\n", env=NO_GPU), "1 2")
         self.assertEqual(self.sort("--impl", "serial", stdin="2\n1\n"), "1 2")
@@ -93,6 +104,16 @@ class OutputTest(ProgramTest):
     def test_onto_the_input_in_its_own_format(self):
         self.sort(self.write("keys", struct.pack("3I", 3, 1, 2)), "--type", "u32", "-o", "./keys")
         self.assert_only("keys", struct.pack("3I", 1, 2, 3))
+
+    def test_text_in_place_keeps_its_heading_and_comments(self):
+        for options, before, after in [
+            (["--column=price"], "price\n3\n1\n", "price\n1\n3\n"),
+            ([], "\ufeffMay\r\n\r\nprice\r\n3\r\n# 2\r\n1\r\n", "\ufeffMay\n\nprice\n# 2\n1\n3\n"),
+            (["--skip=1"], "2\n3\n1", "2\n1\n3\n"),
+            (["--argsort"], "price\n3\n1\n", "1\n0\n"),
+        ]:
+            self.sort(self.write("a.csv", before), *options, "-o", "a.csv")
+            self.assert_only("a.csv", after.encode())
 
     def test_a_table_is_not_replaced_by_one_column(self):
         self.refused("other columns", "sort", self.write("a.csv", "a,b\n2,1\n"), "--column=a", "-o", "a.csv")

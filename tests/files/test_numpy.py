@@ -1,16 +1,10 @@
 """We read what NumPy writes, NumPy opens what we write, and both sort alike."""
 
-import importlib.util
-import sys
 import unittest
 
-from program import ProgramTest
+from program import ProgramTest, import_numpy
 
-if not importlib.util.find_spec("numpy"):
-    print("skipped: NumPy is not installed")
-    sys.exit(77)
-
-import numpy
+numpy = import_numpy()
 
 WIDENED = {"b1": "u4", "u1": "u4", "u2": "u4", "i1": "i4", "i2": "i4", "f2": "f4"}
 KEY_TYPES = {"u32": "u4", "i32": "i4", "f32": "f4", "u64": "u8", "i64": "i8", "f64": "f8"}
@@ -58,6 +52,23 @@ class NumpyTest(ProgramTest):
             result = self.through(keys, "--argsort")
             self.assertEqual(result.dtype, "i8")
             numpy.testing.assert_array_equal(result, numpy.argsort(keys, kind="stable"))
+
+    def test_in_place_keeps_the_dtype_and_shape(self):
+        arrays = [sample(code).astype(order + code) for code in [*WIDENED, "f8"] for order in "<>"]
+        for keys in [*arrays, sample("i2").reshape(-1, 1)]:
+            numpy.save(self.folder / "a.npy", keys)
+            self.sort("a.npy", "-o", "a.npy")
+            result = numpy.load(self.folder / "a.npy")
+            self.assertEqual((result.dtype, result.shape), (keys.dtype, keys.shape))
+            numpy.testing.assert_array_equal(result, numpy.sort(keys, axis=0))
+        self.sort("a.npy", "--type", "i64", "-o", "a.npy")
+        self.assertEqual(numpy.load(self.folder / "a.npy").dtype, "i8")
+
+    def test_every_float16_survives_in_place(self):
+        numpy.save(self.folder / "a.npy", numpy.arange(65536, dtype="u2").view("f2"))
+        before = self.read("a.npy")
+        self.sort("a.npy", "--bits", "0:0", "-o", "a.npy")
+        self.assertEqual(self.read("a.npy"), before)
 
     def test_objects_and_archives_are_refused(self):
         numpy.save(self.folder / "a.npy", numpy.array([1, "two"], dtype=object))

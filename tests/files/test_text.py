@@ -55,6 +55,21 @@ ACCEPTED = [
     ("--column 2 --separator :", "1:9\n2:8\n", "8 9"),
     ("--column 2024 --header", "id,2024\n1,9\n2,8\n", "8 9"),
     ("--column 2 --no-header", "x,9\n2,8\n", "8 9"),
+    ("--column k", 'id,k\n1,9\n# 2,"7\n#3,5\n4,8\n# saved in May, 2024\n', "8 9"),
+    ("--column k", 'id,k\n"# 2",9\n"# a remark"\nb,8\n', "8 9"),
+    ("", "3\n#2\n1\n# a, b\n# c, d\n# e, f\n", "1 3"),
+    ("--column 2 --header", "# saved in May\n2023,2024\n1,9\n2,8\n", "8 9"),
+    ("--column 2 --header", "# 2023,2024\n1,9\n2,8\n", "8 9"),
+    ("--empty-as-nan", 'k\n3\n""\n\n1\n', "1 3 nan"),
+    ("--empty-as-nan --column k --argsort", "id,k\n1,\n,\n3,5\n", "2 0 1"),
+    ("--skip-empty", 'k\n3\n""\n1\n', "1 3"),
+    ("--column k", '"x"\t"k"\n"1"\t2.5\t1e+05\n"2"\tInf\t7\n', "7 100000"),
+    ("--column 1", '"x" "k"\n"1" 9 5\n"2" 8 6\n', "8 9"),
+    ("", '"x"\n"1"\t9\n"2"\t8\n', "8 9"),
+    ("", "sep=;\r\n2,5\r\n1,5\r\n", "1.5 2.5"),
+    ("--column 2", '\ufeff"SEP=:"\n1:9\n2:8\n', "8 9"),
+    ("--column 2 --skip 1", "sep=;\n1;9\n2;8\n", "8 9"),
+    ("--column k --column k", "k\n1\n", "1"),
 ]
 
 # Options, the file, and what the message must say.
@@ -115,6 +130,12 @@ REFUSED = [
     ("--column b", 'a,b\n"x,1\ny,2\n"z",3\n', "line 2: a quote is not closed"),
     ("--column b", 'a,b\n"x\ny",1\nz,bad\n', "line 4: 'bad'"),
     ("--skip 3", "1\n2\n", "only 2 lines"),
+    ("--argsort", 'k\n3.0\n""\n1.0\n', "line 3: column 1 is empty; --skip-empty.*--empty-as-nan"),
+    ("--empty-as-nan --type i32", '1\n""\n', "line 2: 'nan' is not a whole number"),
+    ("--empty-as-nan --skip-empty", "1\n", "not both"),
+    ("--column k", "x\tk\n1\t5\t9\n", "line 2: 3 cells.*row.names=FALSE"),
+    ("--column k", '"x","k"\n"a",1,234\n', "line 2: 3 cells.*row.names=FALSE.*lacks quotes"),
+    ("--column a --column b", "a,b\n1,2\n", "--column is given twice"),
 ]
 
 # Options, the file, its keys, and a note that must come with them.
@@ -126,6 +147,12 @@ NOTED = [
     ("--column b", "a,b\nx,1\ny,2\nTotal,3\n", "1 2 3", "line 4 looks like a total"),
     ("--column b --skip-empty", "a,b\nx,\ny,2\n", "2", "empty cell: 1"),
     ("--column 1 --header", "0,1\n5,6\n", "6", "name of column 2"),
+    ("", "0\n2.5\n", "0 2.5", "line 1 .*pandas.*--header"),
+    ("--column 2", "0,1\n5,6\n", "1 6", "line 1 .*pandas.*--header"),
+    ("--column b", "a,b\n1,2\n# 3,4\n", "2", "as comments: 1, from line 3"),
+    ("--column b", "a,b\nred,2\n#fff,4\n", "2 4", "read as keys.*: 1, from line 3"),
+    ("--column b", "a,b\n1,2\n,\n3,4\n", "2 4", "--empty-as-nan.*: 1, from line 3"),
+    ("", "2\n-nan\n", "-nan 2", "--nans last"),
 ]
 
 
@@ -145,6 +172,11 @@ class TextTest(ProgramTest):
             with self.subTest(options=options, text=text):
                 self.assertEqual(self.sort(*options.split(), stdin=text), keys)
                 self.assertRegex(self.notes, note)
+
+    def test_plain_files_get_no_note(self):
+        for options, text in ("", "1\n0\nnan\nnan\n"), ("--column b", "a,b\n#1,2\n#2,1\n# the end\n"):
+            self.sort(*options.split(), stdin=text)
+            self.assertEqual(self.notes, "")
 
     def test_the_type_is_the_first_that_holds_every_number(self):
         cases = {"4294967295": "u4", "-1": "i4", "4294967296": "u8", "-1\n2147483648": "i8", "1.0": "f8"}

@@ -1,0 +1,48 @@
+#include "sort_offsets.h"
+#include "input.h"
+#include "messages.h"
+#include <inttypes.h>
+#include <math.h>
+
+/* False if it is negative or not whole. Floats are taken, since numpy.savetxt writes integers as 3.0e+00. */
+static bool offset_at(const key_file *offsets, size_t index, uint64_t *offset) {
+  *offset = kind_load(offsets->kind, offsets->keys, index);
+  if (!kind_is_float(offsets->kind))
+    return !(kind_is_signed(offsets->kind) && *offset & kind_sign_bit(offsets->kind));
+  const double real = bits_to_real(offsets->kind, *offset);
+  if (real < 0 || real != trunc(real) || real > (double)word_mask(kind_bytes(offsets->kind)) / 2)
+    return false;
+  *offset = (uint64_t)real;
+  return true;
+}
+
+int load_offsets(const char *path, size_t key_count, key_file *offsets) {
+  const int status = load_keys(path, &(read_options){.starts_at_zero = true}, offsets);
+  if (status == EXIT_USAGE)
+    note("--offsets takes one number a line or a one-dimensional array; the options for input apply to the "
+         "keys alone");
+  if (status) return status;
+  if (!offsets->count) return fail(EXIT_USAGE, "--offsets %s: it holds no offsets", path);
+  uint64_t previous = 0, offset = 0;
+  for (size_t i = 0; i < offsets->count; i++, previous = offset) {
+    if (!offset_at(offsets, i, &offset))
+      return fail(EXIT_USAGE, "--offsets %s: the number at index %zu is not a whole number from 0 to %zu",
+                  path, i, key_count);
+    if (offset < previous)
+      return fail(EXIT_USAGE,
+                  "--offsets %s: they fall from %" PRIu64 " to %" PRIu64
+                  " at index %zu; give where segments start, not their lengths",
+                  path, previous, offset, i);
+    if (offset > key_count)
+      return fail(EXIT_USAGE, "--offsets %s: %" PRIu64 ", at index %zu, passes the %zu keys", path, offset, i,
+                  key_count);
+    kind_store(offsets->kind, offsets->keys, i, offset);
+  }
+  offsets->kind = kind_bytes(offsets->kind) == sizeof(uint32_t) ? KEY_U32 : KEY_U64;
+  const uint64_t first = kind_load(offsets->kind, offsets->keys, 0);
+  if (first || offset < key_count)
+    note("note: the offsets run from %" PRIu64 " to %" PRIu64
+         ", not from 0 to %zu, and the keys outside stay as they are",
+         first, offset, key_count);
+  return EXIT_DONE;
+}

@@ -1,0 +1,11 @@
+/* `sort --offsets FILE`: where the segments start and end. */
+#ifndef RADIXLAB_COMMANDS_SORT_OFFSETS_H
+#define RADIXLAB_COMMANDS_SORT_OFFSETS_H
+
+#include "key_file.h"
+
+/* Reads one offset or more, as u32 or u64, and checks them against the count of keys. Prints any problem, and
+ * returns an exit status. The caller frees offsets->keys in any case. */
+int load_offsets(const char *path, size_t key_count, key_file *offsets);
+
+#endif
