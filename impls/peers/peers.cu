@@ -24,11 +24,13 @@ radixlab_status reverse_pairs(const radixlab_job &job) {
   return status ? status : reverse(job.sorted_values, radixlab_value_bytes(job.value_type));
 }
 
-// Descending on part of a float's bits, CUB 3.0 ranks zeros as +0.0 in a small sort and as -0.0 in a large
-// one. That case alone is sorted ascending between two reversals, which is as stable. No preset times it.
+// Descending on part of a float's bits, CUB 3.0's radix sort ranks zeros as +0.0 in a small sort and as -0.0
+// in a large one. That case alone is sorted ascending between two reversals, which is as stable. No preset
+// times it.
 template <Call call> radixlab_status sort(radixlab_job *job) {
   const bool floats = key_traits_of(job->key_type).reads_as == KEY_FLOAT;
-  if (!floats || job->order == RADIXLAB_ASCENDING || !job_is_partial(job) || job_has_segments(job))
+  if (call == cub_merge || !floats || job->order == RADIXLAB_ASCENDING || !job_is_partial(job) ||
+      job_has_segments(job))
     return run<call>(job);
   job->order = RADIXLAB_ASCENDING;
   radixlab_status status = reverse_pairs(*job);
@@ -130,7 +132,8 @@ const radixlab_impl radixlab_impl_cub64 = peer<cub_radix64>(
     "cub64", "cub::DeviceRadixSort with a 64-bit count", CUB, RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE);
 
 const radixlab_impl radixlab_impl_cub_merge =
-    peer<cub_merge>("cub-merge", "cub::DeviceMergeSort", CUB, RADIXLAB_IN_PLACE | RADIXLAB_CAPTURE, MOST_32);
+    peer<cub_merge>("cub-merge", "cub::DeviceMergeSort", CUB,
+                    RADIXLAB_BIT_RANGES | RADIXLAB_IN_PLACE | RADIXLAB_CAPTURE, MOST_32);
 
 const radixlab_impl radixlab_impl_cub_segmented = cub_segmented_peer();
 
