@@ -9,8 +9,8 @@ typedef struct recipe {
 } recipe;
 
 /* The last four members of a distribution. */
-#define STANDARD SET_STANDARD, KEY_U32, 0, 0
-#define ADVERSARIAL SET_ADVERSARIAL, KEY_U32, 0, 0
+#define STANDARD SET_STANDARD, RADIXLAB_U32, 0, 0
+#define ADVERSARIAL SET_ADVERSARIAL, RADIXLAB_U32, 0, 0
 #define WORKLOAD(kind, end_bit) SET_WORKLOADS, kind, 0, end_bit
 
 static const recipe recipes[] = {
@@ -30,11 +30,11 @@ static const recipe recipes[] = {
     {{"staggered", "128 blocks, each uniform in its own slice of the range", STANDARD}, fill_staggered, NULL},
     {{"narrow", "uniform below 2^20", STANDARD}, fill_narrow, NULL},
     {{"outlier", "narrow, with 8 keys at the top of the range", STANDARD}, fill_narrow, plant_outliers},
-    {{"morton", "synthetic Z-order codes of clustered 3-D points", SET_STANDARD | WORKLOAD(KEY_U32, 30)},
+    {{"morton", "synthetic Z-order codes of clustered 3-D points", SET_STANDARD | WORKLOAD(RADIXLAB_U32, 30)},
      fill_morton,
      NULL},
     {{"splat", "synthetic Gaussian splatting: screen tile above float depth",
-      SET_STANDARD | WORKLOAD(KEY_U64, 45)},
+      SET_STANDARD | WORKLOAD(RADIXLAB_U64, 45)},
      fill_splat,
      NULL},
     {{"overfull", "groups of 4,097 to 20,481 keys that share a long prefix", ADVERSARIAL},
@@ -46,20 +46,20 @@ static const recipe recipes[] = {
     {{"long-prefix", "8 long shared prefixes of different lengths", ADVERSARIAL}, fill_long_prefix, NULL},
     {{"half-equal", "half the keys equal, the rest any bit pattern", ADVERSARIAL}, fill_half_equal, NULL},
     {{"nested", "clusters within clusters at every scale", ADVERSARIAL}, fill_nested, NULL},
-    {{"logits", "normal with deviation 4, rounded to bf16", WORKLOAD(KEY_F32, 0)}, fill_logits, NULL},
-    {{"activations", "60% zeros, the rest a normal's absolute value", WORKLOAD(KEY_F32, 0)},
+    {{"logits", "normal with deviation 4, rounded to bf16", WORKLOAD(RADIXLAB_F32, 0)}, fill_logits, NULL},
+    {{"activations", "60% zeros, the rest a normal's absolute value", WORKLOAD(RADIXLAB_F32, 0)},
      fill_activations,
      NULL},
-    {{"scores", "probabilities piled up at 0 and 1", WORKLOAD(KEY_F32, 0)}, fill_scores, NULL},
-    {{"nullable", "a quarter nulls, the rest within 5,000 of zero", WORKLOAD(KEY_I32, 0)},
+    {{"scores", "probabilities piled up at 0 and 1", WORKLOAD(RADIXLAB_F32, 0)}, fill_scores, NULL},
+    {{"nullable", "a quarter nulls, the rest within 5,000 of zero", WORKLOAD(RADIXLAB_I32, 0)},
      fill_nullable,
      NULL},
-    {{"experts", "128 ids, unevenly popular", WORKLOAD(KEY_I32, 7)}, fill_experts, NULL},
-    {{"cells", "grid cells of particles in 8 blobs", WORKLOAD(KEY_U32, 21)}, fill_cells, NULL},
-    {{"tokens", "Zipf's law over 5 million ids", WORKLOAD(KEY_I64, 0)}, fill_tokens, NULL},
-    {{"edges", "an R-MAT graph's edges, source above target", WORKLOAD(KEY_U64, 0)}, fill_edges, NULL},
-    {{"bursts", "nanosecond times in 200 short bursts", WORKLOAD(KEY_I64, 0)}, fill_bursts, NULL},
-    {{"coo", "row and column in a banded sparse matrix", WORKLOAD(KEY_U64, 40)}, fill_coo, NULL},
+    {{"experts", "128 ids, unevenly popular", WORKLOAD(RADIXLAB_I32, 7)}, fill_experts, NULL},
+    {{"cells", "grid cells of particles in 8 blobs", WORKLOAD(RADIXLAB_U32, 21)}, fill_cells, NULL},
+    {{"tokens", "Zipf's law over 5 million ids", WORKLOAD(RADIXLAB_I64, 0)}, fill_tokens, NULL},
+    {{"edges", "an R-MAT graph's edges, source above target", WORKLOAD(RADIXLAB_U64, 0)}, fill_edges, NULL},
+    {{"bursts", "nanosecond times in 200 short bursts", WORKLOAD(RADIXLAB_I64, 0)}, fill_bursts, NULL},
+    {{"coo", "row and column in a banded sparse matrix", WORKLOAD(RADIXLAB_U64, 40)}, fill_coo, NULL},
 };
 
 size_t distribution_count(void) { return sizeof recipes / sizeof *recipes; }
@@ -74,15 +74,16 @@ const distribution *distribution_find(const char *name) {
   return NULL;
 }
 
-key_kind distribution_default_kind(const distribution *which) {
-  return which->sets & SET_STANDARD ? KEY_U32 : which->kind;
+radixlab_key_type distribution_default_kind(const distribution *which) {
+  return which->sets & SET_STANDARD ? RADIXLAB_U32 : which->kind;
 }
 
 static size_t batch_length(size_t first, size_t count) {
   return count - first < BATCH ? count - first : BATCH;
 }
 
-void generate_keys(const distribution *which, key_kind kind, uint64_t seed, void *keys, size_t count) {
+void generate_keys(const distribution *which, radixlab_key_type kind, uint64_t seed, void *keys,
+                   size_t count) {
   enum { WORTH_THREADS = 1 << 17 };
   const recipe *how = (const recipe *)which;
   generator g = {.kind = kind, .width = 8 * (int)kind_bytes(kind), .seed = seed, .count = count};
@@ -100,7 +101,7 @@ void generate_keys(const distribution *which, key_kind kind, uint64_t seed, void
 }
 
 /* Fisher and Yates. Partners are drawn a batch ahead, so that their cache misses overlap. */
-void shuffle_keys(key_kind kind, uint64_t seed, void *keys, size_t count) {
+void shuffle_keys(radixlab_key_type kind, uint64_t seed, void *keys, size_t count) {
   uint64_t partners[BATCH];
   for (size_t first = 0; first < count; first += BATCH) {
     const size_t length = batch_length(first, count);

@@ -15,7 +15,7 @@ typedef struct distribution {
   const char *summary;
   unsigned sets; /* every distribution_set that it is in */
   /* A workload's own key type, and the bits that its job sorts on. An end_bit of 0 means whole keys. */
-  key_kind kind;
+  radixlab_key_type kind;
   int begin_bit, end_bit;
 } distribution;
 
@@ -26,12 +26,13 @@ const distribution *distribution_at(size_t index);
 const distribution *distribution_find(const char *name); /* null if there is none */
 
 /* The key type for a distribution that is named without one: u32 in the standard set, else its own. */
-key_kind distribution_default_kind(const distribution *which);
+radixlab_key_type distribution_default_kind(const distribution *which);
 
 /* Fills keys[0..count) on all cores. */
-void generate_keys(const distribution *which, key_kind kind, uint64_t seed, void *keys, size_t count);
+void generate_keys(const distribution *which, radixlab_key_type kind, uint64_t seed, void *keys,
+                   size_t count);
 
 /* A seeded uniform permutation of the keys. */
-void shuffle_keys(key_kind kind, uint64_t seed, void *keys, size_t count);
+void shuffle_keys(radixlab_key_type kind, uint64_t seed, void *keys, size_t count);
 
 #endif

@@ -11,7 +11,7 @@ typedef enum header_rule { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT } header
 typedef struct read_options {
   bool has_format, has_kind;
   file_format format;
-  key_kind kind;
+  radixlab_key_type kind;
   const char *column; /* a name, or a number from 1 */
   char separator;     /* between the columns of text */
   char decimal;       /* '.' or ',' */
@@ -36,7 +36,7 @@ typedef struct item_type {
 
 /* Keys, and how a file holds them. To write keys, the members after `format` may all be 0. */
 typedef struct key_file {
-  key_kind kind;
+  radixlab_key_type kind;
   size_t count;
   void *keys; /* for the caller to free */
   file_format format;

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static stored_array packed_keys(key_kind kind, size_t offset, size_t size) {
+static stored_array packed_keys(radixlab_key_type kind, size_t offset, size_t size) {
   const size_t width = kind_bytes(kind);
   return (stored_array){
       .item = item_type_of(kind), .offset = offset, .stride = width, .count = (size - offset) / width};
@@ -17,7 +17,7 @@ static uint64_t leading_count(const char *bytes) {
 }
 
 bool read_raw(source *in, const char *name, key_file *file) {
-  key_kind kind = in->options->kind;
+  radixlab_key_type kind = in->options->kind;
   if (!in->options->has_kind && !kind_of_name(name, FORMAT_RAW, &kind))
     return refuse(in, "raw binary does not say what it holds: give --type u32, i32, f32, u64, i64 or f64, or "
                       "end its name so, as in keys.u32");
@@ -37,7 +37,7 @@ bool read_raw(source *in, const char *name, key_file *file) {
   return unpack_array(in, bytes, &array, file);
 }
 
-static bool check_sosd_size(source *in, const char *bytes, size_t size, key_kind kind) {
+static bool check_sosd_size(source *in, const char *bytes, size_t size, radixlab_key_type kind) {
   if (size < 8)
     return refuse(in, "truncated: a SOSD file starts with an 8-byte count, and this has %zu bytes", size);
   if ((size - 8) % kind_bytes(kind) == 0 && (size - 8) / kind_bytes(kind) == leading_count(bytes))
@@ -50,7 +50,7 @@ static bool check_sosd_size(source *in, const char *bytes, size_t size, key_kind
 }
 
 bool read_sosd(source *in, const char *name, key_file *file) {
-  key_kind kind;
+  radixlab_key_type kind;
   if (!kind_of_name(name, FORMAT_SOSD, &kind)) {
     if (!in->options->has_kind)
       return refuse(in,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 key_list key_list_start(source *in) {
-  return (key_list){.in = in, .kind = in->options->has_kind ? in->options->kind : KEY_U64};
+  return (key_list){.in = in, .kind = in->options->has_kind ? in->options->kind : RADIXLAB_U64};
 }
 
 static bool grow(key_list *list) {
@@ -16,12 +16,12 @@ static bool grow(key_list *list) {
 
 static integer integer_at(const key_list *list, size_t index) {
   const uint64_t bits = kind_load(list->kind, list->keys, index);
-  const bool negative = list->kind == KEY_I64 && bits >> 63;
+  const bool negative = list->kind == RADIXLAB_I64 && bits >> 63;
   return (integer){negative, negative ? -bits : bits};
 }
 
 /* Converts the integers so far to another 64-bit type, which happens twice at most. */
-static bool change_kind(key_list *list, key_kind kind, const char *text, uint64_t line) {
+static bool change_kind(key_list *list, radixlab_key_type kind, const char *text, uint64_t line) {
   for (size_t i = 0; i < list->count; i++) {
     uint64_t bits;
     const integer value = integer_at(list, i);
@@ -42,16 +42,16 @@ static bool is_written_as_integer(const number *parsed) {
 
 static bool widen_for(key_list *list, const number *parsed, const char *text, uint64_t line) {
   const bool minus_zero = parsed->whole && parsed->value.negative && !parsed->value.magnitude;
-  key_kind needed = list->kind;
+  radixlab_key_type needed = list->kind;
   if (!is_written_as_integer(parsed) || minus_zero)
-    needed = KEY_F64;
-  else if (parsed->value.negative && list->kind == KEY_U64)
-    needed = KEY_I64;
+    needed = RADIXLAB_F64;
+  else if (parsed->value.negative && list->kind == RADIXLAB_U64)
+    needed = RADIXLAB_I64;
   return needed == list->kind || change_kind(list, needed, text, line);
 }
 
 /* The ends of a type's range. For a float they are its least and greatest sizes above zero. */
-static void format_range(key_kind kind, char *least, char *greatest) {
+static void format_range(radixlab_key_type kind, char *least, char *greatest) {
   const uint64_t all = word_mask(kind_bytes(kind)), sign = kind_is_signed(kind) ? kind_sign_bit(kind) : 0;
   format_key(kind, kind_is_float(kind) ? 1 : sign, least);
   format_key(kind, kind_is_float(kind) ? kind_infinity(kind) - 1 : all ^ sign, greatest);
@@ -61,8 +61,8 @@ static bool refuse_misfit(const key_list *list, const number *parsed, const char
   const excerpt shown = excerpt_of(text);
   if (!list->in->options->has_kind && is_written_as_integer(parsed))
     return refuse_line(list->in, line, "'%s' does not fit %s exactly; --type f64 rounds it", shown.text,
-                       parsed->whole && list->kind != KEY_U64 ? "one key type with the numbers above it"
-                                                              : "64 bits");
+                       parsed->whole && list->kind != RADIXLAB_U64 ? "one key type with the numbers above it"
+                                                                   : "64 bits");
   if (!kind_is_float(list->kind) && (parsed->fraction || parsed->form > FORM_REAL))
     return refuse_line(list->in, line, "'%s' is not a whole number, so it does not fit %s: use --type f64",
                        shown.text, kind_name(list->kind));
@@ -96,7 +96,7 @@ bool key_list_add(key_list *list, const number *parsed, const char *text, uint64
 }
 
 static void narrow_if_all_fit(key_list *list) {
-  const key_kind narrow = list->kind == KEY_U64 ? KEY_U32 : KEY_I32;
+  const radixlab_key_type narrow = list->kind == RADIXLAB_U64 ? RADIXLAB_U32 : RADIXLAB_I32;
   uint64_t bits;
   for (size_t i = 0; i < list->count; i++)
     if (!integer_to_key(integer_at(list, i), narrow, &bits)) return;
@@ -108,7 +108,7 @@ static void narrow_if_all_fit(key_list *list) {
 }
 
 void key_list_finish(key_list *list, key_file *file) {
-  if (!list->in->options->has_kind && list->kind != KEY_F64) narrow_if_all_fit(list);
+  if (!list->in->options->has_kind && list->kind != RADIXLAB_F64) narrow_if_all_fit(list);
   void *trimmed = realloc(list->keys, list->count * kind_bytes(list->kind) + 1);
   file->keys = trimmed ? trimmed : list->keys;
   file->kind = list->kind;

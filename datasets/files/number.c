@@ -7,11 +7,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static uint64_t all_bits(key_kind kind) { return kind_sign_bit(kind) | (kind_sign_bit(kind) - 1); }
-static uint64_t significand_bits(key_kind kind) { return (kind_sign_bit(kind) - 1) & ~kind_infinity(kind); }
-static uint64_t quiet_bit(key_kind kind) { return significand_bits(kind) / 2 + 1; }
+static uint64_t all_bits(radixlab_key_type kind) { return kind_sign_bit(kind) | (kind_sign_bit(kind) - 1); }
+static uint64_t significand_bits(radixlab_key_type kind) {
+  return (kind_sign_bit(kind) - 1) & ~kind_infinity(kind);
+}
+static uint64_t quiet_bit(radixlab_key_type kind) { return significand_bits(kind) / 2 + 1; }
 
-bool integer_to_key(integer value, key_kind kind, uint64_t *bits) {
+bool integer_to_key(integer value, radixlab_key_type kind, uint64_t *bits) {
   const uint64_t sign = kind_sign_bit(kind);
   if (kind_is_float(kind)) {
     *bits = real_to_bits(kind, (double)value.magnitude);
@@ -24,7 +26,7 @@ bool integer_to_key(integer value, key_kind kind, uint64_t *bits) {
   return value.magnitude <= (value.negative ? 0 : all_bits(kind));
 }
 
-bool real_to_key(double value, key_kind kind, uint64_t *bits) {
+bool real_to_key(double value, radixlab_key_type kind, uint64_t *bits) {
   if (kind_is_float(kind)) {
     *bits = real_to_bits(kind, value);
     return isnan(value) || bits_to_real(kind, *bits) == value;
@@ -34,11 +36,11 @@ bool real_to_key(double value, key_kind kind, uint64_t *bits) {
 }
 
 /* A float goes through strtof(): by way of a double it would be rounded twice. */
-static uint64_t read_real(key_kind kind, const char *text) {
-  return real_to_bits(kind, kind == KEY_F32 ? strtof(text, NULL) : strtod(text, NULL));
+static uint64_t read_real(radixlab_key_type kind, const char *text) {
+  return real_to_bits(kind, kind == RADIXLAB_F32 ? strtof(text, NULL) : strtod(text, NULL));
 }
 
-bool number_to_key(const number *parsed, key_kind kind, uint64_t *bits) {
+bool number_to_key(const number *parsed, radixlab_key_type kind, uint64_t *bits) {
   if (parsed->whole && integer_to_key(parsed->value, kind, bits)) return true;
   if (!kind_is_float(kind) || parsed->form == FORM_HEX) return false;
   if (parsed->form == FORM_INFINITY || parsed->form == FORM_NAN) {
@@ -62,7 +64,7 @@ static size_t format_integer(integer value, char *text) {
   return (size_t)(end - at);
 }
 
-static size_t format_real(key_kind kind, uint64_t bits, char *text) {
+static size_t format_real(radixlab_key_type kind, uint64_t bits, char *text) {
   const double value = bits_to_real(kind, bits);
   if (isnan(value)) {
     const char *sign = bits & kind_sign_bit(kind) ? "-" : "";
@@ -70,11 +72,11 @@ static size_t format_real(key_kind kind, uint64_t bits, char *text) {
     if (significand == quiet_bit(kind)) return (size_t)snprintf(text, KEY_TEXT_BYTES, "%snan", sign);
     return (size_t)snprintf(text, KEY_TEXT_BYTES, "%snan(0x%" PRIx64 ")", sign, significand);
   }
-  return kind == KEY_F32 ? shortest_f32((float)value, text, KEY_TEXT_BYTES)
-                         : shortest_f64(value, text, KEY_TEXT_BYTES);
+  return kind == RADIXLAB_F32 ? shortest_f32((float)value, text, KEY_TEXT_BYTES)
+                              : shortest_f64(value, text, KEY_TEXT_BYTES);
 }
 
-size_t format_key(key_kind kind, uint64_t bits, char text[KEY_TEXT_BYTES]) {
+size_t format_key(radixlab_key_type kind, uint64_t bits, char text[KEY_TEXT_BYTES]) {
   if (kind_is_float(kind)) return format_real(kind, bits, text);
   const bool negative = kind_is_signed(kind) && bits & kind_sign_bit(kind);
   return format_integer((integer){negative, negative ? -bits & all_bits(kind) : bits}, text);

@@ -58,7 +58,7 @@ bool has_text_options(const read_options *options) {
 static file_format detect_format(source *in, const char *name) {
   const file_format named = format_of_name(name);
   const census seen = take_census(in);
-  key_kind kind;
+  radixlab_key_type kind;
   if (starts_with(in, NPY_MAGIC)) return FORMAT_NPY;
   if (named == FORMAT_RAW) {
     if (!in->options->has_kind && kind_of_name(name, FORMAT_SOSD, &kind)) return FORMAT_SOSD;

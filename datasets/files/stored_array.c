@@ -2,28 +2,28 @@
 #include "number.h"
 #include <stdlib.h>
 
-item_type item_type_of(key_kind kind) {
+item_type item_type_of(radixlab_key_type kind) {
   static const char letters[] = {[KEY_UNSIGNED] = 'u', [KEY_SIGNED] = 'i', [KEY_FLOAT] = 'f'};
   return (item_type){letters[kind_traits(kind).reads_as], kind_bytes(kind), false};
 }
 
-static key_kind natural_kind(const stored_array *array) {
+static radixlab_key_type natural_kind(const stored_array *array) {
   const bool wide = array->item.bytes == 8;
-  if (array->item.letter == 'f') return wide ? KEY_F64 : KEY_F32;
-  if (array->item.letter == 'i') return wide ? KEY_I64 : KEY_I32;
-  return wide ? KEY_U64 : KEY_U32;
+  if (array->item.letter == 'f') return wide ? RADIXLAB_F64 : RADIXLAB_F32;
+  if (array->item.letter == 'i') return wide ? RADIXLAB_I64 : RADIXLAB_I32;
+  return wide ? RADIXLAB_U64 : RADIXLAB_U32;
 }
 
 static uint64_t half_to_single(uint64_t half) {
   const uint64_t sign = half >> 15 << 31, exponent = half >> 10 & 31, significand = half & 1023;
-  if (exponent == 0) return sign | real_to_bits(KEY_F32, (double)significand * 0x1p-24);
+  if (exponent == 0) return sign | real_to_bits(RADIXLAB_F32, (double)significand * 0x1p-24);
   return sign | (exponent == 31 ? 255 : exponent + 127 - 15) << 23 | significand << 13;
 }
 
 /* Only for what half_to_single() returned, so nothing is rounded. */
 static uint64_t single_to_half(uint64_t single) {
   const uint64_t sign = single >> 31 << 15, exponent = single >> 23 & 255;
-  if (exponent <= 127 - 15) return sign | (uint64_t)(bits_to_real(KEY_F32, single & INT32_MAX) * 0x1p24);
+  if (exponent <= 127 - 15) return sign | (uint64_t)(bits_to_real(RADIXLAB_F32, single & INT32_MAX) * 0x1p24);
   return sign | (exponent == 255 ? 31 : exponent - 127 + 15) << 10 | (single >> 13 & 1023);
 }
 
@@ -50,7 +50,7 @@ static uint64_t load_item(const char *bytes, const stored_array *array, size_t i
   return array->item.letter == 'f' && array->item.bytes == 2 ? half_to_single(bits) : bits;
 }
 
-static bool convert_key(key_kind from, uint64_t bits, key_kind to, uint64_t *converted) {
+static bool convert_key(radixlab_key_type from, uint64_t bits, radixlab_key_type to, uint64_t *converted) {
   if (kind_is_float(from)) return real_to_key(bits_to_real(from, bits), to, converted);
   const bool negative = kind_is_signed(from) && bits >> 63;
   return integer_to_key((integer){negative, negative ? -bits : bits}, to, converted);
@@ -60,7 +60,7 @@ static bool convert_array(source *in, const char *bytes, const stored_array *arr
   if (!within_limit(in, array->count, kind_bytes(file->kind))) return false;
   void *keys = malloc(array->count * kind_bytes(file->kind) + 1);
   if (!keys) return out_of_memory(in);
-  const key_kind natural = natural_kind(array);
+  const radixlab_key_type natural = natural_kind(array);
   for (size_t i = 0; i < array->count; i++) {
     const uint64_t item = load_item(bytes, array, i);
     uint64_t key = item;

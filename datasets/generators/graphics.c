@@ -58,7 +58,7 @@ void fill_splat(const generator *g, uint64_t first, uint64_t *out) {
     const uint64_t left = first_tile(shape >> 8, TILES_ACROSS, across);
     const uint64_t top = first_tile(shape >> 32, TILES_DOWN, down);
     const double u = unit_real(depths[splat] << 32);
-    const uint64_t depth = real_to_bits(KEY_F32, 0.2 + 99.8 * (u * u));
+    const uint64_t depth = real_to_bits(RADIXLAB_F32, 0.2 + 99.8 * (u * u));
     for (uint64_t y = top; y < top + down; y++)
       for (uint64_t x = left; x < left + across && i < BATCH; x++)
         out[i++] = splat_key(g, y * TILES_ACROSS + x, depth);

@@ -3,13 +3,13 @@
 
 void fill_uniform(const generator *g, uint64_t first, uint64_t *out) {
   draw_batch(g->seed, 0, first, g->width, out);
-  if (g->kind == KEY_F64)
-    for (size_t i = 0; i < BATCH; i++) out[i] = real_to_bits(KEY_F64, unit_real(out[i]));
-  if (g->kind != KEY_F32) return;
+  if (g->kind == RADIXLAB_F64)
+    for (size_t i = 0; i < BATCH; i++) out[i] = real_to_bits(RADIXLAB_F64, unit_real(out[i]));
+  if (g->kind != RADIXLAB_F32) return;
   for (size_t i = 0; i < BATCH; i++) {
     /* Cut to a float's 24 significant bits first, since rounding to nearest could reach 1. */
-    const uint64_t exact = real_to_bits(KEY_F64, unit_real(out[i] << 32));
-    out[i] = real_to_bits(KEY_F32, bits_to_real(KEY_F64, exact & ~low_bits(29)));
+    const uint64_t exact = real_to_bits(RADIXLAB_F64, unit_real(out[i] << 32));
+    out[i] = real_to_bits(RADIXLAB_F32, bits_to_real(RADIXLAB_F64, exact & ~low_bits(29)));
   }
 }
 

@@ -4,13 +4,14 @@
 
 /* An integer key holds the bits of the float of its width. */
 static inline uint64_t key_of_real(const generator *g, double value) {
-  return real_to_bits(g->width == 64 ? KEY_F64 : KEY_F32, value);
+  return real_to_bits(g->width == 64 ? RADIXLAB_F64 : RADIXLAB_F32, value);
 }
 
 /* A bf16 has 8 significant bits, which are the top 7 of a double's 52 and the hidden one. */
 static inline double rounded_to_bf16(double value) {
   enum { DROPPED = 52 - 7 };
-  return bits_to_real(KEY_F64, (real_to_bits(KEY_F64, value) + low_bits(DROPPED - 1)) & ~low_bits(DROPPED));
+  return bits_to_real(RADIXLAB_F64,
+                      (real_to_bits(RADIXLAB_F64, value) + low_bits(DROPPED - 1)) & ~low_bits(DROPPED));
 }
 
 void fill_logits(const generator *g, uint64_t first, uint64_t *out) {

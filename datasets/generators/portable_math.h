@@ -7,9 +7,9 @@
 
 /* log(x) for a normal positive x: x = 2^e m with m near 1, and log m = 2 atanh((m - 1) / (m + 1)). */
 static inline double portable_log(double x) {
-  const uint64_t bits = real_to_bits(KEY_F64, x), root_half = real_to_bits(KEY_F64, M_SQRT1_2);
+  const uint64_t bits = real_to_bits(RADIXLAB_F64, x), root_half = real_to_bits(RADIXLAB_F64, M_SQRT1_2);
   const uint64_t exponent = (bits - root_half) & ~low_bits(52);
-  const double m = bits_to_real(KEY_F64, bits - exponent), s = (m - 1) / (m + 1);
+  const double m = bits_to_real(RADIXLAB_F64, bits - exponent), s = (m - 1) / (m + 1);
   double sum = 0;
   for (int k = 21; k > 0; k -= 2) sum = sum * (s * s) + 1.0 / k;
   return (double)(int64_t)exponent * 0x1p-52 * M_LN2 + 2 * s * sum;
@@ -28,7 +28,7 @@ static inline double portable_exp(double x) {
   const double r = x - (biased_exponent - 1023) * M_LN2;
   double sum = 1;
   for (int k = 12; k > 0; k--) sum = 1 + sum * (r * (1.0 / k));
-  return sum * bits_to_real(KEY_F64, (uint64_t)biased_exponent << 52);
+  return sum * bits_to_real(RADIXLAB_F64, (uint64_t)biased_exponent << 52);
 }
 
 #endif

@@ -53,8 +53,7 @@ void make_input(const radixlab_job *job, size_t input, uint64_t seed, void *keys
                          .count = job->count,
                          .key_bytes = radixlab_key_bytes(job->key_type),
                          .value_bytes = radixlab_value_bytes(job->value_type)};
-  if (!is_pattern && job->count)
-    generate_keys(distribution_at(input), (key_kind)job->key_type, seed, keys, job->count);
+  if (!is_pattern && job->count) generate_keys(distribution_at(input), job->key_type, seed, keys, job->count);
 #pragma omp parallel for if (job->count > PARALLEL_COUNT)
   for (size_t i = 0; i < job->count; i++) {
     if (is_pattern)

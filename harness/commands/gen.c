@@ -9,7 +9,7 @@
 
 typedef struct gen_request {
   const distribution *which;
-  key_kind kind;
+  radixlab_key_type kind;
   bool has_kind, has_count;
   uint64_t count, seed;
   key_output output;
@@ -37,7 +37,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     request->which = option_distribution("--dist", text);
     return 0;
   case TYPE:
-    request->kind = (key_kind)option_key_type("--type", text);
+    request->kind = option_key_type("--type", text);
     request->has_kind = true;
     return 0;
   case COUNT:

@@ -105,7 +105,7 @@ int load_keys(const char *path, const read_options *options, key_file *file) {
 }
 
 /* An unsigned number that orders as the key does. */
-static uint64_t rank_of(key_kind kind, uint64_t bits) {
+static uint64_t rank_of(radixlab_key_type kind, uint64_t bits) {
   const uint64_t sign = kind_sign_bit(kind);
   if (kind_is_float(kind)) return bits & sign ? sign - (bits ^ sign) : sign + bits;
   return kind_is_signed(kind) ? bits ^ sign : bits;

@@ -54,8 +54,8 @@ int open_key_output(key_output *output) {
   return EXIT_DONE;
 }
 
-int check_output_kind(const key_output *output, key_kind kind) {
-  key_kind named;
+int check_output_kind(const key_output *output, radixlab_key_type kind) {
+  radixlab_key_type named;
   if (!output->path || !kind_of_name(output->path, output->format, &named) || named == kind) return EXIT_DONE;
   return fail(EXIT_USAGE, "cannot write %s: its name promises %s keys, and these are %s", output->path,
               kind_name(named), kind_name(kind));

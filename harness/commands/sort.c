@@ -50,7 +50,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     return 0;
   case TYPE:
     request->input.has_kind = true;
-    request->input.kind = (key_kind)option_key_type("--type", text);
+    request->input.kind = option_key_type("--type", text);
     return 0;
   case IMPL:
     request->impl_name = text;
@@ -108,7 +108,7 @@ static bool replaces_input(const sort_request *request) {
 }
 
 static int check_request(sort_request *request, const key_file *file) {
-  const key_kind written = request->argsort ? KEY_I64 : file->kind;
+  const radixlab_key_type written = request->argsort ? RADIXLAB_I64 : file->kind;
   if (request->in_place) {
     if (file->other_columns)
       return fail(EXIT_USAGE, "%s has other columns, which writing over it would lose: give -o another name",
@@ -136,7 +136,7 @@ static void describe_job(sort_request *request, const key_file *file, const key_
   if (offsets->count) {
     job->offsets = offsets->keys;
     job->segment_count = offsets->count - 1;
-    job->offset_type = offsets->kind == KEY_U32 ? RADIXLAB_VALUES_U32 : RADIXLAB_VALUES_U64;
+    job->offset_type = offsets->kind == RADIXLAB_U32 ? RADIXLAB_VALUES_U32 : RADIXLAB_VALUES_U64;
   }
   /* 32-bit indexes sort faster, and are widened afterwards. */
   if (request->argsort)
@@ -199,7 +199,7 @@ static key_file result_of(const sort_request *request, const key_file *file) {
   const bool as_it_was = request->in_place && !request->argsort;
   key_file result = *file;
   if (request->argsort) {
-    result.kind = KEY_I64;
+    result.kind = RADIXLAB_I64;
     result.keys = request->job.values;
   }
   if (!as_it_was || request->input.has_kind) result.dtype = (item_type){0};

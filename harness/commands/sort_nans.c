@@ -34,7 +34,7 @@ void swap_nans(const key_file *file, void *saved) {
   }
 }
 
-void *greatest_nans(key_kind kind, size_t count) {
+void *greatest_nans(radixlab_key_type kind, size_t count) {
   void *nans = malloc((count + 1) * kind_bytes(kind));
   for (size_t i = 0; nans && i < count; i++) kind_store(kind, nans, i, kind_sign_bit(kind) - 1);
   return nans;

@@ -38,7 +38,7 @@ int load_offsets(const char *path, size_t key_count, key_file *offsets) {
                   key_count);
     kind_store(offsets->kind, offsets->keys, i, offset);
   }
-  offsets->kind = kind_bytes(offsets->kind) == sizeof(uint32_t) ? KEY_U32 : KEY_U64;
+  offsets->kind = kind_bytes(offsets->kind) == sizeof(uint32_t) ? RADIXLAB_U32 : RADIXLAB_U64;
   const uint64_t first = kind_load(offsets->kind, offsets->keys, 0);
   if (first || offset < key_count)
     note("note: the offsets run from %" PRIu64 " to %" PRIu64

@@ -127,7 +127,7 @@ static radixlab_status load_keys(workspace *w, const bench_case *c) {
   if (holds(w, c->device, c)) return RADIXLAB_OK;
   const size_t bytes = c->n * c->key_bytes;
   if (!c->input && !holds(w, RADIXLAB_CPU, c)) {
-    generate_keys(c->dist, (key_kind)c->key_type, w->seed, w->at[ON_HOST][INPUT],
+    generate_keys(c->dist, c->key_type, w->seed, w->at[ON_HOST][INPUT],
                   bytes / radixlab_key_bytes(c->key_type));
     w->loaded[RADIXLAB_CPU] = c;
   }

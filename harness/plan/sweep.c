@@ -93,7 +93,7 @@ static void choose_blocks(const expansion *e, const bench_case *c, option_list *
 
 /* A workload's range is a range of its own type's bits. As another type, its keys are sorted whole. */
 static uint64_t default_bits(const bench_case *c) {
-  const bool ranged = c->as_workload && c->dist->end_bit && (key_kind)c->key_type == c->dist->kind;
+  const bool ranged = c->as_workload && c->dist->end_bit && c->key_type == c->dist->kind;
   return ranged ? bit_range(c->dist->begin_bit, c->dist->end_bit) : WHOLE_KEYS;
 }
 

@@ -17,7 +17,7 @@ static void check(const char *label, radixlab_job job) {
 }
 
 static void check_distribution(const distribution *which, radixlab_job job) {
-  generate_keys(which, (key_kind)job.key_type, next_random(), keys, job.count);
+  generate_keys(which, job.key_type, next_random(), keys, job.count);
   check(which->name, job);
 }
 

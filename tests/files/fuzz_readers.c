@@ -59,7 +59,7 @@ static read_options options_from(const uint8_t *data) {
   };
   read_options options = text_rules[digit(data[3], 10)];
   options.has_kind = digit(data[1], 7);
-  if (options.has_kind) options.kind = (key_kind)(digit(data[1], 7) - 1);
+  if (options.has_kind) options.kind = (radixlab_key_type)(digit(data[1], 7) - 1);
   options.column = columns[digit(data[2], 4)];
   options.byte_limit = 4096;
   options.want_checksum = options.want_heading = true;

@@ -12,10 +12,10 @@
 #include <omp.h>
 #include <stdlib.h>
 
-enum { N = 1 << 17, KINDS = KEY_F64 + 1 };
+enum { N = 1 << 17, KINDS = RADIXLAB_F64 + 1 };
 static uint64_t keys[N], other[N]; /* one key a word, whatever the type */
 
-static void make_into(uint64_t *wide, const char *name, key_kind kind, uint64_t seed, size_t count) {
+static void make_into(uint64_t *wide, const char *name, radixlab_key_type kind, uint64_t seed, size_t count) {
   void *exact = malloc(count * kind_bytes(kind) + !count); /* so that a sanitizer sees any overrun */
   assert_non_null(distribution_find(name));
   generate_keys(distribution_find(name), kind, seed, exact, count);
@@ -23,11 +23,11 @@ static void make_into(uint64_t *wide, const char *name, key_kind kind, uint64_t 
   free(exact);
 }
 
-static void make(const char *name, key_kind kind) { make_into(keys, name, kind, DEFAULT_SEED, N); }
+static void make(const char *name, radixlab_key_type kind) { make_into(keys, name, kind, DEFAULT_SEED, N); }
 
-static double value_of(key_kind kind, uint64_t key) {
+static double value_of(radixlab_key_type kind, uint64_t key) {
   if (kind_is_float(kind)) return bits_to_real(kind, key);
-  return kind == KEY_I32 ? (int32_t)key : kind == KEY_I64 ? (double)(int64_t)key : (double)key;
+  return kind == RADIXLAB_I32 ? (int32_t)key : kind == RADIXLAB_I64 ? (double)(int64_t)key : (double)key;
 }
 
 static void assert_near(double value, double expected, double tolerance) {
@@ -86,7 +86,7 @@ static void every_key_is_pinned(void **state) {
   assert_int_equal(distribution_count(), sizeof known / sizeof *known);
   for (size_t d = 0; d < distribution_count(); d++) {
     uint64_t digest = 0;
-    for (key_kind kind = 0; kind <= KEY_F64; kind++) {
+    for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
       make_into(keys, known[d].name, kind, 42, 20011);
       for (size_t i = 0; i < 20011; i++) digest = (digest ^ digest >> 29) * 1000003 + keys[i];
     }
@@ -116,7 +116,7 @@ static void every_count_gives_finite_keys(void **state) {
   (void)state;
   static const size_t counts[] = {0, 1, 2, 3, 7, 63, BATCH - 1, BATCH, BATCH + 1, 5000};
   for (size_t d = 0; d < distribution_count(); d++)
-    for (key_kind kind = 0; kind <= KEY_F64; kind++)
+    for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++)
       for (size_t c = 0; c < sizeof counts / sizeof *counts; c++) {
         make_into(keys, distribution_at(d)->name, kind, c, counts[c]);
         for (size_t i = 0; i < counts[c]; i++) assert_true(isfinite(value_of(kind, keys[i])));
@@ -126,7 +126,7 @@ static void every_count_gives_finite_keys(void **state) {
 static void positions_past_32_bits_do_not_wrap(void **state) {
   (void)state;
   const uint64_t far = UINT64_C(1) << 32;
-  const generator g = {.kind = KEY_U32, .width = 32, .count = 2 * far};
+  const generator g = {.kind = RADIXLAB_U32, .width = 32, .count = 2 * far};
   fill_uniform(&g, 0, other);
   fill_uniform(&g, far, keys);
   assert_memory_not_equal(keys, other, BATCH * sizeof *keys);
@@ -140,7 +140,8 @@ static void positions_past_32_bits_do_not_wrap(void **state) {
   for (size_t i = 0; i < BATCH; i++) assert_true(keys[i] <= UINT32_MAX);
 }
 
-static void assert_moments(const char *name, key_kind kind, double mean, double deviation, double kurtosis) {
+static void assert_moments(const char *name, radixlab_key_type kind, double mean, double deviation,
+                           double kurtosis) {
   double sums[3] = {0};
   make(name, kind);
   for (size_t i = 0; i < N; i++) {
@@ -156,7 +157,7 @@ static void assert_moments(const char *name, key_kind kind, double mean, double 
 
 static void uniform_and_gaussian_have_their_moments(void **state) {
   (void)state;
-  for (key_kind kind = 0; kind <= KEY_F64; kind++) {
+  for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
     const double range = kind_is_float(kind) ? 1 : 2 * (double)kind_sign_bit(kind);
     const double middle = kind_is_signed(kind) ? 0 : range / 2;
     assert_moments("uniform", kind, middle, range / sqrt(12), 1.8);
@@ -170,13 +171,13 @@ static void uniform_and_gaussian_have_their_moments(void **state) {
 
 static void normals_agree_with_libm(void **state) {
   (void)state;
-  make("gaussian", KEY_F64);
+  make("gaussian", RADIXLAB_F64);
   draw_batch(DEFAULT_SEED, 0, 0, 64, other);
   for (size_t i = 0; i < BATCH; i += 2) {
     const double radius = sqrt(-2 * log(1 - unit_real(other[i]))),
                  angle = (unit_real(other[i + 1]) - 0.5) * M_PI;
-    assert_near(fabs(value_of(KEY_F64, keys[i])), radius * cos(angle), 1e-14);
-    assert_near(fabs(value_of(KEY_F64, keys[i + 1])), radius * fabs(sin(angle)), 1e-14);
+    assert_near(fabs(value_of(RADIXLAB_F64, keys[i])), radius * cos(angle), 1e-14);
+    assert_near(fabs(value_of(RADIXLAB_F64, keys[i + 1])), radius * fabs(sin(angle)), 1e-14);
   }
 }
 
@@ -185,7 +186,7 @@ static void ands_thin_the_bits(void **state) {
   static const char *const names[] = {"and2", "and3", "and5"};
   for (size_t d = 0; d < 3; d++) {
     double ones = 0;
-    make(names[d], KEY_U64);
+    make(names[d], RADIXLAB_U64);
     for (size_t i = 0; i < N; i++) ones += __builtin_popcountll(keys[i]);
     assert_near(ones / N / 64, ldexp(1, '0' - names[d][3]), 0.001);
   }
@@ -196,7 +197,7 @@ static void zipf_follows_its_law(void **state) {
   double total = 0, distinct = 0;
   for (int rank = 1; rank <= 1000000; rank++) total += pow(rank, -0.75);
   for (int rank = 1; rank <= 1000000; rank++) distinct += -expm1(-N * pow(rank, -0.75) / total);
-  make("zipf", KEY_U32);
+  make("zipf", RADIXLAB_U32);
   const size_t groups = group_sizes(0);
   assert_near((double)groups, distinct, 700);
   for (int rank = 1; rank <= 3; rank++) {
@@ -207,7 +208,7 @@ static void zipf_follows_its_law(void **state) {
 
 static void exponents_are_uniform(void **state) {
   (void)state;
-  for (key_kind kind = 0; kind <= KEY_F64; kind++) {
+  for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
     const int exponents = 8 * (int)kind_bytes(kind) - kind_is_signed(kind);
     double seen[65] = {0};
     make("exponential", kind);
@@ -221,7 +222,7 @@ static void exponents_are_uniform(void **state) {
 
 static void duplicates_are_as_many_as_promised(void **state) {
   (void)state;
-  for (key_kind kind = 0; kind <= KEY_F64; kind++) {
+  for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
     make("rootdup", kind);
     for (size_t i = 0; i < N; i++) assert_true(value_of(kind, keys[i]) == (double)(i % 362));
     make("few", kind);
@@ -234,12 +235,13 @@ static void duplicates_are_as_many_as_promised(void **state) {
 static void orders_hold_over_the_whole_range(void **state) {
   (void)state;
   static const double greatest[KINDS] = {0x1p32, 0x1p31, 0x1p128, 0x1p64, 0x1p63, 0x1.fp1023};
-  for (key_kind kind = 0; kind <= KEY_F64; kind++) {
+  for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
     make("reversed", kind);
     for (size_t i = 1; i < N; i++) assert_true(value_of(kind, keys[i - 1]) >= value_of(kind, keys[i]));
     make("sorted", kind);
     for (size_t i = 1; i < N; i++) assert_true(value_of(kind, keys[i - 1]) <= value_of(kind, keys[i]));
-    assert_near(value_of(kind, keys[0]) / greatest[kind], kind == KEY_U32 || kind == KEY_U64 ? 0 : -1, 0.04);
+    assert_near(value_of(kind, keys[0]) / greatest[kind],
+                kind == RADIXLAB_U32 || kind == RADIXLAB_U64 ? 0 : -1, 0.04);
     assert_near(value_of(kind, keys[N - 1]) / greatest[kind], 1, 0.04);
 
     size_t moved = 0, outliers = 0;
@@ -250,43 +252,43 @@ static void orders_hold_over_the_whole_range(void **state) {
     for (size_t i = 0; i < N; i++) outliers += value_of(kind, keys[i]) / greatest[kind] > 0.99;
     assert_int_equal(outliers, 8);
   }
-  make("staggered", KEY_U32);
+  make("staggered", RADIXLAB_U32);
   for (size_t i = 0; i < N; i++) assert_int_equal(keys[i] >> 25, i / 1024 % 64 * 2 + (i < N / 2));
 }
 
 static void graphics_keys_have_their_structure(void **state) {
   (void)state;
-  make("splat", KEY_U64);
+  make("splat", RADIXLAB_U64);
   for (size_t i = 0; i < N; i++) {
     assert_true(keys[i] >> 32 < 8160);
-    assert_near(value_of(KEY_F32, keys[i]), 50.1, 49.901);
+    assert_near(value_of(RADIXLAB_F32, keys[i]), 50.1, 49.901);
   }
-  make_into(other, "splat", KEY_U32, DEFAULT_SEED, N);
+  make_into(other, "splat", RADIXLAB_U32, DEFAULT_SEED, N);
   for (size_t i = 0; i < N; i++) assert_int_equal(other[i], keys[i] >> 32 << 19 | (uint32_t)keys[i] >> 12);
-  make("morton", KEY_U64);
-  make_into(other, "morton", KEY_U32, DEFAULT_SEED, N);
+  make("morton", RADIXLAB_U64);
+  make_into(other, "morton", RADIXLAB_U32, DEFAULT_SEED, N);
   for (size_t i = 0; i < N; i++) assert_int_equal(other[i], keys[i] >> 33);
   assert_in_range(group_sizes(63 - 15), 128, 32768 / 3); /* most of a 32^3 grid is empty */
 }
 
 static void adversaries_have_their_buckets(void **state) {
   (void)state;
-  make("overfull", KEY_U64);
+  make("overfull", RADIXLAB_U64);
   size_t neighbours = 0;
   for (size_t i = 1; i < N; i++) neighbours += keys[i] >> 24 == keys[i - 1] >> 24;
   assert_true(neighbours < N / 8); /* the groups are shuffled together */
   assert_int_equal(group_sizes(24), 12);
   assert_int_equal(other[0], 4097);
   assert_int_equal(other[11], 20481);
-  make("tiny-buckets", KEY_U32);
+  make("tiny-buckets", RADIXLAB_U32);
   const size_t groups = group_sizes(8);
   assert_near((double)groups, N * 12.0 / 199, 12);
   assert_int_equal(other[groups - 1], 65);
-  make("long-prefix", KEY_U64);
+  make("long-prefix", RADIXLAB_U64);
   assert_int_equal(group_sizes(36), 8);
-  make("half-equal", KEY_U64);
+  make("half-equal", RADIXLAB_U64);
   assert_int_equal(group_sizes(0), N / 2 + 1);
-  make("nested", KEY_U64);
+  make("nested", RADIXLAB_U64);
   for (int digits = 1; digits <= 16; digits += 5) {
     const double expected = N * pow(0.75 + 0.25 / 16, digits);
     const size_t clusters = group_sizes(64 - 4 * digits);
@@ -309,7 +311,7 @@ static void workloads_fill_their_bit_ranges(void **state) {
   assert_int_equal(workloads, 12);
 }
 
-static double share_between(key_kind kind, double low, double high) {
+static double share_between(radixlab_key_type kind, double low, double high) {
   double inside = 0;
   for (size_t i = 0; i < N; i++) inside += value_of(kind, keys[i]) >= low && value_of(kind, keys[i]) <= high;
   return inside / N;
@@ -317,31 +319,31 @@ static double share_between(key_kind kind, double low, double high) {
 
 static void model_outputs_follow_their_normals(void **state) {
   (void)state;
-  make_into(other, "gaussian", KEY_F64, DEFAULT_SEED, N);
-  make("logits", KEY_F32);
+  make_into(other, "gaussian", RADIXLAB_F64, DEFAULT_SEED, N);
+  make("logits", RADIXLAB_F32);
   for (size_t i = 0; i < N; i++) {
-    const double exact = 4 * value_of(KEY_F64, other[i]);
+    const double exact = 4 * value_of(RADIXLAB_F64, other[i]);
     assert_int_equal(keys[i] & 0xffff, 0);
-    assert_near(value_of(KEY_F32, keys[i]), exact, ldexp(1, ilogb(exact) - 8));
+    assert_near(value_of(RADIXLAB_F32, keys[i]), exact, ldexp(1, ilogb(exact) - 8));
   }
-  make("scores", KEY_F64);
+  make("scores", RADIXLAB_F64);
   for (size_t i = 0; i < N; i++)
-    assert_near(value_of(KEY_F64, keys[i]) * (1 + exp(-5 * value_of(KEY_F64, other[i]))), 1, 1e-13);
-  make("activations", KEY_F64);
-  assert_near(share_between(KEY_F64, 0, 0), 0.6, 0.005);
+    assert_near(value_of(RADIXLAB_F64, keys[i]) * (1 + exp(-5 * value_of(RADIXLAB_F64, other[i]))), 1, 1e-13);
+  make("activations", RADIXLAB_F64);
+  assert_near(share_between(RADIXLAB_F64, 0, 0), 0.6, 0.005);
   for (size_t i = 0; i < N; i++) assert_true(keys[i] == 0 || keys[i] == (other[i] & INT64_MAX));
 }
 
 static void ids_are_as_popular_as_promised(void **state) {
   (void)state;
-  make("experts", KEY_I32);
+  make("experts", RADIXLAB_I32);
   assert_int_equal(group_sizes(0), 128);
   assert_near((double)other[127] / N, 1 / sqrt(128), 0.003);
 
   double total = 0, distinct = 0;
   for (int rank = 1; rank <= 5000000; rank++) total += pow(rank, -1.1);
   for (int rank = 1; rank <= 5000000; rank++) distinct += -expm1(-N * pow(rank, -1.1) / total);
-  make("tokens", KEY_I64);
+  make("tokens", RADIXLAB_I64);
   const size_t groups = group_sizes(0);
   assert_in_range(keys[N - 1], 4990000, 4999999);
   assert_near((double)groups, distinct, 600);
@@ -353,17 +355,17 @@ static void ids_are_as_popular_as_promised(void **state) {
 
 static void columns_have_their_nulls_and_bursts(void **state) {
   (void)state;
-  for (key_kind kind = 0; kind <= KEY_F64; kind++) {
-    const double zero = kind == KEY_U32 || kind == KEY_U64 ? (double)kind_sign_bit(kind) : 0;
+  for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
+    const double zero = kind == RADIXLAB_U32 || kind == RADIXLAB_U64 ? (double)kind_sign_bit(kind) : 0;
     make("nullable", kind);
     assert_near(share_between(kind, zero - 5000, zero + 5000), 0.75, 0.005);
   }
-  make("nullable", KEY_I32);
-  assert_near(share_between(KEY_I32, INT32_MIN, INT32_MIN), 0.25, 0.005);
+  make("nullable", RADIXLAB_I32);
+  assert_near(share_between(RADIXLAB_I32, INT32_MIN, INT32_MIN), 0.25, 0.005);
   assert_int_equal(group_sizes(0), 10002);
 
-  make("bursts", KEY_I64);
-  assert_true(share_between(KEY_I64, 1735689600e9, 1735776000e9) == 1);
+  make("bursts", RADIXLAB_I64);
+  assert_true(share_between(RADIXLAB_I64, 1735689600e9, 1735776000e9) == 1);
   group_sizes(0);
   size_t bursts = 1;
   for (size_t i = 1; i < N; i++) bursts += keys[i] - keys[i - 1] > 100000000;
@@ -372,11 +374,11 @@ static void columns_have_their_nulls_and_bursts(void **state) {
 
 static void scientific_keys_have_their_structure(void **state) {
   (void)state;
-  make("cells", KEY_U32);
+  make("cells", RADIXLAB_U32);
   assert_in_range(group_sizes(0), N / 4, 3 * N / 4); /* spread evenly, 97% would have a cell to themselves */
 
   double quadrants[4] = {0};
-  make("edges", KEY_U64);
+  make("edges", RADIXLAB_U64);
   for (size_t i = 0; i < N; i++) {
     assert_int_equal(keys[i] & ~UINT64_C(0x1fff00001fff), 0); /* N / 16 vertices */
     quadrants[(keys[i] >> (32 + i % 13) & 1) * 2 + (keys[i] >> i % 13 & 1)]++;
@@ -384,7 +386,7 @@ static void scientific_keys_have_their_structure(void **state) {
   for (int q = 0; q < 4; q++)
     assert_near(quadrants[q] / N, (const double[]){0.57, 0.19, 0.19, 0.05}[q], 0.006);
 
-  make("coo", KEY_U64);
+  make("coo", RADIXLAB_U64);
   for (size_t i = 0; i < N; i++) assert_near((double)(keys[i] >> 20), (double)(keys[i] & 0xfffff), 512);
   assert_int_equal(group_sizes(30), 1024);
 }
@@ -394,15 +396,15 @@ static void shuffles_are_uniform(void **state) {
   int seen[27] = {0}, orders = 0;
   for (uint64_t seed = 0; seed < 3000; seed++) {
     uint32_t three[] = {0, 1, 2};
-    shuffle_keys(KEY_U32, seed, three, 3);
+    shuffle_keys(RADIXLAB_U32, seed, three, 3);
     seen[three[0] * 9 + three[1] * 3 + three[2]]++;
   }
   for (int i = 0; i < 27; i++) orders += seen[i] > 420 && seen[i] < 580;
   assert_int_equal(orders, 6);
 
-  make("sorted", KEY_U64);
+  make("sorted", RADIXLAB_U64);
   memcpy(other, keys, sizeof keys);
-  shuffle_keys(KEY_U64, 7, keys, N);
+  shuffle_keys(RADIXLAB_U64, 7, keys, N);
   assert_memory_not_equal(keys, other, sizeof keys);
   qsort(keys, N, sizeof *keys, ascending);
   assert_memory_equal(keys, other, sizeof keys);
