@@ -13,7 +13,7 @@ file_format format_of_name(const char *name);
 bool is_foreign_name(const char *name);
 
 /* The type that a name gives a SOSD file (_uint32, _uint64) or a raw one (.u32 to .f64), if any. */
-bool kind_of_name(const char *name, file_format format, radixlab_key_type *kind);
+bool type_of_name(const char *name, file_format format, radixlab_key_type *type);
 
 /* What goes between the columns of text written under this name: .csv, .tsv, or else a space. */
 char separator_of_name(const char *name);

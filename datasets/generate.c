@@ -11,7 +11,7 @@ typedef struct recipe {
 /* The last four members of a distribution. */
 #define STANDARD SET_STANDARD, RADIXLAB_U32, 0, 0
 #define ADVERSARIAL SET_ADVERSARIAL, RADIXLAB_U32, 0, 0
-#define WORKLOAD(kind, end_bit) SET_WORKLOADS, kind, 0, end_bit
+#define WORKLOAD(type, end_bit) SET_WORKLOADS, type, 0, end_bit
 
 static const recipe recipes[] = {
     {{"uniform", "all bit patterns; reals in [0,1) for floats", STANDARD}, fill_uniform, NULL},
@@ -74,19 +74,19 @@ const distribution *distribution_find(const char *name) {
   return NULL;
 }
 
-radixlab_key_type distribution_default_kind(const distribution *which) {
-  return which->sets & SET_STANDARD ? RADIXLAB_U32 : which->kind;
+radixlab_key_type distribution_default_type(const distribution *which) {
+  return which->sets & SET_STANDARD ? RADIXLAB_U32 : which->type;
 }
 
 static size_t batch_length(size_t first, size_t count) {
   return count - first < BATCH ? count - first : BATCH;
 }
 
-void generate_keys(const distribution *which, radixlab_key_type kind, uint64_t seed, void *keys,
+void generate_keys(const distribution *which, radixlab_key_type type, uint64_t seed, void *keys,
                    size_t count) {
   enum { WORTH_THREADS = 1 << 17 };
   const recipe *how = (const recipe *)which;
-  generator g = {.kind = kind, .width = 8 * (int)kind_bytes(kind), .seed = seed, .count = count};
+  generator g = {.type = type, .width = 8 * (int)type_bytes(type), .seed = seed, .count = count};
   if (g.width != 32 && g.width != 64) stop_on_unknown_width();
   draw_batch(seed, STREAM_CONSTANTS, 0, 64, g.constants);
 
@@ -95,25 +95,25 @@ void generate_keys(const distribution *which, radixlab_key_type kind, uint64_t s
     uint64_t batch[BATCH];
     how->fill(&g, first, batch);
     const size_t length = batch_length(first, count);
-    for (size_t i = 0; i < length; i++) kind_store(kind, keys, first + i, batch[i]);
+    for (size_t i = 0; i < length; i++) type_store(type, keys, first + i, batch[i]);
   }
   if (how->edit) how->edit(&g, keys);
 }
 
 /* Fisher and Yates. Partners are drawn a batch ahead, so that their cache misses overlap. */
-void shuffle_keys(radixlab_key_type kind, uint64_t seed, void *keys, size_t count) {
+void shuffle_keys(radixlab_key_type type, uint64_t seed, void *keys, size_t count) {
   uint64_t partners[BATCH];
   for (size_t first = 0; first < count; first += BATCH) {
     const size_t length = batch_length(first, count);
     draw_batch(seed, STREAM_SHUFFLE, first, 64, partners);
     for (size_t i = 0; i < length; i++) {
       partners[i] = below(partners[i], first + i + 1);
-      __builtin_prefetch((char *)keys + partners[i] * kind_bytes(kind), 1);
+      __builtin_prefetch((char *)keys + partners[i] * type_bytes(type), 1);
     }
     for (size_t i = 0; i < length; i++) {
-      const uint64_t held = kind_load(kind, keys, first + i);
-      kind_store(kind, keys, first + i, kind_load(kind, keys, partners[i]));
-      kind_store(kind, keys, partners[i], held);
+      const uint64_t held = type_load(type, keys, first + i);
+      type_store(type, keys, first + i, type_load(type, keys, partners[i]));
+      type_store(type, keys, partners[i], held);
     }
   }
 }

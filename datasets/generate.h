@@ -15,7 +15,7 @@ typedef struct distribution {
   const char *summary;
   unsigned sets; /* every distribution_set that it is in */
   /* A workload's own key type, and the bits that its job sorts on. An end_bit of 0 means whole keys. */
-  radixlab_key_type kind;
+  radixlab_key_type type;
   int begin_bit, end_bit;
 } distribution;
 
@@ -26,13 +26,13 @@ const distribution *distribution_at(size_t index);
 const distribution *distribution_find(const char *name); /* null if there is none */
 
 /* The key type for a distribution that is named without one: u32 in the standard set, else its own. */
-radixlab_key_type distribution_default_kind(const distribution *which);
+radixlab_key_type distribution_default_type(const distribution *which);
 
 /* Fills keys[0..count) on all cores. */
-void generate_keys(const distribution *which, radixlab_key_type kind, uint64_t seed, void *keys,
+void generate_keys(const distribution *which, radixlab_key_type type, uint64_t seed, void *keys,
                    size_t count);
 
 /* A seeded uniform permutation of the keys. */
-void shuffle_keys(radixlab_key_type kind, uint64_t seed, void *keys, size_t count);
+void shuffle_keys(radixlab_key_type type, uint64_t seed, void *keys, size_t count);
 
 #endif

@@ -9,9 +9,9 @@ typedef enum header_rule { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT } header
 
 /* All zeros means: work everything out from the file. */
 typedef struct read_options {
-  bool has_format, has_kind;
+  bool has_format, has_type;
   file_format format;
-  radixlab_key_type kind;
+  radixlab_key_type type;
   const char *column; /* a name, or a number from 1 */
   char separator;     /* between the columns of text */
   char decimal;       /* '.' or ',' */
@@ -36,14 +36,14 @@ typedef struct item_type {
 
 /* Keys, and how a file holds them. To write keys, the members after `format` may all be 0. */
 typedef struct key_file {
-  radixlab_key_type kind;
+  radixlab_key_type type;
   size_t count;
   void *keys; /* for the caller to free */
   file_format format;
   bool is_matrix; /* of rows x columns keys, row by row */
   size_t rows, columns;
   char separator;  /* between a matrix's columns in text */
-  item_type dtype; /* of a .npy file. To be written, it must be one that widens to `kind` */
+  item_type dtype; /* of a .npy file. To be written, it must be one that widens to `type` */
   char *heading;   /* with want_heading, a text file's titles, header and comments; for the caller to free */
   bool other_columns; /* the file holds more than these keys */
   uint32_t checksum;  /* of the file's bytes, as cksum(1) prints it */

@@ -8,7 +8,7 @@
 
 typedef struct key_list {
   source *in;
-  radixlab_key_type kind; /* a 64-bit one while the type is open */
+  radixlab_key_type type; /* a 64-bit one while the type is open */
   void *keys;
   size_t count, capacity;
   bool rounded; /* an integer was, and a note has said so */

@@ -13,8 +13,8 @@ typedef struct integer {
 } integer;
 
 /* False if the type does not hold exactly this value. */
-bool integer_to_key(integer value, radixlab_key_type kind, uint64_t *bits);
-bool real_to_key(double value, radixlab_key_type kind, uint64_t *bits);
+bool integer_to_key(integer value, radixlab_key_type type, uint64_t *bits);
+bool real_to_key(double value, radixlab_key_type type, uint64_t *bits);
 
 typedef enum number_form {
   FORM_DIGITS, /* no decimal mark and no exponent */
@@ -42,9 +42,9 @@ bool parse_number(const char *text, char decimal, number *parsed);
 bool column_number(const char *text, uint64_t *position);
 
 /* Rounds for a float type. False if it is out of range, or a fraction for an integer type. */
-bool number_to_key(const number *parsed, radixlab_key_type kind, uint64_t *bits);
+bool number_to_key(const number *parsed, radixlab_key_type type, uint64_t *bits);
 
 /* Short text that reads back as the same bits. Returns its length, and may leave it unterminated. */
-size_t format_key(radixlab_key_type kind, uint64_t bits, char text[KEY_TEXT_BYTES]);
+size_t format_key(radixlab_key_type type, uint64_t bits, char text[KEY_TEXT_BYTES]);
 
 #endif

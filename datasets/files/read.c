@@ -58,10 +58,10 @@ bool has_text_options(const read_options *options) {
 static file_format detect_format(source *in, const char *name) {
   const file_format named = format_of_name(name);
   const census seen = take_census(in);
-  radixlab_key_type kind;
+  radixlab_key_type type;
   if (starts_with(in, NPY_MAGIC)) return FORMAT_NPY;
   if (named == FORMAT_RAW) {
-    if (!in->options->has_kind && kind_of_name(name, FORMAT_SOSD, &kind)) return FORMAT_SOSD;
+    if (!in->options->has_type && type_of_name(name, FORMAT_SOSD, &type)) return FORMAT_SOSD;
     if (!looks_like_number_lines(seen)) return FORMAT_RAW;
     refuse(in, "the name says raw binary, but it looks like text: give --format text or --format raw");
     return FORMAT_UNKNOWN;

@@ -1,4 +1,4 @@
-/* One reader for each format. Each fills in the file's kind, count and keys, or refuses the source. */
+/* One reader for each format. Each fills in the file's type, count and keys, or refuses the source. */
 #ifndef RADIXLAB_DATASETS_READERS_H
 #define RADIXLAB_DATASETS_READERS_H
 

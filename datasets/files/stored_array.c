@@ -2,12 +2,12 @@
 #include "number.h"
 #include <stdlib.h>
 
-item_type item_type_of(radixlab_key_type kind) {
+item_type item_type_of(radixlab_key_type type) {
   static const char letters[] = {[KEY_UNSIGNED] = 'u', [KEY_SIGNED] = 'i', [KEY_FLOAT] = 'f'};
-  return (item_type){letters[kind_traits(kind).reads_as], kind_bytes(kind), false};
+  return (item_type){letters[type_traits(type).reads_as], type_bytes(type), false};
 }
 
-static radixlab_key_type natural_kind(const stored_array *array) {
+static radixlab_key_type natural_type(const stored_array *array) {
   const bool wide = array->item.bytes == 8;
   if (array->item.letter == 'f') return wide ? RADIXLAB_F64 : RADIXLAB_F32;
   if (array->item.letter == 'i') return wide ? RADIXLAB_I64 : RADIXLAB_I32;
@@ -40,7 +40,7 @@ static size_t item_offset(const stored_array *array, size_t index) {
          index % array->columns * array->column_stride;
 }
 
-/* An item as a key of its natural kind, with an integer's sign extended to 64 bits. */
+/* An item as a key of its natural type, with an integer's sign extended to 64 bits. */
 static uint64_t load_item(const char *bytes, const stored_array *array, size_t index) {
   const unsigned char *item = (const unsigned char *)bytes + item_offset(array, index);
   const bool big_endian = array->item.swapped != HOST_IS_BIG_ENDIAN;
@@ -51,36 +51,36 @@ static uint64_t load_item(const char *bytes, const stored_array *array, size_t i
 }
 
 static bool convert_key(radixlab_key_type from, uint64_t bits, radixlab_key_type to, uint64_t *converted) {
-  if (kind_is_float(from)) return real_to_key(bits_to_real(from, bits), to, converted);
-  const bool negative = kind_is_signed(from) && bits >> 63;
+  if (type_is_float(from)) return real_to_key(bits_to_real(from, bits), to, converted);
+  const bool negative = type_is_signed(from) && bits >> 63;
   return integer_to_key((integer){negative, negative ? -bits : bits}, to, converted);
 }
 
 static bool convert_array(source *in, const char *bytes, const stored_array *array, key_file *file) {
-  if (!within_limit(in, array->count, kind_bytes(file->kind))) return false;
-  void *keys = malloc(array->count * kind_bytes(file->kind) + 1);
+  if (!within_limit(in, array->count, type_bytes(file->type))) return false;
+  void *keys = malloc(array->count * type_bytes(file->type) + 1);
   if (!keys) return out_of_memory(in);
-  const radixlab_key_type natural = natural_kind(array);
+  const radixlab_key_type natural = natural_type(array);
   for (size_t i = 0; i < array->count; i++) {
     const uint64_t item = load_item(bytes, array, i);
     uint64_t key = item;
-    if (natural != file->kind && !convert_key(natural, item, file->kind, &key)) {
+    if (natural != file->type && !convert_key(natural, item, file->type, &key)) {
       char text[KEY_TEXT_BYTES] = "";
       format_key(natural, item, text);
       free(keys);
       return refuse(in, "the number at index %zu, %s, does not fit %s exactly: leave out --type to keep %s",
-                    i, text, kind_name(file->kind), kind_name(natural));
+                    i, text, type_name(file->type), type_name(natural));
     }
-    kind_store(file->kind, keys, i, key);
+    type_store(file->type, keys, i, key);
   }
   file->keys = keys;
   return true;
 }
 
 bool unpack_array(source *in, char *bytes, const stored_array *array, key_file *file) {
-  file->kind = in->options->has_kind ? in->options->kind : natural_kind(array);
+  file->type = in->options->has_type ? in->options->type : natural_type(array);
   file->count = array->count;
-  if (file->kind == natural_kind(array) && array->stride == kind_bytes(file->kind) &&
+  if (file->type == natural_type(array) && array->stride == type_bytes(file->type) &&
       array->item.bytes == array->stride && !array->item.swapped && !array->columns) {
     file->keys = memmove(bytes, bytes + array->offset, array->count * array->stride);
     return true;

@@ -16,7 +16,7 @@ typedef struct stored_array {
 } stored_array;
 
 /* How keys of this type are stored as they are. */
-item_type item_type_of(radixlab_key_type kind);
+item_type item_type_of(radixlab_key_type type);
 
 /* Makes keys of them, widened or exactly converted to the type asked for. Frees or keeps `bytes`. */
 bool unpack_array(source *in, char *bytes, const stored_array *array, key_file *file);

@@ -51,7 +51,7 @@ static bool check_decimal_mark(text_reader *t, const number *parsed, const char 
   t->has_integers |= parsed->form == FORM_DIGITS;
   if (!parsed->decimal) return true;
   const bool comma = parsed->decimal == ',';
-  const bool integers = t->in->options->has_kind && !kind_is_float(t->keys.kind);
+  const bool integers = t->in->options->has_type && !type_is_float(t->keys.type);
   if (parsed->unsure && (comma || (integers && parsed->whole))) return refuse_ambiguous(t->in, line, text);
   sighting *own = comma ? &t->comma : &t->point;
   const sighting *other = comma ? &t->point : &t->comma;

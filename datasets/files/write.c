@@ -8,7 +8,7 @@ enum { KEYS_AT_ONCE = 2048, WORTH_THREADS = 1 << 16 };
 static size_t format_lines(const key_file *file, size_t first, char *text) {
   size_t length = 0;
   for (size_t i = first; i < file->count && i < first + KEYS_AT_ONCE; i++) {
-    length += format_key(file->kind, kind_load(file->kind, file->keys, i), text + length);
+    length += format_key(file->type, type_load(file->type, file->keys, i), text + length);
     text[length++] = (char)(file->is_matrix && (i + 1) % file->columns ? file->separator : '\n');
   }
   return length;
@@ -18,7 +18,7 @@ static size_t format_lines(const key_file *file, size_t first, char *text) {
 static bool write_text(FILE *stream, const key_file *file) {
   if (file->heading && fputs(file->heading, stream) < 0) return false;
   _Atomic int error = 0;
-#pragma omp parallel for ordered schedule(dynamic) if (kind_is_float(file->kind) &&                          \
+#pragma omp parallel for ordered schedule(dynamic) if (type_is_float(file->type) &&                          \
                                                        file->count >= WORTH_THREADS)
   for (size_t first = 0; first < file->count; first += KEYS_AT_ONCE) {
     char text[KEYS_AT_ONCE * KEY_TEXT_BYTES];
@@ -31,7 +31,7 @@ static bool write_text(FILE *stream, const key_file *file) {
 }
 
 static bool write_raw(FILE *stream, const key_file *file) {
-  return !file->count || fwrite(file->keys, kind_bytes(file->kind), file->count, stream) == file->count;
+  return !file->count || fwrite(file->keys, type_bytes(file->type), file->count, stream) == file->count;
 }
 
 static bool write_npy_header(FILE *stream, const key_file *file, item_type dtype) {
@@ -48,12 +48,12 @@ static bool write_npy_header(FILE *stream, const key_file *file, item_type dtype
 }
 
 static bool write_npy(FILE *stream, const key_file *file) {
-  const item_type dtype = file->dtype.bytes ? file->dtype : item_type_of(file->kind);
+  const item_type dtype = file->dtype.bytes ? file->dtype : item_type_of(file->type);
   if (!write_npy_header(stream, file, dtype)) return false;
-  if (dtype.bytes == kind_bytes(file->kind) && !dtype.swapped) return write_raw(stream, file);
+  if (dtype.bytes == type_bytes(file->type) && !dtype.swapped) return write_raw(stream, file);
   for (size_t i = 0; i < file->count; i++) {
     unsigned char item[sizeof(uint64_t)];
-    pack_item(dtype, kind_load(file->kind, file->keys, i), item);
+    pack_item(dtype, type_load(file->type, file->keys, i), item);
     if (fwrite_unlocked(item, dtype.bytes, 1, stream) != 1) return false;
   }
   return true;

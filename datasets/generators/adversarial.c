@@ -24,7 +24,7 @@ static void fill_groups(const generator *g, uint64_t first, const uint32_t *size
     uint32_t passed = 0;
     for (size_t k = 0; k < GROUP_SIZES; k++) passed += offset >= ends[k];
     const uint64_t prefix = mix_bits(g, index / period * GROUP_SIZES + passed, g->width - free_bits);
-    out[i] = key_of_pattern(g->kind, prefix << free_bits | (out[i] & low_bits(free_bits)));
+    out[i] = key_of_pattern(g->type, prefix << free_bits | (out[i] & low_bits(free_bits)));
   }
 }
 
@@ -60,7 +60,7 @@ void fill_half_equal(const generator *g, uint64_t first, uint64_t *out) {
   draw_batch(g->seed, 0, first, g->width, out);
   for (size_t i = 0; i < BATCH; i++) {
     const uint64_t choose_common = -(uint64_t)(scattered(g, first + i) < g->count / 2);
-    out[i] = (common & choose_common) | (key_of_pattern(g->kind, out[i]) & ~choose_common);
+    out[i] = (common & choose_common) | (key_of_pattern(g->type, out[i]) & ~choose_common);
   }
 }
 
@@ -77,6 +77,6 @@ void fill_nested(const generator *g, uint64_t first, uint64_t *out) {
     path ^= path >> 5;
     path ^= path >> 11;
     path ^= path >> 23;
-    out[i] = key_of_pattern(g->kind, path ^ origin);
+    out[i] = key_of_pattern(g->type, path ^ origin);
   }
 }

@@ -12,7 +12,7 @@ enum { BATCH = 512 }; /* a few arrays of this many words stay in L1 */
 enum { STREAM_CONSTANTS = 16, STREAM_RETRY, STREAM_EDITS, STREAM_SHUFFLE };
 
 typedef struct generator {
-  radixlab_key_type kind;
+  radixlab_key_type type;
   int width; /* bits in a key */
   uint64_t seed;
   uint64_t count;
@@ -74,32 +74,32 @@ static inline uint64_t permuted(const generator *g, uint64_t x, uint64_t count) 
   return x;
 }
 
-static inline bool is_finite_key(radixlab_key_type kind, uint64_t bits) {
-  return !kind_is_float(kind) || (bits & kind_infinity(kind)) != kind_infinity(kind);
+static inline bool is_finite_key(radixlab_key_type type, uint64_t bits) {
+  return !type_is_float(type) || (bits & type_infinity(type)) != type_infinity(type);
 }
 
 /* Any pattern as a key. Comparison sorts cannot order NaNs, so an exponent of all ones loses its last bit. */
-static inline uint64_t key_of_pattern(radixlab_key_type kind, uint64_t bits) {
-  return is_finite_key(kind, bits) ? bits : bits ^ (kind_infinity(kind) & -kind_infinity(kind));
+static inline uint64_t key_of_pattern(radixlab_key_type type, uint64_t bits) {
+  return is_finite_key(type, bits) ? bits : bits ^ (type_infinity(type) & -type_infinity(type));
 }
 
 /* A whole number as a key of that value. */
-static inline uint64_t key_of_number(radixlab_key_type kind, uint64_t number) {
-  return kind_is_float(kind) ? real_to_bits(kind, (double)number) : number;
+static inline uint64_t key_of_number(radixlab_key_type type, uint64_t number) {
+  return type_is_float(type) ? real_to_bits(type, (double)number) : number;
 }
 
 /* The key at place / 2^64 of the way from the type's least finite key to its greatest. */
-static inline uint64_t key_at_place(radixlab_key_type kind, uint64_t place) {
-  const uint64_t sign = kind_sign_bit(kind);
-  if (!kind_is_float(kind)) return (place >> (64 - 8 * kind_bytes(kind))) ^ (kind_is_signed(kind) ? sign : 0);
-  const uint64_t each_side = kind_infinity(kind), rank = below(place, 2 * each_side);
+static inline uint64_t key_at_place(radixlab_key_type type, uint64_t place) {
+  const uint64_t sign = type_sign_bit(type);
+  if (!type_is_float(type)) return (place >> (64 - 8 * type_bytes(type))) ^ (type_is_signed(type) ? sign : 0);
+  const uint64_t each_side = type_infinity(type), rank = below(place, 2 * each_side);
   return rank >= each_side ? rank - each_side : sign | (each_side - 1 - rank);
 }
 
 /* Different small numbers give different, unrelated, finite keys. */
 static inline uint64_t hashed_key(const generator *g, uint64_t number) {
   do number = mix_bits(g, number, g->width);
-  while (!is_finite_key(g->kind, number));
+  while (!is_finite_key(g->type, number));
   return number;
 }
 

@@ -3,9 +3,9 @@
 
 void fill_uniform(const generator *g, uint64_t first, uint64_t *out) {
   draw_batch(g->seed, 0, first, g->width, out);
-  if (g->kind == RADIXLAB_F64)
+  if (g->type == RADIXLAB_F64)
     for (size_t i = 0; i < BATCH; i++) out[i] = real_to_bits(RADIXLAB_F64, unit_real(out[i]));
-  if (g->kind != RADIXLAB_F32) return;
+  if (g->type != RADIXLAB_F32) return;
   for (size_t i = 0; i < BATCH; i++) {
     /* Cut to a float's 24 significant bits first, since rounding to nearest could reach 1. */
     const uint64_t exact = real_to_bits(RADIXLAB_F64, unit_real(out[i] << 32));
@@ -14,10 +14,10 @@ void fill_uniform(const generator *g, uint64_t first, uint64_t *out) {
 }
 
 void fill_gaussian(const generator *g, uint64_t first, uint64_t *out) {
-  if (kind_is_float(g->kind)) {
+  if (type_is_float(g->type)) {
     double normals[BATCH];
     draw_normals(g->seed, 0, first, normals);
-    for (size_t i = 0; i < BATCH; i++) out[i] = real_to_bits(g->kind, normals[i]);
+    for (size_t i = 0; i < BATCH; i++) out[i] = real_to_bits(g->type, normals[i]);
     return;
   }
   /* Quarters and remainders are summed apart, so that 64-bit words cannot overflow. */
@@ -29,7 +29,7 @@ void fill_gaussian(const generator *g, uint64_t first, uint64_t *out) {
       remainders[i] += words[i] % 4;
     }
   }
-  const uint64_t centre_on_zero = kind_is_signed(g->kind) ? kind_sign_bit(g->kind) : 0;
+  const uint64_t centre_on_zero = type_is_signed(g->type) ? type_sign_bit(g->type) : 0;
   for (size_t i = 0; i < BATCH; i++) out[i] = (quarters[i] + remainders[i] / 4) ^ centre_on_zero;
 }
 
@@ -40,7 +40,7 @@ static void fill_and(const generator *g, uint64_t first, uint64_t operands, uint
     draw_batch(g->seed, stream, first, g->width, words);
     for (size_t i = 0; i < BATCH; i++) out[i] &= words[i];
   }
-  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_pattern(g->kind, out[i]);
+  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_pattern(g->type, out[i]);
 }
 
 void fill_and2(const generator *g, uint64_t first, uint64_t *out) { fill_and(g, first, 2, out); }
@@ -48,13 +48,13 @@ void fill_and3(const generator *g, uint64_t first, uint64_t *out) { fill_and(g, 
 void fill_and5(const generator *g, uint64_t first, uint64_t *out) { fill_and(g, first, 5, out); }
 
 void fill_exponential(const generator *g, uint64_t first, uint64_t *out) {
-  const uint64_t exponents = (uint64_t)g->width - kind_is_signed(g->kind);
+  const uint64_t exponents = (uint64_t)g->width - type_is_signed(g->type);
   uint64_t choices[BATCH];
   draw_batch(g->seed, 0, first, g->width, out);
   draw_batch(g->seed, 1, first, 32, choices);
   for (size_t i = 0; i < BATCH; i++) {
     const uint64_t power = UINT64_C(1) << (choices[i] * exponents >> 32);
-    out[i] = key_of_number(g->kind, power + (out[i] & (power - 1)));
+    out[i] = key_of_number(g->type, power + (out[i] & (power - 1)));
   }
 }
 
@@ -74,7 +74,7 @@ void fill_equal(const generator *g, uint64_t first, uint64_t *out) {
 
 void fill_narrow(const generator *g, uint64_t first, uint64_t *out) {
   draw_batch(g->seed, 0, first, 32, out);
-  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_number(g->kind, out[i] >> 12);
+  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_number(g->type, out[i] >> 12);
 }
 
 /* One key in each eighth of the array, or fewer in a tiny one, from the top 2^-20 of the range. */
@@ -84,6 +84,6 @@ void plant_outliers(const generator *g, void *keys) {
     const uint64_t part = g->count / outliers;
     const uint64_t index = k * part + below(draw_one(g->seed, STREAM_EDITS, k, 0), part);
     const uint64_t place = ~(draw_one(g->seed, STREAM_EDITS, k, 1) >> 20);
-    kind_store(g->kind, keys, index, key_at_place(g->kind, place));
+    type_store(g->type, keys, index, key_at_place(g->type, place));
   }
 }

@@ -43,7 +43,7 @@ void fill_experts(const generator *g, uint64_t first, uint64_t *out) {
   enum { EXPERT_BITS = 7, EXPERTS = 1 << EXPERT_BITS };
   uint64_t ids[EXPERTS];
   for (uint64_t rank = 0; rank < EXPERTS; rank++)
-    ids[rank] = key_of_number(g->kind, permuted(g, rank, EXPERTS));
+    ids[rank] = key_of_number(g->type, permuted(g, rank, EXPERTS));
   draw_batch(g->seed, 0, first, 32, out);
   for (size_t i = 0; i < BATCH; i++) out[i] = ids[out[i] * out[i] >> (64 - EXPERT_BITS)];
 }

@@ -12,7 +12,7 @@ void fill_rootdup(const generator *g, uint64_t first, uint64_t *out) {
   const uint64_t period = whole_root(g->count);
   uint64_t value = first % period;
   for (size_t i = 0; i < BATCH; i++) {
-    out[i] = key_of_number(g->kind, value);
+    out[i] = key_of_number(g->type, value);
     if (++value == period) value = 0;
   }
 }
@@ -23,7 +23,7 @@ static void fill_steps(const generator *g, uint64_t first, uint64_t flip, uint64
   draw_batch(g->seed, 0, first, g->width, out);
   for (size_t i = 0; i < BATCH; i++) {
     const uint64_t place = (first + i) * step + below(out[i] << (64 - g->width), step);
-    out[i] = key_at_place(g->kind, place ^ flip);
+    out[i] = key_at_place(g->type, place ^ flip);
   }
 }
 
@@ -38,9 +38,9 @@ void swap_a_few(const generator *g, void *keys) {
   for (uint64_t k = 0; k < swaps; k++) {
     const uint64_t a = below(draw_one(g->seed, STREAM_EDITS, k, 0), g->count);
     const uint64_t b = below(draw_one(g->seed, STREAM_EDITS, k, 1), g->count);
-    const uint64_t held = kind_load(g->kind, keys, a);
-    kind_store(g->kind, keys, a, kind_load(g->kind, keys, b));
-    kind_store(g->kind, keys, b, held);
+    const uint64_t held = type_load(g->type, keys, a);
+    type_store(g->type, keys, a, type_load(g->type, keys, b));
+    type_store(g->type, keys, b, held);
   }
 }
 
@@ -52,6 +52,6 @@ void fill_staggered(const generator *g, uint64_t first, uint64_t *out) {
     const uint64_t block = (first + i) * SLICES / g->count;
     const uint64_t slice = block < SLICES / 2 ? 2 * block + 1 : 2 * block - SLICES;
     const uint64_t within = out[i] << (64 - g->width) >> SLICE_BITS;
-    out[i] = key_at_place(g->kind, slice << (64 - SLICE_BITS) | within);
+    out[i] = key_at_place(g->type, slice << (64 - SLICE_BITS) | within);
   }
 }

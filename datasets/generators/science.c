@@ -19,7 +19,7 @@ void fill_cells(const generator *g, uint64_t first, uint64_t *out) {
     for (size_t i = 0; i < BATCH; i++)
       cells[i] |= cell_on_axis(&g->constants[choices[i] % BLOBS * 4], axis, words[i]) << axis * GRID_BITS;
   }
-  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_number(g->kind, cells[i]);
+  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_number(g->type, cells[i]);
 }
 
 /* R-MAT (Chakrabarti, Zhan and Faloutsos) picks a quadrant of the adjacency matrix for each bit of the two
@@ -39,7 +39,7 @@ void fill_edges(const generator *g, uint64_t first, uint64_t *out) {
     }
   }
   for (size_t i = 0; i < BATCH; i++)
-    out[i] = key_of_pattern(g->kind, (uint64_t)sources[i] << half | targets[i]);
+    out[i] = key_of_pattern(g->type, (uint64_t)sources[i] << half | targets[i]);
 }
 
 /* Entries are drawn independently, so some repeat, as they do before a finite-element matrix is summed. */
@@ -51,6 +51,6 @@ void fill_coo(const generator *g, uint64_t first, uint64_t *out) {
   for (size_t i = 0; i < BATCH; i++) {
     const uint64_t row = out[i] & last;
     const uint64_t left = row > REACH ? row - REACH : 0, right = row + REACH < last ? row + REACH : last;
-    out[i] = key_of_pattern(g->kind, row << side_bits | (left + below(out[i], right - left + 1)));
+    out[i] = key_of_pattern(g->type, row << side_bits | (left + below(out[i], right - left + 1)));
   }
 }

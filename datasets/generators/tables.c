@@ -4,12 +4,12 @@
 /* Null is the type's least key. An unsigned type's values lie around the middle of its range. */
 void fill_nullable(const generator *g, uint64_t first, uint64_t *out) {
   enum { REACH = 5000 };
-  const uint64_t null = key_at_place(g->kind, 0), zero = key_at_place(g->kind, UINT64_C(1) << 63);
+  const uint64_t null = key_at_place(g->type, 0), zero = key_at_place(g->type, UINT64_C(1) << 63);
   draw_batch(g->seed, 0, first, 32, out);
   for (size_t i = 0; i < BATCH; i++) {
     const int64_t value = (int64_t)below(out[i] << 32, 2 * REACH + 1) - REACH;
     const uint64_t key =
-        kind_is_float(g->kind) ? real_to_bits(g->kind, (double)value) : zero + (uint64_t)value;
+        type_is_float(g->type) ? real_to_bits(g->type, (double)value) : zero + (uint64_t)value;
     out[i] = out[i] % 4 == 0 ? null : key;
   }
 }
@@ -25,6 +25,6 @@ void fill_bursts(const generator *g, uint64_t first, uint64_t *out) {
     const uint64_t start = below(burst[0], day - (UINT64_C(1) << LONGEST_BITS));
     const uint64_t length_bits = SHORTEST_BITS + below(burst[1], LONGEST_BITS - SHORTEST_BITS + 1);
     const uint64_t time = start + (u * u >> (64 - length_bits));
-    out[i] = key_of_number(g->kind, g->width == 64 ? midnight + time : time / 100000);
+    out[i] = key_of_number(g->type, g->width == 64 ? midnight + time : time / 100000);
   }
 }

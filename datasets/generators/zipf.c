@@ -49,5 +49,5 @@ static inline double steep_area_inverse(double area) {
 void fill_tokens(const generator *g, uint64_t first, uint64_t *out) {
   enum { TOKENS = 5000000 };
   draw_ranks(g, first, (zipf_law){TOKENS, steep_weight, steep_area, steep_area_inverse}, out);
-  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_number(g->kind, permuted(g, out[i] - 1, TOKENS));
+  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_number(g->type, permuted(g, out[i] - 1, TOKENS));
 }

@@ -9,8 +9,8 @@
 
 typedef struct gen_request {
   const distribution *which;
-  radixlab_key_type kind;
-  bool has_kind, has_count;
+  radixlab_key_type type;
+  bool has_type, has_count;
   uint64_t count, seed;
   key_output output;
 } gen_request;
@@ -37,8 +37,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     request->which = option_distribution("--dist", text);
     return 0;
   case TYPE:
-    request->kind = option_key_type("--type", text);
-    request->has_kind = true;
+    request->type = option_key_type("--type", text);
+    request->has_type = true;
     return 0;
   case COUNT:
   case 'n':
@@ -57,15 +57,15 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 }
 
 static int generate_and_write(gen_request *request) {
-  const size_t most = key_memory_limit() / kind_bytes(request->kind);
+  const size_t most = key_memory_limit() / type_bytes(request->type);
   if (request->count > most)
     return fail(EXIT_MACHINE, "--n %" PRIu64 " does not fit: half of the memory available holds %zu %s keys",
-                request->count, most, kind_name(request->kind));
-  void *keys = malloc((request->count + 1) * kind_bytes(request->kind));
+                request->count, most, type_name(request->type));
+  void *keys = malloc((request->count + 1) * type_bytes(request->type));
   if (!keys) return fail(EXIT_MACHINE, "out of memory for %" PRIu64 " keys", request->count);
-  generate_keys(request->which, request->kind, request->seed, keys, request->count);
+  generate_keys(request->which, request->type, request->seed, keys, request->count);
   const int status = finish_key_output(
-      &request->output, (key_file){.kind = request->kind, .count = request->count, .keys = keys});
+      &request->output, (key_file){.type = request->type, .count = request->count, .keys = keys});
   free(keys);
   return status;
 }
@@ -81,12 +81,12 @@ int command_gen(int argc, char **argv) {
   gen_request request = {.seed = DEFAULT_SEED};
   argp_parse(&parser, argc, argv, 0, NULL, &request);
   if (!request.which) request.which = distribution_find("uniform");
-  if (!request.has_kind) request.kind = distribution_default_kind(request.which);
+  if (!request.has_type) request.type = distribution_default_type(request.which);
 
   int status = open_key_output(&request.output);
   if (status) return status;
-  if (!request.has_kind && request.output.path)
-    kind_of_name(request.output.path, request.output.format, &request.kind);
-  status = check_output_kind(&request.output, request.kind);
+  if (!request.has_type && request.output.path)
+    type_of_name(request.output.path, request.output.format, &request.type);
+  status = check_output_type(&request.output, request.type);
   return status ? status : generate_and_write(&request);
 }

@@ -105,17 +105,17 @@ int load_keys(const char *path, const read_options *options, key_file *file) {
 }
 
 /* An unsigned number that orders as the key does. */
-static uint64_t rank_of(radixlab_key_type kind, uint64_t bits) {
-  const uint64_t sign = kind_sign_bit(kind);
-  if (kind_is_float(kind)) return bits & sign ? sign - (bits ^ sign) : sign + bits;
-  return kind_is_signed(kind) ? bits ^ sign : bits;
+static uint64_t rank_of(radixlab_key_type type, uint64_t bits) {
+  const uint64_t sign = type_sign_bit(type);
+  if (type_is_float(type)) return bits & sign ? sign - (bits ^ sign) : sign + bits;
+  return type_is_signed(type) ? bits ^ sign : bits;
 }
 
 static void note_if_sorted(const char *name, const key_file *file) {
   bool rises = false, falls = false;
   for (size_t i = 1; i < file->count && !(rises && falls); i++) {
-    const uint64_t before = rank_of(file->kind, kind_load(file->kind, file->keys, i - 1));
-    const uint64_t after = rank_of(file->kind, kind_load(file->kind, file->keys, i));
+    const uint64_t before = rank_of(file->type, type_load(file->type, file->keys, i - 1));
+    const uint64_t after = rank_of(file->type, type_load(file->type, file->keys, i));
     rises |= before < after;
     falls |= before > after;
   }
@@ -139,7 +139,7 @@ int load_benchmark_input(const char *path, const read_options *options, bool shu
     return fail(EXIT_USAGE, "%s: there are no keys to time", input->name);
   }
   if (shuffle)
-    shuffle_keys(file->kind, seed, file->keys, file->count);
+    shuffle_keys(file->type, seed, file->keys, file->count);
   else
     note_if_sorted(input->name, file);
   return EXIT_DONE;

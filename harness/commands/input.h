@@ -6,7 +6,7 @@
 #include <argp.h>
 
 /* An argp child for --format, --column and the options of text tables. Its input is a zeroed read_options.
- * --type belongs to the command, which sets has_kind and kind. */
+ * --type belongs to the command, which sets has_type and type. */
 extern const struct argp input_argp;
 
 bool describes_a_file(const read_options *options); /* whether any of those options was given */

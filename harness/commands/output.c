@@ -54,11 +54,11 @@ int open_key_output(key_output *output) {
   return EXIT_DONE;
 }
 
-int check_output_kind(const key_output *output, radixlab_key_type kind) {
+int check_output_type(const key_output *output, radixlab_key_type type) {
   radixlab_key_type named;
-  if (!output->path || !kind_of_name(output->path, output->format, &named) || named == kind) return EXIT_DONE;
+  if (!output->path || !type_of_name(output->path, output->format, &named) || named == type) return EXIT_DONE;
   return fail(EXIT_USAGE, "cannot write %s: its name promises %s keys, and these are %s", output->path,
-              kind_name(named), kind_name(kind));
+              type_name(named), type_name(type));
 }
 
 int finish_key_output(key_output *output, key_file file) {

@@ -17,7 +17,7 @@ extern const struct argp output_argp;
 
 /* These print any problem and return an exit status. Open first, so that a bad path fails before the work. */
 int open_key_output(key_output *output);
-int check_output_kind(const key_output *output, radixlab_key_type kind);
+int check_output_type(const key_output *output, radixlab_key_type type);
 int finish_key_output(key_output *output, key_file file); /* the output sets the format and separator */
 
 #endif

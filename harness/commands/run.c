@@ -127,8 +127,8 @@ static void choose_input_type(run_options *o) {
   option_key_types("--type", text, &types);
   if (types.count > 1 && !o->preset && !o->request.axes[AXIS_DIST])
     die(EXIT_USAGE, "--type: a file is read as one type");
-  o->reading.has_kind = types.count == 1;
-  o->reading.kind = (radixlab_key_type)types.items[0];
+  o->reading.has_type = types.count == 1;
+  o->reading.type = (radixlab_key_type)types.items[0];
 }
 
 static void load_inputs(run_options *o) {
@@ -147,7 +147,7 @@ static void load_inputs(run_options *o) {
     o->inputs[i] = (input_keys){.name = loaded.name,
                                 .keys = loaded.file.keys,
                                 .count = loaded.file.count,
-                                .key_type = loaded.file.kind,
+                                .key_type = loaded.file.type,
                                 .shuffled = o->shuffle};
     memcpy(o->inputs[i].checksum, loaded.checksum, sizeof loaded.checksum);
   }

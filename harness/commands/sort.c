@@ -49,8 +49,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     state->child_inputs[1] = &request->input;
     return 0;
   case TYPE:
-    request->input.has_kind = true;
-    request->input.kind = option_key_type("--type", text);
+    request->input.has_type = true;
+    request->input.type = option_key_type("--type", text);
     return 0;
   case IMPL:
     request->impl_name = text;
@@ -108,35 +108,35 @@ static bool replaces_input(const sort_request *request) {
 }
 
 static int check_request(sort_request *request, const key_file *file) {
-  const radixlab_key_type written = request->argsort ? RADIXLAB_I64 : file->kind;
+  const radixlab_key_type written = request->argsort ? RADIXLAB_I64 : file->type;
   if (request->in_place) {
     if (file->other_columns)
       return fail(EXIT_USAGE, "%s has other columns, which writing over it would lose: give -o another name",
                   request->output.path);
     if (!request->output.format_given) request->output.format = file->format;
   }
-  if (request->job.end_bit > 8 * (int)kind_bytes(file->kind))
+  if (request->job.end_bit > 8 * (int)type_bytes(file->type))
     return fail(EXIT_USAGE, "--bits %d:%d passes the end of these %s keys; --type chooses a wider one",
-                request->job.begin_bit, request->job.end_bit, kind_name(file->kind));
+                request->job.begin_bit, request->job.end_bit, type_name(file->type));
   if (!file->count) note("note: the input holds no keys");
   if (request->nans == NANS_UNSTATED && nans_are_ordered_by_bits(file))
     note("note: NaNs are ordered by their bits, with negative ones below -inf; --nans last orders them as "
          "NumPy does");
-  if (request->output.format == FORMAT_RAW && !request->input.has_kind && !request->argsort)
-    note("note: the raw output holds %s keys", kind_name(written));
-  return check_output_kind(&request->output, written);
+  if (request->output.format == FORMAT_RAW && !request->input.has_type && !request->argsort)
+    note("note: the raw output holds %s keys", type_name(written));
+  return check_output_type(&request->output, written);
 }
 
 static void describe_job(sort_request *request, const key_file *file, const key_file *offsets) {
   radixlab_job *job = &request->job;
-  job->key_type = file->kind;
+  job->key_type = file->type;
   job->count = file->count;
   job->keys = file->keys;
   if (request->input.whole_matrix) job->row_length = file->columns;
   if (offsets->count) {
     job->offsets = offsets->keys;
     job->segment_count = offsets->count - 1;
-    job->offset_type = offsets->kind == RADIXLAB_U32 ? RADIXLAB_VALUES_U32 : RADIXLAB_VALUES_U64;
+    job->offset_type = offsets->type == RADIXLAB_U32 ? RADIXLAB_VALUES_U32 : RADIXLAB_VALUES_U64;
   }
   /* 32-bit indexes sort faster, and are widened afterwards. */
   if (request->argsort)
@@ -185,7 +185,7 @@ static int sort_file(sort_request *request, const key_file *file) {
     job->values = or_die(malloc((job->count + 1) * sizeof(uint64_t)));
     number_keys(job);
   }
-  void *nans = or_die(greatest_nans(file->kind, nan_count));
+  void *nans = or_die(greatest_nans(file->type, nan_count));
   if (nan_count) swap_nans(file, nans);
   const radixlab_status status = radixlab_sort_host(request->impl, job);
   if (nan_count) swap_nans(file, nans);
@@ -199,10 +199,10 @@ static key_file result_of(const sort_request *request, const key_file *file) {
   const bool as_it_was = request->in_place && !request->argsort;
   key_file result = *file;
   if (request->argsort) {
-    result.kind = RADIXLAB_I64;
+    result.type = RADIXLAB_I64;
     result.keys = request->job.values;
   }
-  if (!as_it_was || request->input.has_kind) result.dtype = (item_type){0};
+  if (!as_it_was || request->input.has_type) result.dtype = (item_type){0};
   if (!as_it_was) result.is_matrix = request->input.whole_matrix;
   return result;
 }

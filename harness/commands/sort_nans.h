@@ -14,6 +14,6 @@ bool nans_are_ordered_by_bits(const key_file *file);
 void swap_nans(const key_file *file, void *saved);
 
 /* An array of so many of the greatest NaN, for the caller to free; null if there is no memory. */
-void *greatest_nans(radixlab_key_type kind, size_t count);
+void *greatest_nans(radixlab_key_type type, size_t count);
 
 #endif

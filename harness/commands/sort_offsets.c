@@ -6,11 +6,11 @@
 
 /* False if it is negative or not whole. Floats are taken, since numpy.savetxt writes integers as 3.0e+00. */
 static bool offset_at(const key_file *offsets, size_t index, uint64_t *offset) {
-  *offset = kind_load(offsets->kind, offsets->keys, index);
-  if (!kind_is_float(offsets->kind))
-    return !(kind_is_signed(offsets->kind) && *offset & kind_sign_bit(offsets->kind));
-  const double real = bits_to_real(offsets->kind, *offset);
-  if (real < 0 || real != trunc(real) || real > (double)word_mask(kind_bytes(offsets->kind)) / 2)
+  *offset = type_load(offsets->type, offsets->keys, index);
+  if (!type_is_float(offsets->type))
+    return !(type_is_signed(offsets->type) && *offset & type_sign_bit(offsets->type));
+  const double real = bits_to_real(offsets->type, *offset);
+  if (real < 0 || real != trunc(real) || real > (double)word_mask(type_bytes(offsets->type)) / 2)
     return false;
   *offset = (uint64_t)real;
   return true;
@@ -36,10 +36,10 @@ int load_offsets(const char *path, size_t key_count, key_file *offsets) {
     if (offset > key_count)
       return fail(EXIT_USAGE, "--offsets %s: %" PRIu64 ", at index %zu, passes the %zu keys", path, offset, i,
                   key_count);
-    kind_store(offsets->kind, offsets->keys, i, offset);
+    type_store(offsets->type, offsets->keys, i, offset);
   }
-  offsets->kind = kind_bytes(offsets->kind) == sizeof(uint32_t) ? RADIXLAB_U32 : RADIXLAB_U64;
-  const uint64_t first = kind_load(offsets->kind, offsets->keys, 0);
+  offsets->type = type_bytes(offsets->type) == sizeof(uint32_t) ? RADIXLAB_U32 : RADIXLAB_U64;
+  const uint64_t first = type_load(offsets->type, offsets->keys, 0);
   if (first || offset < key_count)
     note("note: the offsets run from %" PRIu64 " to %" PRIu64
          ", not from 0 to %zu, and the keys outside stay as they are",

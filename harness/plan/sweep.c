@@ -93,7 +93,7 @@ static void choose_blocks(const expansion *e, const bench_case *c, option_list *
 
 /* A workload's range is a range of its own type's bits. As another type, its keys are sorted whole. */
 static uint64_t default_bits(const bench_case *c) {
-  const bool ranged = c->as_workload && c->dist->end_bit && c->key_type == c->dist->kind;
+  const bool ranged = c->as_workload && c->dist->end_bit && c->key_type == c->dist->type;
   return ranged ? bit_range(c->dist->begin_bit, c->dist->end_bit) : WHOLE_KEYS;
 }
 
@@ -102,7 +102,7 @@ static uint64_t default_bits(const bench_case *c) {
 static void choose_for_case(const expansion *e, axis a, const bench_case *c, option_list *items) {
   const bool given = e->sweep->axes[a], on_gpu = c->device == RADIXLAB_GPU;
   if (a == AXIS_TYPE && c->input) list_add(items, c->input->key_type);
-  if (a == AXIS_TYPE && c->as_workload && !given) list_add(items, c->dist->kind);
+  if (a == AXIS_TYPE && c->as_workload && !given) list_add(items, c->dist->type);
   if (a == AXIS_N && !given && c->input) list_add(items, c->input->count);
   if (a == AXIS_N && !given && !c->input) c->op->default_sizes(c, e->plan->machine, items);
   if (a == AXIS_BITS && !given) list_add(items, default_bits(c));

@@ -28,14 +28,14 @@ static void check_round_trip(const key_file *file, file_format format) {
   char *bytes = NULL;
   size_t size = 0;
   FILE *stream = open_memstream(&bytes, &size);
-  const key_file plain = {.kind = file->kind, .count = file->count, .keys = file->keys, .format = format};
+  const key_file plain = {.type = file->type, .count = file->count, .keys = file->keys, .format = format};
   require(write_keys(stream, &plain), "keys can be written");
   fclose(stream);
-  const read_options options = {.has_format = true, .format = format, .has_kind = true, .kind = file->kind};
+  const read_options options = {.has_format = true, .format = format, .has_type = true, .type = file->type};
   key_file again;
   require(read_bytes(bytes, size, "", &options, &again), "what we write, we read");
   require(again.count == file->count &&
-              memcmp(again.keys, file->keys, file->count * kind_bytes(file->kind)) == 0,
+              memcmp(again.keys, file->keys, file->count * type_bytes(file->type)) == 0,
           "every bit survives");
   free(again.keys);
   free(bytes);
@@ -58,8 +58,8 @@ static read_options options_from(const uint8_t *data) {
       {.whole_matrix = true},
   };
   read_options options = text_rules[digit(data[3], 10)];
-  options.has_kind = digit(data[1], 7);
-  if (options.has_kind) options.kind = (radixlab_key_type)(digit(data[1], 7) - 1);
+  options.has_type = digit(data[1], 7);
+  if (options.has_type) options.type = (radixlab_key_type)(digit(data[1], 7) - 1);
   options.column = columns[digit(data[2], 4)];
   options.byte_limit = 4096;
   options.want_checksum = options.want_heading = true;

@@ -15,19 +15,19 @@
 enum { N = 1 << 17, KINDS = RADIXLAB_F64 + 1 };
 static uint64_t keys[N], other[N]; /* one key a word, whatever the type */
 
-static void make_into(uint64_t *wide, const char *name, radixlab_key_type kind, uint64_t seed, size_t count) {
-  void *exact = malloc(count * kind_bytes(kind) + !count); /* so that a sanitizer sees any overrun */
+static void make_into(uint64_t *wide, const char *name, radixlab_key_type type, uint64_t seed, size_t count) {
+  void *exact = malloc(count * type_bytes(type) + !count); /* so that a sanitizer sees any overrun */
   assert_non_null(distribution_find(name));
-  generate_keys(distribution_find(name), kind, seed, exact, count);
-  for (size_t i = 0; i < count; i++) wide[i] = kind_load(kind, exact, i);
+  generate_keys(distribution_find(name), type, seed, exact, count);
+  for (size_t i = 0; i < count; i++) wide[i] = type_load(type, exact, i);
   free(exact);
 }
 
-static void make(const char *name, radixlab_key_type kind) { make_into(keys, name, kind, DEFAULT_SEED, N); }
+static void make(const char *name, radixlab_key_type type) { make_into(keys, name, type, DEFAULT_SEED, N); }
 
-static double value_of(radixlab_key_type kind, uint64_t key) {
-  if (kind_is_float(kind)) return bits_to_real(kind, key);
-  return kind == RADIXLAB_I32 ? (int32_t)key : kind == RADIXLAB_I64 ? (double)(int64_t)key : (double)key;
+static double value_of(radixlab_key_type type, uint64_t key) {
+  if (type_is_float(type)) return bits_to_real(type, key);
+  return type == RADIXLAB_I32 ? (int32_t)key : type == RADIXLAB_I64 ? (double)(int64_t)key : (double)key;
 }
 
 static void assert_near(double value, double expected, double tolerance) {
@@ -86,8 +86,8 @@ static void every_key_is_pinned(void **state) {
   assert_int_equal(distribution_count(), sizeof known / sizeof *known);
   for (size_t d = 0; d < distribution_count(); d++) {
     uint64_t digest = 0;
-    for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
-      make_into(keys, known[d].name, kind, 42, 20011);
+    for (radixlab_key_type type = 0; type <= RADIXLAB_F64; type++) {
+      make_into(keys, known[d].name, type, 42, 20011);
       for (size_t i = 0; i < 20011; i++) digest = (digest ^ digest >> 29) * 1000003 + keys[i];
     }
     assert_string_equal(distribution_at(d)->name, known[d].name);
@@ -116,17 +116,17 @@ static void every_count_gives_finite_keys(void **state) {
   (void)state;
   static const size_t counts[] = {0, 1, 2, 3, 7, 63, BATCH - 1, BATCH, BATCH + 1, 5000};
   for (size_t d = 0; d < distribution_count(); d++)
-    for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++)
+    for (radixlab_key_type type = 0; type <= RADIXLAB_F64; type++)
       for (size_t c = 0; c < sizeof counts / sizeof *counts; c++) {
-        make_into(keys, distribution_at(d)->name, kind, c, counts[c]);
-        for (size_t i = 0; i < counts[c]; i++) assert_true(isfinite(value_of(kind, keys[i])));
+        make_into(keys, distribution_at(d)->name, type, c, counts[c]);
+        for (size_t i = 0; i < counts[c]; i++) assert_true(isfinite(value_of(type, keys[i])));
       }
 }
 
 static void positions_past_32_bits_do_not_wrap(void **state) {
   (void)state;
   const uint64_t far = UINT64_C(1) << 32;
-  const generator g = {.kind = RADIXLAB_U32, .width = 32, .count = 2 * far};
+  const generator g = {.type = RADIXLAB_U32, .width = 32, .count = 2 * far};
   fill_uniform(&g, 0, other);
   fill_uniform(&g, far, keys);
   assert_memory_not_equal(keys, other, BATCH * sizeof *keys);
@@ -140,12 +140,12 @@ static void positions_past_32_bits_do_not_wrap(void **state) {
   for (size_t i = 0; i < BATCH; i++) assert_true(keys[i] <= UINT32_MAX);
 }
 
-static void assert_moments(const char *name, radixlab_key_type kind, double mean, double deviation,
+static void assert_moments(const char *name, radixlab_key_type type, double mean, double deviation,
                            double kurtosis) {
   double sums[3] = {0};
-  make(name, kind);
+  make(name, type);
   for (size_t i = 0; i < N; i++) {
-    const double z = (value_of(kind, keys[i]) - mean) / deviation;
+    const double z = (value_of(type, keys[i]) - mean) / deviation;
     sums[0] += z;
     sums[1] += z * z;
     sums[2] += z * z * z * z;
@@ -157,15 +157,15 @@ static void assert_moments(const char *name, radixlab_key_type kind, double mean
 
 static void uniform_and_gaussian_have_their_moments(void **state) {
   (void)state;
-  for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
-    const double range = kind_is_float(kind) ? 1 : 2 * (double)kind_sign_bit(kind);
-    const double middle = kind_is_signed(kind) ? 0 : range / 2;
-    assert_moments("uniform", kind, middle, range / sqrt(12), 1.8);
-    if (kind_is_float(kind))
-      assert_moments("gaussian", kind, 0, 1, 3);
+  for (radixlab_key_type type = 0; type <= RADIXLAB_F64; type++) {
+    const double range = type_is_float(type) ? 1 : 2 * (double)type_sign_bit(type);
+    const double middle = type_is_signed(type) ? 0 : range / 2;
+    assert_moments("uniform", type, middle, range / sqrt(12), 1.8);
+    if (type_is_float(type))
+      assert_moments("gaussian", type, 0, 1, 3);
     else
-      assert_moments("gaussian", kind, middle, range / sqrt(48), 2.7);
-    assert_moments("narrow", kind, 0x1p19, 0x1p20 / sqrt(12), 1.8);
+      assert_moments("gaussian", type, middle, range / sqrt(48), 2.7);
+    assert_moments("narrow", type, 0x1p19, 0x1p20 / sqrt(12), 1.8);
   }
 }
 
@@ -208,13 +208,13 @@ static void zipf_follows_its_law(void **state) {
 
 static void exponents_are_uniform(void **state) {
   (void)state;
-  for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
-    const int exponents = 8 * (int)kind_bytes(kind) - kind_is_signed(kind);
+  for (radixlab_key_type type = 0; type <= RADIXLAB_F64; type++) {
+    const int exponents = 8 * (int)type_bytes(type) - type_is_signed(type);
     double seen[65] = {0};
-    make("exponential", kind);
+    make("exponential", type);
     for (size_t i = 0; i < N; i++) {
-      assert_true(value_of(kind, keys[i]) >= 1);
-      seen[ilogb(value_of(kind, keys[i]))]++;
+      assert_true(value_of(type, keys[i]) >= 1);
+      seen[ilogb(value_of(type, keys[i]))]++;
     }
     for (int e = 0; e < exponents; e++) assert_near(seen[e], (double)N / exponents, 300);
   }
@@ -222,12 +222,12 @@ static void exponents_are_uniform(void **state) {
 
 static void duplicates_are_as_many_as_promised(void **state) {
   (void)state;
-  for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
-    make("rootdup", kind);
-    for (size_t i = 0; i < N; i++) assert_true(value_of(kind, keys[i]) == (double)(i % 362));
-    make("few", kind);
+  for (radixlab_key_type type = 0; type <= RADIXLAB_F64; type++) {
+    make("rootdup", type);
+    for (size_t i = 0; i < N; i++) assert_true(value_of(type, keys[i]) == (double)(i % 362));
+    make("few", type);
     assert_int_equal(group_sizes(0), 16);
-    make("equal", kind);
+    make("equal", type);
     assert_int_equal(group_sizes(0), 1);
   }
 }
@@ -235,21 +235,21 @@ static void duplicates_are_as_many_as_promised(void **state) {
 static void orders_hold_over_the_whole_range(void **state) {
   (void)state;
   static const double greatest[KINDS] = {0x1p32, 0x1p31, 0x1p128, 0x1p64, 0x1p63, 0x1.fp1023};
-  for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
-    make("reversed", kind);
-    for (size_t i = 1; i < N; i++) assert_true(value_of(kind, keys[i - 1]) >= value_of(kind, keys[i]));
-    make("sorted", kind);
-    for (size_t i = 1; i < N; i++) assert_true(value_of(kind, keys[i - 1]) <= value_of(kind, keys[i]));
-    assert_near(value_of(kind, keys[0]) / greatest[kind],
-                kind == RADIXLAB_U32 || kind == RADIXLAB_U64 ? 0 : -1, 0.04);
-    assert_near(value_of(kind, keys[N - 1]) / greatest[kind], 1, 0.04);
+  for (radixlab_key_type type = 0; type <= RADIXLAB_F64; type++) {
+    make("reversed", type);
+    for (size_t i = 1; i < N; i++) assert_true(value_of(type, keys[i - 1]) >= value_of(type, keys[i]));
+    make("sorted", type);
+    for (size_t i = 1; i < N; i++) assert_true(value_of(type, keys[i - 1]) <= value_of(type, keys[i]));
+    assert_near(value_of(type, keys[0]) / greatest[type],
+                type == RADIXLAB_U32 || type == RADIXLAB_U64 ? 0 : -1, 0.04);
+    assert_near(value_of(type, keys[N - 1]) / greatest[type], 1, 0.04);
 
     size_t moved = 0, outliers = 0;
-    make_into(other, "nearly-sorted", kind, DEFAULT_SEED, N);
+    make_into(other, "nearly-sorted", type, DEFAULT_SEED, N);
     for (size_t i = 0; i < N; i++) moved += keys[i] != other[i];
     assert_in_range(moved, 2 * 362 - 12, 2 * 362);
-    make("outlier", kind);
-    for (size_t i = 0; i < N; i++) outliers += value_of(kind, keys[i]) / greatest[kind] > 0.99;
+    make("outlier", type);
+    for (size_t i = 0; i < N; i++) outliers += value_of(type, keys[i]) / greatest[type] > 0.99;
     assert_int_equal(outliers, 8);
   }
   make("staggered", RADIXLAB_U32);
@@ -304,16 +304,16 @@ static void workloads_fill_their_bit_ranges(void **state) {
     workloads += (each->sets & SET_WORKLOADS) != 0;
     if (!each->end_bit) continue;
     uint64_t used = 0;
-    make(each->name, each->kind);
+    make(each->name, each->type);
     for (size_t i = 0; i < N; i++) used |= keys[i];
     assert_int_equal(used >> (each->end_bit - 1), 1);
   }
   assert_int_equal(workloads, 12);
 }
 
-static double share_between(radixlab_key_type kind, double low, double high) {
+static double share_between(radixlab_key_type type, double low, double high) {
   double inside = 0;
-  for (size_t i = 0; i < N; i++) inside += value_of(kind, keys[i]) >= low && value_of(kind, keys[i]) <= high;
+  for (size_t i = 0; i < N; i++) inside += value_of(type, keys[i]) >= low && value_of(type, keys[i]) <= high;
   return inside / N;
 }
 
@@ -355,10 +355,10 @@ static void ids_are_as_popular_as_promised(void **state) {
 
 static void columns_have_their_nulls_and_bursts(void **state) {
   (void)state;
-  for (radixlab_key_type kind = 0; kind <= RADIXLAB_F64; kind++) {
-    const double zero = kind == RADIXLAB_U32 || kind == RADIXLAB_U64 ? (double)kind_sign_bit(kind) : 0;
-    make("nullable", kind);
-    assert_near(share_between(kind, zero - 5000, zero + 5000), 0.75, 0.005);
+  for (radixlab_key_type type = 0; type <= RADIXLAB_F64; type++) {
+    const double zero = type == RADIXLAB_U32 || type == RADIXLAB_U64 ? (double)type_sign_bit(type) : 0;
+    make("nullable", type);
+    assert_near(share_between(type, zero - 5000, zero + 5000), 0.75, 0.005);
   }
   make("nullable", RADIXLAB_I32);
   assert_near(share_between(RADIXLAB_I32, INT32_MIN, INT32_MIN), 0.25, 0.005);

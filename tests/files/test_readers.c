@@ -15,7 +15,7 @@ static bool read_ones(file_format format, size_t byte_limit, key_file *file, fil
   for (size_t i = 0; i < SIZE; i++) bytes[i] = "1\n"[i % 2];
   const read_options options = {.has_format = true,
                                 .format = format,
-                                .has_kind = true,
+                                .has_type = true,
                                 .want_checksum = true,
                                 .byte_limit = byte_limit};
   FILE *stream = fmemopen(bytes, SIZE, "r");
