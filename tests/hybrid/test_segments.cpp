@@ -144,7 +144,7 @@ void rows_of_any_length(void ** /*state*/) {
 }
 
 void many_short_rows_share_larger_packs(void ** /*state*/) {
-  for (const size_t length : {130, 340}) {
+  for (const size_t length : {11, 130, 340}) {
     Case c = random_case(100000 / length * length);
     c.job.row_length = length;
     expect_sorted(c);

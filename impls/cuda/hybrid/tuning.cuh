@@ -119,6 +119,8 @@ constexpr u32 SMALL_PACK = 256, MIDDLE_PACK = 512, LARGE_PACK = 1024;
 constexpr u32 PACK_THREADS = EMULATED ? 64 : 128;
 // What a full pack of each size costs a key, for choosing the one that equal rows fill best.
 constexpr float PACK_COSTS[] = {1, 1.13F, 1.4F};
+// Between these lengths, rows that are not a power of two need a merge less in the middle pack.
+constexpr u32 UNEVEN_ROWS_FROM = 8, UNEVEN_ROWS_TO = 64;
 // A warp walks through the offsets of about this many keys, so that its last pack, which is not full, costs
 // little. The limits on segments fill its lanes, and bound its work where lengths are far from the mean.
 constexpr u32 KEYS_PER_WALK = 8 * SMALL_PACK, SHORTEST_WALK = WARP, LONGEST_WALK = 256;

@@ -9,8 +9,13 @@
 namespace radixlab::hybrid {
 
 template <class K> Packs<K> packs_for(const radixlab_job &job) {
-  return {Segments::of(job), work_for<Kind<K, NoValue, true>>(job, {}).code, static_cast<K *>(job.keys),
-          job.values, static_cast<u32>(radixlab_value_bytes(job.value_type))};
+  const K mask = ~K{0} >> (BITS<K> - job.end_bit) & ~K{0} << job.begin_bit;
+  return {Segments::of(job),
+          key_order_of(job.key_type, job.order),
+          mask,
+          static_cast<K *>(job.keys),
+          job.values,
+          static_cast<u32>(radixlab_value_bytes(job.value_type))};
 }
 
 // The lists of short segments lie in the second buffer, and are used up before the splitters need it.

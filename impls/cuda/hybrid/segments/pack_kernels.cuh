@@ -21,7 +21,8 @@ __device__ __forceinline__ void sort_pack(const Packs<K> &packs, Count begin, u3
     prefetch_to_l2(values + at);
   const PackSort<CAPACITY / WARP> pack(
       dynamic_shared<char>() + warp_index() * pack_shared_bytes<CAPACITY>(packs), count);
-  pack.sort(packs.keys + begin, packs.keys + begin, heads, packs.code);
+  pack.sort(packs.keys + begin, packs.keys + begin, heads,
+            [&](K key) { return rank_of(packs.order, key) & packs.mask; });
   const auto permute = [&](auto *typed) { pack.permute(typed, typed); };
   if (packs.value_bytes == sizeof(u32)) permute(reinterpret_cast<u32 *>(values));
   if (packs.value_bytes == sizeof(u64)) permute(reinterpret_cast<u64 *>(values));
@@ -111,19 +112,26 @@ void add_packs(Queue &queue, const Card &card, u32 capacity, Count warps, const 
     add_warps<LARGE_PACK>(queue, card, sort_packs<K, LARGE_PACK>, warps, packs, arguments...);
 }
 
-template <class K> void Packs<K>::add_rows(Queue &queue, const Card &card) const {
-  const u32 length = segments.row_length;
+inline u32 pack_for_rows(const Segments &rows, const Card &card) {
+  const u32 length = rows.row_length;
+  const bool short_and_uneven = length > UNEVEN_ROWS_FROM && length < UNEVEN_ROWS_TO && length & (length - 1);
   u32 best = 0, capacity = SMALL_PACK;
   float most_keys = 0; // for a unit of cost
   for (const float cost : PACK_COSTS) {
     // A few rows are done soonest in the smallest packs, which spread them over most warps.
-    if (best && segments.keys < resident_pack_warps(card) * capacity) break;
+    if (best && rows.keys < resident_pack_warps(card) * capacity) break;
+    if (short_and_uneven && capacity == MIDDLE_PACK) return capacity;
     const float keys = static_cast<float>(capacity - capacity % length) / static_cast<float>(capacity) / cost;
     if (keys > most_keys) best = capacity, most_keys = keys;
     capacity *= 2;
   }
-  const u32 pack_keys = best - best % length;
-  add_packs(queue, card, best, ceil_div(segments.keys, Count{pack_keys}), *this, nullptr, nullptr, pack_keys);
+  return best;
+}
+
+template <class K> void Packs<K>::add_rows(Queue &queue, const Card &card) const {
+  const u32 capacity = pack_for_rows(segments, card), pack_keys = capacity - capacity % segments.row_length;
+  add_packs(queue, card, capacity, ceil_div(segments.keys, Count{pack_keys}), *this, nullptr, nullptr,
+            pack_keys);
 }
 
 template <class K> void Packs<K>::add_walk(Queue &queue, const Card &card, const u32 *refused) const {

@@ -10,7 +10,8 @@ namespace radixlab::hybrid {
 
 template <class K> struct Packs {
   Segments segments;
-  Coder<K, true> code;
+  key_order order;
+  K mask; // the bit range
   K *keys;
   void *values;
   u32 value_bytes;
