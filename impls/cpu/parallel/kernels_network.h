@@ -104,6 +104,17 @@ VECTOR void network(const char *from, char *to, size_t count, const key_order *o
       vec_store_below(to, r * each, count, width, v[r]);
 }
 
+/* Sorts exactly `size` words, and so needs no masks, which some processors are slow to store with. */
+VECTOR void full_network(const char *from, char *to, size_t size, size_t width) {
+  const size_t registers = registers_for(size, width);
+  vec v[MOST_REGISTERS];
+#pragma GCC unroll 32
+  for (size_t r = 0; r < registers; r++) v[r] = vec_load(from, r * lanes(width), width);
+  sort_registers(v, size, width);
+#pragma GCC unroll 32
+  for (size_t r = 0; r < registers; r++) vec_store(to, r * lanes(width), width, v[r]);
+}
+
 VECTOR size_t largest_network(size_t width) { return MOST_REGISTERS * lanes(width); }
 
 /* Sorts at most largest_network() words, with the smallest network that holds them. */

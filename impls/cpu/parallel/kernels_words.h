@@ -4,8 +4,19 @@
 #define RADIXLAB_PARALLEL_KERNELS_WORDS_H
 
 #include "kernels_quick.h"
+#include <stdatomic.h>
 
-/* Does all its loads first, so that none of them waits to learn where a store goes. */
+/* The next two do their loads first, so that none waits to learn where a store goes. The fences only keep the
+ * compiler from undoing that. */
+VECTOR void count_few(const uint16_t *digits, size_t count, uint32_t *sizes) {
+  size_t few[COUNTED_KEYS];
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count; i++) few[i] = digits[i];
+  atomic_signal_fence(memory_order_seq_cst);
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count; i++) sizes[few[i]]++;
+}
+
 VECTOR void place_few(const char *from, size_t count, const uint16_t *digits, uint32_t *next, char *to,
                       size_t width) {
   size_t slots[SPREAD_KEYS];
@@ -15,6 +26,7 @@ VECTOR void place_few(const char *from, size_t count, const uint16_t *digits, ui
     slots[i] = digits[i];
     few[i] = element_get(from, i, width);
   }
+  atomic_signal_fence(memory_order_seq_cst);
 #pragma GCC unroll 4
   for (size_t i = 0; i < count; i++) {
     slots[i] = next[slots[i]]++;
@@ -30,8 +42,9 @@ VECTOR void group_as(words all, digit_rule rule, word_space *space, size_t width
   char *spare = space->spare;
   find_digits(all.at, all.count, plain_ranking(width), rule, digits, width);
   memset(next, 0, rule.digits * sizeof *next);
-#pragma GCC unroll 8
-  for (size_t i = 0; i < all.count; i++) next[digits[i]]++;
+  size_t i = 0;
+  for (; i + COUNTED_KEYS <= all.count; i += COUNTED_KEYS) count_few(digits + i, COUNTED_KEYS, next);
+  for (; i < all.count; i++) count_few(digits + i, 1, next);
 
   uint32_t total = 0;
 #pragma GCC unroll 4
@@ -41,8 +54,7 @@ VECTOR void group_as(words all, digit_rule rule, word_space *space, size_t width
     total += size;
   }
 
-  size_t i = 0;
-  for (; i + SPREAD_KEYS <= all.count; i += SPREAD_KEYS)
+  for (i = 0; i + SPREAD_KEYS <= all.count; i += SPREAD_KEYS)
     place_few(all.at + i * width, SPREAD_KEYS, digits + i, next, spare, width);
   for (; i < all.count; i++) place_few(all.at + i * width, 1, digits + i, next, spare, width);
 }
@@ -98,7 +110,7 @@ VECTOR void finish_as(words all, unsigned groups, uint32_t offset, word_space *s
     for (size_t line = 0; line < WINDOW_KEYS * width; line += CACHE_LINE)
       prefetch_upcoming(upcoming, (ahead + begin) * width + line);
     if (ends[i] - begin <= WINDOW_KEYS && begin + WINDOW_KEYS <= all.count)
-      network(spare + begin * width, all.at + begin * width, WINDOW_KEYS, NULL, WINDOW_KEYS, width);
+      full_network(spare + begin * width, all.at + begin * width, WINDOW_KEYS, width);
     else
       finish_odd(all, (run){(uint32_t)begin, (uint32_t)(ends[i] - begin)}, offset, space);
   }

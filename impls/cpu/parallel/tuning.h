@@ -33,14 +33,15 @@ enum {
   GROUP_KEYS = 10,      /* the most that groups average: few then overflow a window */
   MOST_GROUP_BITS = 13, /* their counters must fit in L1 */
   ORDER_PROBES = 8,     /* shuffled words are all but never in order at so many places */
+  COUNTED_KEYS = 8,     /* digits loaded before any is counted */
   WINDOW_KEYS = 16,     /* larger networks cost more for each key */
 };
 
 /* Splits around a pivot. */
 enum {
-  SPLIT_VECTORS = 4,        /* loaded before any is stored, so that loads do not wait for stores */
-  HALVE_AHEAD_BYTES = 2048, /* hardware prefetching does not follow two ends that take turns */
-  HALVING_BYTES = 8 << 20,  /* a larger piece repays a partition */
+  SPLIT_VECTORS = 8,        /* loaded before any is stored, so that loads do not wait for stores */
+  HALVE_AHEAD_BYTES = 4096, /* hardware prefetching does not follow two ends that take turns */
+  HALVING_BYTES = 16 << 20, /* a larger piece repays a partition */
   COUNTING_KEYS = 1 << 15,  /* a counting sort of more words misses L1 too often, so they are halved first */
   /* Up to these the quicksort beats a counting sort. */
   QUICK_KEYS_16_LANES = 1 << 14,
