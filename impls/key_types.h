@@ -37,6 +37,12 @@ KEY_INLINE key_traits key_traits_of(radixlab_key_type type) {
   case RADIXLAB_U64: return key_row("u64", 8, KEY_UNSIGNED, 0);
   case RADIXLAB_I64: return key_row("i64", 8, KEY_SIGNED,   0);
   case RADIXLAB_F64: return key_row("f64", 8, KEY_FLOAT,    11);
+  case RADIXLAB_U8:  return key_row("u8",  1, KEY_UNSIGNED, 0);
+  case RADIXLAB_I8:  return key_row("i8",  1, KEY_SIGNED,   0);
+  case RADIXLAB_U16: return key_row("u16", 2, KEY_UNSIGNED, 0);
+  case RADIXLAB_I16: return key_row("i16", 2, KEY_SIGNED,   0);
+  case RADIXLAB_F16: return key_row("f16", 2, KEY_FLOAT,    5);
+  case RADIXLAB_BF16: return key_row("bf16", 2, KEY_FLOAT,  8);
   }
   /* clang-format on */
   return key_row(NULL, 0, KEY_UNSIGNED, 0);

@@ -27,7 +27,13 @@ typedef enum radixlab_key_type {
   RADIXLAB_F32,
   RADIXLAB_U64,
   RADIXLAB_I64,
-  RADIXLAB_F64
+  RADIXLAB_F64,
+  RADIXLAB_U8,
+  RADIXLAB_I8,
+  RADIXLAB_U16,
+  RADIXLAB_I16,
+  RADIXLAB_F16,
+  RADIXLAB_BF16
 } radixlab_key_type;
 
 typedef enum radixlab_value_type {
@@ -40,7 +46,19 @@ typedef enum radixlab_order { RADIXLAB_ASCENDING, RADIXLAB_DESCENDING } radixlab
 
 typedef enum radixlab_device { RADIXLAB_CPU, RADIXLAB_GPU } radixlab_device;
 
-enum { RADIXLAB_KEY_TYPES = 6, RADIXLAB_VALUE_TYPES = 3, RADIXLAB_ALL_BITS = -1 };
+enum { RADIXLAB_KEY_TYPES = 12, RADIXLAB_VALUE_TYPES = 3, RADIXLAB_ALL_BITS = -1 };
+
+/* For radixlab_job.options. With any of the first three the result is in keys and values. */
+enum {
+  /* The input is keys_in and values_in, which are never written. The second buffers come from the scratch. */
+  RADIXLAB_CONST_INPUT = 1 << 0,
+  /* No values are read. Each key's value is its position in the input, counted from its segment's start. */
+  RADIXLAB_ARGSORT = 1 << 1,
+  /* With both of those: the sorted keys are not wanted, and keys is not used. */
+  RADIXLAB_ONLY_INDICES = 1 << 2,
+  /* Every NaN is greater than infinity, and all NaNs tie. Not with a partial bit range of floats. */
+  RADIXLAB_NANS_LAST = 1 << 3,
+};
 
 /* One sort. Start from radixlab_job_init(). Pointers are device pointers for a GPU implementation.
  * Buffers need only their element's alignment, scratch needs none, and none may overlap. */
@@ -67,6 +85,8 @@ typedef struct radixlab_job {
   size_t segment_count;
   radixlab_value_type offset_type; /* of offsets and count_at: RADIXLAB_VALUES_U32 or RADIXLAB_VALUES_U64 */
   const void *count_at; /* null, or a number read as the sort runs: keys from there on are left out */
+  unsigned options;
+  const void *keys_in, *values_in; /* with RADIXLAB_CONST_INPUT */
 } radixlab_job;
 
 /* What an implementation supports beyond ascending keys. */
@@ -83,6 +103,9 @@ enum {
   RADIXLAB_COUNT_AT = 1 << 9,       /* it takes job.count_at */
   RADIXLAB_ONLY_SEGMENTS = 1 << 10, /* it takes no job without segments */
   RADIXLAB_NO_NANS = 1 << 11,       /* its result is undefined if a float key is NaN */
+  RADIXLAB_TAKES_CONST_INPUT = 1 << 12,
+  RADIXLAB_TAKES_ARGSORT = 1 << 13, /* with or without RADIXLAB_ONLY_INDICES */
+  RADIXLAB_TAKES_NANS_LAST = 1 << 14,
 };
 
 /* For key_types: the six types of 4 and 8 bytes. It never grows, so a recompiled plugin claims nothing new.
