@@ -41,8 +41,19 @@ static inline radixlab_status job_adopt(const radixlab_job *given, radixlab_job 
 radixlab_status radixlab_job_resolve(const radixlab_impl *impl, const radixlab_job *given, radixlab_job *job);
 
 static inline bool job_is_trivial(const radixlab_job *job) {
-  return job->count < 2 || job->begin_bit == job->end_bit || job->row_length == 1 ||
-         (job->offsets && !job->segment_count);
+  if (!job->count || (job->offsets && !job->segment_count)) return true;
+  return !job_makes_output(job) &&
+         (job->count == 1 || job->begin_bit == job->end_bit || job->row_length == 1);
+}
+
+static inline buffer keys_buffer(const radixlab_job *job) {
+  const size_t width = radixlab_key_bytes(job->key_type);
+  return (buffer){"keys", job->keys, job->options & RADIXLAB_ONLY_INDICES ? 0 : job->count * width, width};
+}
+
+static inline buffer values_buffer(const radixlab_job *job) {
+  const size_t width = radixlab_value_bytes(job->value_type);
+  return (buffer){"values", job->values, job->count * width, width};
 }
 
 static inline buffer offsets_buffer(const radixlab_job *job) {
@@ -56,7 +67,7 @@ static inline buffer count_at_buffer(const radixlab_job *job) {
   return (buffer){"count_at", job->count_at, job->count_at ? width : 0, width};
 }
 
-/* Checks the buffers that a sort writes, and that the job's offsets and count_at are usable beside them. */
+/* Checks the buffers that a sort writes, and beside them those that the job only reads. */
 radixlab_status radixlab_check_job_buffers(const radixlab_job *job, const buffer *written, size_t count);
 
 /* Refuses offsets, in host memory, that fall or pass the count. */

@@ -3,28 +3,26 @@
 #include "backend.h"
 #include "cpu/threads.h"
 #include "internal.h"
+#include "segments.h"
 #include <math.h>
 #include <stdatomic.h>
 #include <stdint.h>
 
 static size_t key_bytes(const radixlab_job *job) { return job->count * radixlab_key_bytes(job->key_type); }
-static size_t value_bytes(const radixlab_job *job) {
-  return job->count * radixlab_value_bytes(job->value_type);
+
+/* Copies the elements that the job's segments cover, unless they are there already or either array is absent.
+ */
+static radixlab_status move(const backend *device, const radixlab_job *job, void *to, const void *from,
+                            size_t width) {
+  const size_t begin = job_boundary(job, 0) * width, end = job_boundary(job, job_segment_count(job)) * width;
+  if (!to || !from || to == from || begin == end) return RADIXLAB_OK;
+  return device->copy((char *)to + begin, (const char *)from + begin, end - begin, NULL);
 }
 
-/* Copies the keys and the values, unless they are there already. */
 static radixlab_status move_pairs(const backend *device, const radixlab_job *job, void *to_keys,
                                   void *to_values, const void *keys, const void *values) {
-  radixlab_status status = to_keys == keys ? RADIXLAB_OK : device->copy(to_keys, keys, key_bytes(job), NULL);
-  if (!status && value_bytes(job) && to_values != values)
-    status = device->copy(to_values, values, value_bytes(job), NULL);
-  return status;
-}
-
-static radixlab_status check_arrays(const radixlab_job *job) {
-  const buffer arrays[] = {{"keys", job->keys, key_bytes(job), radixlab_key_bytes(job->key_type)},
-                           {"values", job->values, value_bytes(job), radixlab_value_bytes(job->value_type)}};
-  return radixlab_check_job_buffers(job, arrays, 2);
+  const radixlab_status status = move(device, job, to_keys, keys, radixlab_key_bytes(job->key_type));
+  return status ? status : move(device, job, to_values, values, radixlab_value_bytes(job->value_type));
 }
 
 static size_t bounds_bytes(const radixlab_job *job) {
@@ -51,17 +49,26 @@ static radixlab_status upload_bounds(const backend *device, radixlab_job *job, c
 static radixlab_status sort_with(const radixlab_impl *impl, const radixlab_job *given) {
   radixlab_job host;
   radixlab_status status = radixlab_job_resolve(impl, given, &host);
-  if (!status && !job_is_trivial(&host)) status = check_arrays(&host);
+  if (!status && !job_is_trivial(&host))
+    status = radixlab_check_job_buffers(&host, (buffer[]){keys_buffer(&host), values_buffer(&host)}, 2);
   if (!status) status = radixlab_check_offsets(&host);
+  if (status) return status;
+  if (host.options & RADIXLAB_ONLY_INDICES) host.keys = NULL;
+  const bool on_gpu = impl->device == RADIXLAB_GPU;
   radixlab_job job = host;
   job.stream = NULL;
-  if (!status) status = radixlab_scratch_bytes(impl, &job, &job.scratch_bytes);
-  if (status || job_is_trivial(&job)) return status;
+  /* The GPU has a copy of the input, which it may overwrite. */
+  if (on_gpu) job.options &= ~(unsigned)(RADIXLAB_CONST_INPUT | RADIXLAB_ONLY_INDICES);
+  status = radixlab_scratch_bytes(impl, &job, &job.scratch_bytes);
+  if (status || job_is_trivial(&host)) return status;
 
-  /* One allocation: second buffers, on the GPU the first ones and the offsets too, then scratch. */
+  /* One allocation: second buffers unless the scratch holds them, the GPU's first ones and offsets, scratch.
+   */
   const backend *device = backend_of(impl->device);
-  const size_t keys = aligned_size(key_bytes(&job)), pairs = keys + aligned_size(value_bytes(&job));
-  const size_t buffers = impl->device == RADIXLAB_GPU ? 2 * pairs + bounds_bytes(&job) : pairs;
+  const size_t keys = aligned_size(key_bytes(&job)), pairs = keys + aligned_size(values_buffer(&job).bytes);
+  const size_t seconds =
+      job.options & RADIXLAB_CONST_INPUT ? 0 : keys + aligned_size(job.count * job_alt_value_bytes(&job));
+  const size_t buffers = seconds + (on_gpu ? pairs + bounds_bytes(&job) : 0);
   void *memory;
   status = device->allocate(buffers + job.scratch_bytes, &memory);
   if (status) return status;
@@ -69,17 +76,17 @@ static radixlab_status sort_with(const radixlab_impl *impl, const radixlab_job *
   job.keys_alt = start;
   job.values_alt = start + keys;
   job.scratch = start + buffers;
-  if (impl->device == RADIXLAB_GPU) {
-    job.keys = start + pairs;
-    job.values = start + pairs + keys;
-    status = upload_bounds(device, &job, start + 2 * pairs);
+  if (on_gpu) {
+    job.keys = start + seconds;
+    job.values = start + seconds + keys;
+    status = upload_bounds(device, &job, start + seconds + pairs);
+    if (!status) status = move_pairs(device, &host, job.keys, job.values, host.keys_in, host.values_in);
   }
 
-  if (!status) status = move_pairs(device, &job, job.keys, job.values, host.keys, host.values);
   if (!status) status = radixlab_sort(impl, &job);
   /* A sort that fails must not overwrite the caller's arrays. */
   if (!status) status = device->wait(NULL);
-  if (!status) status = move_pairs(device, &job, host.keys, host.values, job.sorted_keys, job.sorted_values);
+  if (!status) status = move_pairs(device, &host, host.keys, host.values, job.sorted_keys, job.sorted_values);
   if (!status) status = device->wait(NULL);
   device->release(memory);
   return status;
@@ -94,7 +101,7 @@ static const double THREAD_SCALING = 0.55;           /* speed goes as the thread
 static double seconds_saved_by_gpu(const radixlab_job *job) {
   const int cores = radixlab_cpu_threads(0),
             threads = job->threads && job->threads < cores ? job->threads : cores;
-  const double bytes = (double)(key_bytes(job) + value_bytes(job));
+  const double bytes = (double)(key_bytes(job) + values_buffer(job).bytes);
   const double cpu = bytes / (THREAD_BYTES_PER_SECOND * pow(threads, THREAD_SCALING));
   return cpu - (GPU_CALL_SECONDS + bytes / GPU_BYTES_PER_SECOND);
 }

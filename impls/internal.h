@@ -14,6 +14,12 @@ extern "C" {
 
 enum { SCRATCH_ALIGNMENT = 256 };
 
+/* For the descriptors of the sorts that take every key type and every option. */
+enum {
+  EVERY_KEY_TYPE = (1 << RADIXLAB_KEY_TYPES) - 1,
+  TAKES_EVERY_OPTION = RADIXLAB_TAKES_CONST_INPUT | RADIXLAB_TAKES_ARGSORT | RADIXLAB_TAKES_NANS_LAST
+};
+
 /* RADIXLAB_OK if this thread's current GPU is one that the build has code for. */
 radixlab_status radixlab_gpu_usable(void);
 
@@ -28,9 +34,24 @@ static inline int job_has_segments(const radixlab_job *job) {
   return job->row_length || job_has_offsets(job);
 }
 
-/* Whether the job sorts exactly `count` keys as one array. Only then may it end in the second buffers. */
+/* Whether the job sorts exactly `count` keys as one array. */
 static inline int job_is_one_array(const radixlab_job *job) {
   return !job_has_segments(job) && !job->count_at;
+}
+
+/* Whether the job has a result to write even where no key has to move. */
+static inline int job_makes_output(const radixlab_job *job) {
+  return (job->options & (RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT)) != 0;
+}
+
+static inline int job_may_end_in_second_buffers(const radixlab_job *job) {
+  return job_is_one_array(job) && !job_makes_output(job);
+}
+
+/* Bytes of an element of values_alt. Positions that fit in 32 bits are widened only in the result. */
+static inline size_t job_alt_value_bytes(const radixlab_job *job) {
+  if (job->options & RADIXLAB_ARGSORT && job->count <= (size_t)1 << 32) return 4;
+  return radixlab_value_bytes(job->value_type);
 }
 
 /* What ends every dispatch on a key's type or width, so that a new type cannot run as an old one. */

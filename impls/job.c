@@ -1,6 +1,7 @@
 /* Validates a job once, so that no implementation has to, and hands it over. */
 #include "arguments.h"
 #include "internal.h"
+#include "key_types.h"
 #include "segments.h"
 #include <stdint.h>
 #include <string.h>
@@ -36,6 +37,35 @@ static radixlab_status check_segment_fields(const radixlab_job *job) {
   return RADIXLAB_OK;
 }
 
+/* The most keys that one segment can have, as far as the job's fields tell. */
+static size_t longest_segment(const radixlab_job *job) {
+  const size_t length = job->row_length ? job->row_length : job->count;
+  const bool bounded = (job_has_offsets(job) || job->count_at) && job->offset_type == RADIXLAB_VALUES_U32;
+  return bounded && length > UINT32_MAX ? UINT32_MAX : length;
+}
+
+static radixlab_status check_options(const radixlab_job *job) {
+  const unsigned options = job->options, both = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT;
+  const unsigned unknown = options & ~(both | RADIXLAB_ONLY_INDICES | RADIXLAB_NANS_LAST);
+  if (unknown)
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "the job's option 0x%x is newer than radixlab %s", unknown,
+                         radixlab_version());
+  if (options & RADIXLAB_ONLY_INDICES && (options & both) != both)
+    return radixlab_fail(RADIXLAB_INVALID,
+                         "RADIXLAB_ONLY_INDICES needs RADIXLAB_CONST_INPUT and RADIXLAB_ARGSORT");
+  if (options & RADIXLAB_NANS_LAST && job_is_partial(job))
+    return radixlab_fail(RADIXLAB_INVALID, "RADIXLAB_NANS_LAST needs whole keys, not bits %d:%d",
+                         job->begin_bit, job->end_bit);
+  if (!(options & RADIXLAB_ARGSORT)) return RADIXLAB_OK;
+  if (job->value_type == RADIXLAB_NO_VALUES)
+    return radixlab_fail(RADIXLAB_INVALID, "RADIXLAB_ARGSORT needs a value_type for its indices");
+  if (job->value_type == RADIXLAB_VALUES_U32 && longest_segment(job) > (size_t)UINT32_MAX + 1)
+    return radixlab_fail(RADIXLAB_INVALID,
+                         "positions among %zu keys need a value_type of RADIXLAB_VALUES_U64",
+                         longest_segment(job));
+  return RADIXLAB_OK;
+}
+
 static int takes_block(const radixlab_impl *impl, int block) {
   if (impl->features & RADIXLAB_ANY_BLOCK) return block >= 32 && block <= 1024;
   for (const int *offer = impl->blocks; offer && *offer; offer++)
@@ -45,21 +75,31 @@ static int takes_block(const radixlab_impl *impl, int block) {
 
 static radixlab_status check_support(const radixlab_impl *impl, const radixlab_job *job) {
   const char *name = impl->name;
-  if (!(impl->key_types >> job->key_type & 1))
+  /* Bits that release 0.1 had not defined mean nothing in a descriptor from then, which may have set all. */
+  const bool old = impl->size < SIZE_THROUGH(radixlab_impl, role);
+  const unsigned key_types = old ? impl->key_types & RADIXLAB_ALL_KEY_TYPES : impl->key_types;
+  const unsigned features = old ? impl->features & (RADIXLAB_UNSTABLE - 1) : impl->features;
+  if (!(key_types >> job->key_type & 1))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not sort %s keys", name,
                          radixlab_key_name(job->key_type));
-  if (job->value_type != RADIXLAB_NO_VALUES && !(impl->features & RADIXLAB_PAIRS))
+  if (job->value_type != RADIXLAB_NO_VALUES && !(features & RADIXLAB_PAIRS))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not sort pairs", name);
-  if (job->order == RADIXLAB_DESCENDING && !(impl->features & RADIXLAB_BOTH_ORDERS))
+  if (job->order == RADIXLAB_DESCENDING && !(features & RADIXLAB_BOTH_ORDERS))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not sort in descending order", name);
-  if (job_is_partial(job) && !(impl->features & RADIXLAB_BIT_RANGES))
+  if (job_is_partial(job) && !(features & RADIXLAB_BIT_RANGES))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not take a bit range", name);
-  if (job_has_segments(job) && !(impl->features & RADIXLAB_SEGMENTS))
+  if (job_has_segments(job) && !(features & RADIXLAB_SEGMENTS))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not sort segments", name);
-  if (!job_has_segments(job) && impl->features & RADIXLAB_ONLY_SEGMENTS)
+  if (!job_has_segments(job) && features & RADIXLAB_ONLY_SEGMENTS)
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s sorts only segments", name);
-  if (job->count_at && !(impl->features & RADIXLAB_COUNT_AT))
+  if (job->count_at && !(features & RADIXLAB_COUNT_AT))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not take count_at", name);
+  if (job->options & RADIXLAB_CONST_INPUT && !(features & RADIXLAB_TAKES_CONST_INPUT))
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not take a const input", name);
+  if (job->options & RADIXLAB_ARGSORT && !(features & RADIXLAB_TAKES_ARGSORT))
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not argsort", name);
+  if (job->options & RADIXLAB_NANS_LAST && !(features & RADIXLAB_TAKES_NANS_LAST))
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not put NaNs last", name);
   if (impl->max_count && job->count > impl->max_count)
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s sorts at most %zu keys", name, impl->max_count);
   if (job->block != impl->default_block && !takes_block(impl, job->block))
@@ -74,28 +114,72 @@ radixlab_status radixlab_job_resolve(const radixlab_impl *impl, const radixlab_j
   if (status) return status;
   if (job->end_bit == RADIXLAB_ALL_BITS) job->end_bit = 8 * (int)radixlab_key_bytes(job->key_type);
   if (!job->block) job->block = impl->default_block;
+  if (key_traits_of(job->key_type).reads_as != KEY_FLOAT) job->options &= ~(unsigned)RADIXLAB_NANS_LAST;
+  if (!(job->options & RADIXLAB_CONST_INPUT)) {
+    job->keys_in = job->keys;
+    job->values_in = job->values;
+  }
+  if (job->options & RADIXLAB_ARGSORT) job->values_in = NULL;
   status = check_fields(job);
   if (!status) status = check_segment_fields(job);
+  if (!status) status = check_options(job);
   if (status) return status;
   return impl->sort ? check_support(impl, job) : radixlab_available(impl);
+}
+
+/* The bytes of the buffers that a job with a const input takes from the start of its scratch. */
+typedef struct carving {
+  size_t keys, keys_alt, values_alt;
+} carving;
+
+static carving carving_of(const radixlab_job *job) {
+  if (!(job->options & RADIXLAB_CONST_INPUT)) return (carving){0};
+  const size_t keys = aligned_size(job->count * radixlab_key_bytes(job->key_type));
+  return (carving){job->options & RADIXLAB_ONLY_INDICES ? keys : 0, keys,
+                   aligned_size(job->count * job_alt_value_bytes(job))};
 }
 
 static radixlab_status scratch_needed(const radixlab_impl *impl, const radixlab_job *job, size_t *bytes) {
   *bytes = 0;
   radixlab_status status = radixlab_available(impl);
-  if (status || job_is_trivial(job) || !impl->scratch_bytes) return status;
-  status = impl->scratch_bytes(job, bytes);
+  if (status || job_is_trivial(job)) return status;
+  if (impl->scratch_bytes) status = impl->scratch_bytes(job, bytes);
+  const carving carved = carving_of(job);
+  *bytes += carved.keys + carved.keys_alt + carved.values_alt;
   if (*bytes) *bytes += SCRATCH_ALIGNMENT - 1;
   return status;
 }
 
+static void *take_scratch(radixlab_job *job, size_t bytes) {
+  char *const start = job->scratch;
+  job->scratch = start + bytes;
+  job->scratch_bytes -= bytes;
+  return start;
+}
+
+/* Leaves the job with all of its buffers, and with the rest of the scratch aligned. */
+static void carve_scratch(radixlab_job *job) {
+  const carving carved = carving_of(job);
+  take_scratch(job, alignment_gap(job->scratch));
+  if (carved.keys) job->keys = take_scratch(job, carved.keys);
+  if (carved.keys_alt) job->keys_alt = take_scratch(job, carved.keys_alt);
+  if (carved.values_alt) job->values_alt = take_scratch(job, carved.values_alt);
+}
+
 radixlab_status radixlab_check_job_buffers(const radixlab_job *job, const buffer *written, size_t count) {
   radixlab_status status = radixlab_check_buffers(written, count);
-  /* These two are only read, so count_at may point at one of the offsets. */
-  for (size_t i = 0; i < count && !status && !job_is_one_array(job); i++) {
-    status = radixlab_check_buffers((buffer[]){written[i], offsets_buffer(job)}, 2);
-    if (!status) status = radixlab_check_buffers((buffer[]){written[i], count_at_buffer(job)}, 2);
-  }
+  if (job_may_end_in_second_buffers(job)) return status;
+  const size_t key = radixlab_key_bytes(job->key_type), value = radixlab_value_bytes(job->value_type);
+  const size_t keys = job->options & RADIXLAB_CONST_INPUT ? job->count : 0;
+  const size_t values = job->options & RADIXLAB_ARGSORT ? 0 : keys;
+  /* These may overlap each other: count_at may be one of the offsets, and keys may be their own values. */
+  const buffer read[] = {{"keys_in", job->keys_in, keys * key, key},
+                         {"values_in", job->values_in, values * value, value},
+                         offsets_buffer(job),
+                         count_at_buffer(job)};
+  for (size_t i = 0; i < count; i++)
+    for (size_t j = 0; j < sizeof read / sizeof *read && !status; j++)
+      status = radixlab_check_buffers((buffer[]){written[i], read[j]}, 2);
   return status;
 }
 
@@ -119,11 +203,12 @@ radixlab_status radixlab_check_offsets(const radixlab_job *job) {
 }
 
 static radixlab_status check_buffers_and_scratch(const radixlab_job *job, size_t scratch) {
-  const size_t key = radixlab_key_bytes(job->key_type), value = radixlab_value_bytes(job->value_type);
-  const buffer buffers[] = {{"keys", job->keys, job->count * key, key},
-                            {"keys_alt", job->keys_alt, job->count * key, key},
-                            {"values", job->values, job->count * value, value},
-                            {"values_alt", job->values_alt, job->count * value, value},
+  const size_t key = radixlab_key_bytes(job->key_type), alt_value = job_alt_value_bytes(job);
+  const size_t seconds = job->options & RADIXLAB_CONST_INPUT ? 0 : job->count;
+  const buffer buffers[] = {keys_buffer(job),
+                            {"keys_alt", job->keys_alt, seconds * key, key},
+                            values_buffer(job),
+                            {"values_alt", job->values_alt, seconds * alt_value, alt_value},
                             {"scratch", job->scratch, scratch, 1}};
   const radixlab_status status = radixlab_check_job_buffers(job, buffers, sizeof buffers / sizeof *buffers);
   return status ? status : radixlab_check_scratch(job->scratch_bytes, scratch);
@@ -164,15 +249,11 @@ radixlab_status radixlab_sort(const radixlab_impl *impl, radixlab_job *job) {
   if (!status && impl->device == RADIXLAB_CPU) status = radixlab_check_offsets(&resolved);
   if (status) return status;
 
+  if (scratch) carve_scratch(&resolved);
   resolved.sorted_keys = resolved.keys;
   resolved.sorted_values = resolved.values;
-  if (scratch) {
-    const size_t skip = alignment_gap(resolved.scratch);
-    resolved.scratch = (char *)resolved.scratch + skip;
-    resolved.scratch_bytes -= skip;
-  }
   if (!job_is_trivial(&resolved)) status = impl->sort(&resolved);
-  job->sorted_keys = resolved.sorted_keys;
+  job->sorted_keys = resolved.options & RADIXLAB_ONLY_INDICES ? NULL : resolved.sorted_keys;
   job->sorted_values = resolved.sorted_values;
   return status;
 }

@@ -47,4 +47,17 @@ KEY_INLINE uint64_t key_rank64(key_order o, uint64_t key) {
   return key_encode64(o, o.negative && key == UINT64_C(1) << 63 ? 0 : key);
 }
 
+/* The same for a key of any width, in the low bits of a word. */
+KEY_INLINE uint64_t key_rank(key_order o, uint64_t key, size_t bytes) {
+  if (bytes == 8) return key_rank64(o, key);
+  if (bytes == 4) return key_rank32(o, (uint32_t)key);
+  const uint64_t sign = word_sign_bit(bytes);
+  return (o.negative && key == sign ? 0 : key ^ (key & sign ? o.negative : 0)) ^ o.flip;
+}
+
+/* For RADIXLAB_NANS_LAST: a float to rank in place of this one. Every NaN becomes the greatest NaN. */
+KEY_INLINE uint64_t key_with_one_nan(key_order o, uint64_t key, uint64_t infinity) {
+  return (key & o.negative) > infinity ? o.negative : key;
+}
+
 #endif

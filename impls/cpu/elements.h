@@ -1,4 +1,4 @@
-/* Arrays whose elements have 4 or 8 bytes. With a constant width each of these is one instruction. */
+/* Arrays whose elements have 1, 2, 4 or 8 bytes. With a constant width each of these is one instruction. */
 #ifndef RADIXLAB_CPU_ELEMENTS_H
 #define RADIXLAB_CPU_ELEMENTS_H
 
@@ -10,22 +10,28 @@
 #define SPECIALISED static inline __attribute__((always_inline))
 
 SPECIALISED uint64_t element_get(const void *array, size_t index, size_t width) {
-  if (width == 4) {
-    uint32_t narrow;
-    memcpy(&narrow, (const char *)array + index * 4, 4);
-    return narrow;
-  }
-  uint64_t wide;
-  memcpy(&wide, (const char *)array + index * 8, 8);
-  return wide;
+  const unsigned char *at = (const unsigned char *)array + index * width;
+  uint16_t half;
+  uint32_t single;
+  uint64_t twice;
+  if (width == 8) return memcpy(&twice, at, 8), twice;
+  if (width == 4) return memcpy(&single, at, 4), single;
+  if (width == 2) return memcpy(&half, at, 2), half;
+  return *at;
 }
 
 SPECIALISED void element_set(void *array, size_t index, size_t width, uint64_t element) {
-  const uint32_t narrow = (uint32_t)element;
-  if (width == 4)
-    memcpy((char *)array + index * 4, &narrow, 4);
+  unsigned char *at = (unsigned char *)array + index * width;
+  const uint16_t half = (uint16_t)element;
+  const uint32_t single = (uint32_t)element;
+  if (width == 8)
+    memcpy(at, &element, 8);
+  else if (width == 4)
+    memcpy(at, &single, 4);
+  else if (width == 2)
+    memcpy(at, &half, 2);
   else
-    memcpy((char *)array + index * 8, &element, 8);
+    *at = (unsigned char)element;
 }
 
 #endif

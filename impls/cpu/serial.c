@@ -10,26 +10,28 @@ enum { DIGIT_BITS = 8, BASE = 1 << DIGIT_BITS };
 
 typedef struct digit_place {
   key_order order;
+  uint64_t infinity; /* a float's pattern for it if NaNs go last, else 0 */
   int shift;
   unsigned mask;
 } digit_place;
 
+/* Where a pass reads or writes a segment. An argsort's input has no values: they are the positions. */
+typedef struct arrays {
+  char *keys, *values;
+  size_t value_bytes;
+} arrays;
+
 SPECIALISED unsigned digit_of(uint64_t key, digit_place place, size_t key_bytes) {
-  const uint64_t rank =
-      key_bytes == 4 ? key_rank32(place.order, (uint32_t)key) : key_rank64(place.order, key);
-  return (unsigned)(rank >> place.shift) & place.mask;
+  if (place.infinity) key = key_with_one_nan(place.order, key, place.infinity);
+  return (unsigned)(key_rank(place.order, key, key_bytes) >> place.shift) & place.mask;
 }
 
-/* One pass: moves the keys and values to their other buffers, ordered by one digit. */
-SPECIALISED void counting_sort(radixlab_job *job, digit_place place, size_t key_bytes) {
-  const size_t count = job->count, value_bytes = radixlab_value_bytes(job->value_type);
-  const void *keys = job->sorted_keys, *values = job->sorted_values;
-  job_swap_result(job);
-  void *keys_out = job->sorted_keys, *values_out = job->sorted_values;
-
+/* One pass: moves the keys and values to other arrays, ordered by one digit. */
+SPECIALISED void counting_sort(arrays from, arrays to, size_t count, digit_place place, size_t key_bytes) {
   /* Count: how many keys have each digit. */
   size_t counts[BASE] = {0};
-  for (size_t i = 0; i < count; i++) counts[digit_of(element_get(keys, i, key_bytes), place, key_bytes)]++;
+  for (size_t i = 0; i < count; i++)
+    counts[digit_of(element_get(from.keys, i, key_bytes), place, key_bytes)]++;
 
   /* Scan: a digit's keys start where those of the smaller digits end. */
   size_t next[BASE] = {0};
@@ -37,46 +39,68 @@ SPECIALISED void counting_sort(radixlab_job *job, digit_place place, size_t key_
 
   /* Scatter: keys with the same digit keep their order, so the work of earlier passes survives. */
   for (size_t i = 0; i < count; i++) {
-    const uint64_t key = element_get(keys, i, key_bytes);
+    const uint64_t key = element_get(from.keys, i, key_bytes);
     const size_t slot = next[digit_of(key, place, key_bytes)]++;
-    element_set(keys_out, slot, key_bytes, key);
-    if (value_bytes) element_set(values_out, slot, value_bytes, element_get(values, i, value_bytes));
+    element_set(to.keys, slot, key_bytes, key);
+    if (to.values)
+      element_set(to.values, slot, to.value_bytes,
+                  from.values ? element_get(from.values, i, from.value_bytes) : i);
   }
 }
 
-static void radix_sort(radixlab_job *job) {
-  const key_order order = key_order_of(job->key_type, job->order);
-  for (int shift = job->begin_bit; shift < job->end_bit; shift += DIGIT_BITS) {
-    const int bits = job->end_bit - shift < DIGIT_BITS ? job->end_bit - shift : DIGIT_BITS;
-    const digit_place place = {order, shift, (1U << bits) - 1};
-    if (radixlab_key_bytes(job->key_type) == 4)
-      counting_sort(job, place, 4);
+/* A digit past the end of the bit range is 0 in every key, so its pass only copies. */
+static digit_place place_of(const radixlab_job *job, int pass) {
+  const int shift = job->begin_bit + pass * DIGIT_BITS, left = job->end_bit - shift;
+  return (digit_place){.order = key_order_of(job->key_type, job->order),
+                       .infinity =
+                           job->options & RADIXLAB_NANS_LAST ? key_infinity(key_traits_of(job->key_type)) : 0,
+                       .shift = left > 0 ? shift : 0,
+                       .mask = left >= DIGIT_BITS ? BASE - 1
+                               : left > 0         ? (1U << left) - 1
+                                                  : 0};
+}
+
+static arrays arrays_at(const radixlab_job *job, size_t begin, const void *keys, const void *values,
+                        size_t value_bytes) {
+  return (arrays){(char *)keys + begin * radixlab_key_bytes(job->key_type),
+                  values && value_bytes ? (char *)values + begin * value_bytes : NULL, value_bytes};
+}
+
+/* The passes alternate between the two sides, so that the last one writes sides[home]. */
+static void sort_segment(const radixlab_job *job, segment part, int passes, int home) {
+  const size_t key_bytes = radixlab_key_bytes(job->key_type),
+               value_bytes = radixlab_value_bytes(job->value_type);
+  const arrays sides[] = {arrays_at(job, part.begin, job->keys, job->values, value_bytes),
+                          arrays_at(job, 0, job->keys_alt, job->values_alt, job_alt_value_bytes(job))};
+  arrays from = arrays_at(job, part.begin, job->keys_in, job->values_in, value_bytes);
+  for (int pass = 0; pass < passes; pass++) {
+    const arrays to = sides[(home + passes - 1 - pass) % 2];
+    const digit_place place = place_of(job, pass);
+    if (key_bytes == 8)
+      counting_sort(from, to, part.count, place, 8);
+    else if (key_bytes == 4)
+      counting_sort(from, to, part.count, place, 4);
+    else if (key_bytes == 2)
+      counting_sort(from, to, part.count, place, 2);
     else
-      counting_sort(job, place, 8);
+      counting_sort(from, to, part.count, place, 1);
+    from = to;
   }
-}
-
-/* Sorts a segment as an array of its own, and copies it back if an odd number of passes left it elsewhere. */
-static void sort_segment(radixlab_job job, segment part) {
-  const size_t key_bytes = radixlab_key_bytes(job.key_type),
-               value_bytes = radixlab_value_bytes(job.value_type);
-  job.count = part.count;
-  job.sorted_keys = job.keys = (char *)job.keys + part.begin * key_bytes;
-  if (value_bytes) job.sorted_values = job.values = (char *)job.values + part.begin * value_bytes;
-  radix_sort(&job);
-  if (job.sorted_keys == job.keys) return;
-  memcpy(job.keys, job.sorted_keys, part.count * key_bytes);
-  if (value_bytes) memcpy(job.values, job.sorted_values, part.count * value_bytes);
 }
 
 static radixlab_status sort(radixlab_job *job) {
   const size_t key_bytes = radixlab_key_bytes(job->key_type);
-  if (key_bytes != 4 && key_bytes != 8) return refuse_key_type(job);
-  if (job_is_one_array(job))
-    radix_sort(job);
-  else
-    for (size_t i = 0; i < job_segment_count(job); i++)
-      if (job_segment(job, i).count > 1) sort_segment(*job, job_segment(job, i));
+  if (key_bytes != 1 && key_bytes != 2 && key_bytes != 4 && key_bytes != 8) return refuse_key_type(job);
+  const int bits = job->end_bit - job->begin_bit;
+  int passes = bits ? (bits + DIGIT_BITS - 1) / DIGIT_BITS : 1;
+  /* From an input in the first buffers, an odd number of passes ends in the second ones. */
+  const int odd = passes % 2 && !(job->options & RADIXLAB_CONST_INPUT);
+  const int home = odd && job_may_end_in_second_buffers(job);
+  if (odd && !home) passes++;
+  for (size_t i = 0; i < job_segment_count(job); i++)
+    if (job_segment(job, i).count >= (job_makes_output(job) ? 1 : 2))
+      sort_segment(job, job_segment(job, i), passes, home);
+  if (home) job_swap_result(job);
   return RADIXLAB_OK;
 }
 
@@ -85,9 +109,9 @@ const radixlab_impl radixlab_impl_serial = {
     .name = "serial",
     .summary = "plain base-256 radix sort, least significant digit first",
     .device = RADIXLAB_CPU,
-    .key_types = RADIXLAB_ALL_KEY_TYPES,
-    .features =
-        RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT,
+    .key_types = EVERY_KEY_TYPE,
+    .features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_SEGMENTS |
+                RADIXLAB_COUNT_AT | TAKES_EVERY_OPTION,
     .sort = sort,
     .role = RADIXLAB_ROLE_TEACHING,
 };

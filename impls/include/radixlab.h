@@ -143,8 +143,10 @@ typedef struct radixlab_impl {
   int default_block;
   /* Null if it needs no scratch. */
   radixlab_status (*scratch_bytes)(const radixlab_job *job, size_t *bytes);
-  /* Gets two keys or more, one bit or more, and scratch aligned to 256 bytes. sorted_keys and sorted_values
-   * arrive as keys and values; a sort that ends in the second buffers changes them. */
+  /* Gets scratch aligned to 256 bytes and, unless the job has a const input or is an argsort, two keys or
+   * more and one bit or more. keys_in, values_in and all four buffers are set whatever the options.
+   * sorted_keys and sorted_values arrive as keys and values; a sort that ends in the second buffers changes
+   * them. */
   radixlab_status (*sort)(radixlab_job *job);
   /* May be null. */
   radixlab_status (*shape)(const radixlab_job *job, radixlab_shape *shape);

@@ -19,12 +19,12 @@ test('two cards',
 test('interface', files('interface.sh'), suite: 'library',
      args: [files('../../impls/include/radixlab.h'), libradixlab.get_shared_lib(), libradixlab.get_static_lib()])
 
-foreach name : ['host', 'records', 'segments']
+foreach name : ['host', 'options', 'records', 'segments']
   source = files('test_@0@.c'.format(name))
   real = executable('test_' + name, source, include_directories: impls_include, c_args: library_args,
-                    dependencies: [radixlab_dep, cmocka])
+                    dependencies: [radixlab_dep, cmocka, libm])
   emulated = executable('test_@0@_emulated'.format(name), source, c_args: '-DRADIXLAB_HAVE_KERNELS',
-                        dependencies: [emulated_dep, cmocka], override_options: emulated_options)
+                        dependencies: [emulated_dep, cmocka, libm], override_options: emulated_options)
   test(name + ' on the CPU', real, args: 'cpu', suite: 'library', timeout: 120)
   test(name + ' on the GPU', real, args: 'gpu', suite: 'library', timeout: 120)
   test(name + ' on the CPU, sanitized', emulated, args: 'cpu', suite: 'library', timeout: 120)

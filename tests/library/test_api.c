@@ -75,7 +75,7 @@ static void a_sort_gets_resolved_defaults_and_aligned_scratch(void **state) {
 
 static void bad_fields_are_refused(void **state) {
   (void)state;
-  EXPECT_REFUSED(job.key_type = 6, RADIXLAB_INVALID, "not a key type");
+  EXPECT_REFUSED(job.key_type = (radixlab_key_type)RADIXLAB_KEY_TYPES, RADIXLAB_INVALID, "not a key type");
   EXPECT_REFUSED(job.value_type = 3, RADIXLAB_INVALID, "not a value type");
   EXPECT_REFUSED(job.order = 2, RADIXLAB_INVALID, "not an order");
   EXPECT_REFUSED(job.end_bit = 33, RADIXLAB_INVALID, "0:33");
@@ -113,6 +113,78 @@ static void what_a_sort_does_not_declare_is_unsupported(void **state) {
                  "segments");
   EXPECT_REFUSED((job.offset_type = RADIXLAB_VALUES_U32, job.count_at = memory), RADIXLAB_UNSUPPORTED,
                  "count_at");
+  EXPECT_REFUSED(job.key_type = RADIXLAB_U8, RADIXLAB_UNSUPPORTED, "u8");
+  EXPECT_REFUSED(job.options = RADIXLAB_CONST_INPUT, RADIXLAB_UNSUPPORTED, "const input");
+  EXPECT_REFUSED(job.options = 1 << 4, RADIXLAB_UNSUPPORTED, "0x10 is newer than radixlab");
+}
+
+static void an_old_descriptor_with_every_bit_set_claims_nothing_new(void **state) {
+  (void)state;
+  radixlab_impl old = spy;
+  old.size = offsetof(radixlab_impl, role);
+  old.key_types = old.features = ~0U;
+  radixlab_job job = radixlab_job_init(RADIXLAB_F16, COUNT);
+  expect_refusal(radixlab_supports(&old, &job), RADIXLAB_UNSUPPORTED, "f16");
+  job.key_type = RADIXLAB_F32;
+  expect_ok(radixlab_supports(&old, &job));
+  job.options = RADIXLAB_NANS_LAST;
+  expect_refusal(radixlab_supports(&old, &job), RADIXLAB_UNSUPPORTED, "NaNs last");
+  job.key_type = RADIXLAB_I32;
+  expect_ok(radixlab_supports(&old, &job));
+  job.options = RADIXLAB_ARGSORT;
+  job.value_type = RADIXLAB_VALUES_U32;
+  expect_refusal(radixlab_supports(&old, &job), RADIXLAB_UNSUPPORTED, "argsort");
+}
+
+static void options_that_contradict_the_job_are_refused(void **state) {
+  (void)state;
+  EXPECT_REFUSED(job.options = RADIXLAB_ARGSORT, RADIXLAB_INVALID, "needs a value_type");
+  EXPECT_REFUSED(job.options = RADIXLAB_ONLY_INDICES | RADIXLAB_ARGSORT, RADIXLAB_INVALID,
+                 "RADIXLAB_CONST_INPUT");
+  EXPECT_REFUSED((job.options = RADIXLAB_NANS_LAST, job.key_type = RADIXLAB_F32, job.end_bit = 31),
+                 RADIXLAB_INVALID, "whole keys");
+  const radixlab_impl *serial = radixlab_find("serial");
+  radixlab_job job = radixlab_job_init(RADIXLAB_U8, (size_t)1 << 32);
+  job.options = RADIXLAB_ARGSORT;
+  job.value_type = RADIXLAB_VALUES_U32;
+  expect_ok(radixlab_supports(serial, &job));
+  job.count *= 2;
+  expect_refusal(radixlab_supports(serial, &job), RADIXLAB_INVALID, "RADIXLAB_VALUES_U64");
+  job.row_length = job.count / 2;
+  expect_ok(radixlab_supports(serial, &job));
+}
+
+static void a_const_input_may_overlap_only_what_is_read(void **state) {
+  (void)state;
+  static char room[2048];
+  const uint32_t input[COUNT] = {3, 1, 2, 0};
+  const radixlab_impl *serial = radixlab_find("serial");
+  radixlab_job job = radixlab_job_init(RADIXLAB_U32, COUNT);
+  job.options = RADIXLAB_CONST_INPUT;
+  job.value_type = RADIXLAB_VALUES_U32;
+  job.keys = memory, job.values = memory + COUNT;
+  job.scratch = room + 1, job.scratch_bytes = sizeof room - 1;
+  expect_refusal(radixlab_sort(serial, &job), RADIXLAB_INVALID, "keys_in is null");
+  job.keys_in = memory + 1;
+  job.values_in = input;
+  expect_refusal(radixlab_sort(serial, &job), RADIXLAB_INVALID, "keys_in overlaps keys");
+  job.keys_in = input;
+  job.values_in = room + 64 - (uintptr_t)room % 4;
+  expect_refusal(radixlab_sort(serial, &job), RADIXLAB_INVALID, "values_in overlaps scratch");
+  job.values_in = input;
+  expect_ok(radixlab_sort(serial, &job));
+  assert_memory_equal(memory, ((uint32_t[]){0, 1, 2, 3, 0, 1, 2, 3}), sizeof memory);
+  assert_ptr_equal(job.sorted_keys, memory);
+}
+
+static void an_argsort_needs_one_copy_of_the_keys_and_of_narrow_indices(void **state) {
+  (void)state;
+  radixlab_job job = radixlab_job_init(RADIXLAB_F16, 1 << 20);
+  job.options = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT;
+  job.value_type = RADIXLAB_VALUES_U64;
+  size_t bytes;
+  expect_ok(radixlab_scratch_bytes(radixlab_find("serial"), &job, &bytes));
+  assert_int_equal(bytes, job.count * (2 + 4) + 255);
 }
 
 static void nothing_to_sort_needs_no_buffers(void **state) {
@@ -238,7 +310,8 @@ static void the_table_of_key_types_describes_the_c_types(void **state) {
   for (radixlab_key_type type = 0; radixlab_key_name(type); type++) {
     const key_traits key = key_traits_of(type);
     char name[8];
-    snprintf(name, sizeof name, "%c%zu", "uif"[key.reads_as], 8 * key.bytes);
+    snprintf(name, sizeof name, "%s%c%zu", type == RADIXLAB_BF16 ? "b" : "", "uif"[key.reads_as],
+             8 * key.bytes);
     assert_string_equal(key.name, name);
   }
   assert_non_null(radixlab_key_name(RADIXLAB_KEY_TYPES - 1));
@@ -294,6 +367,10 @@ int main(void) {
       cmocka_unit_test(bad_fields_are_refused),
       cmocka_unit_test(bad_buffers_are_refused),
       cmocka_unit_test(what_a_sort_does_not_declare_is_unsupported),
+      cmocka_unit_test(an_old_descriptor_with_every_bit_set_claims_nothing_new),
+      cmocka_unit_test(options_that_contradict_the_job_are_refused),
+      cmocka_unit_test(a_const_input_may_overlap_only_what_is_read),
+      cmocka_unit_test(an_argsort_needs_one_copy_of_the_keys_and_of_narrow_indices),
       cmocka_unit_test(nothing_to_sort_needs_no_buffers),
       cmocka_unit_test(a_job_from_a_newer_header_works_unless_it_uses_what_is_new),
       cmocka_unit_test(a_shape_is_filled_as_far_as_its_size),
