@@ -87,7 +87,6 @@ void generate_keys(const distribution *which, radixlab_key_type type, uint64_t s
   enum { WORTH_THREADS = 1 << 17 };
   const recipe *how = (const recipe *)which;
   generator g = {.type = type, .width = 8 * (int)type_bytes(type), .seed = seed, .count = count};
-  if (g.width != 32 && g.width != 64) stop_on_unknown_width();
   draw_batch(seed, STREAM_CONSTANTS, 0, 64, g.constants);
 
 #pragma omp parallel for schedule(static) if (count >= WORTH_THREADS)

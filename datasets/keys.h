@@ -3,6 +3,7 @@
 #define RADIXLAB_DATASETS_KEYS_H
 
 #include "words.h"
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -29,7 +30,38 @@ static inline void type_store(radixlab_key_type type, void *keys, size_t index, 
   set_word(keys, type_bytes(type), index, bits);
 }
 
-/* The pattern of the f32 or f64 nearest to a value, and the reverse. */
+static inline int type_fraction_bits(radixlab_key_type type) {
+  return 8 * (int)type_bytes(type) - 1 - type_traits(type).exponent_bits;
+}
+
+static inline int type_bias(radixlab_key_type type) {
+  return (1 << (type_traits(type).exponent_bits - 1)) - 1;
+}
+
+/* C has no 2-byte floats. The significand's leading bit, and a carry from rounding, add to the exponent. */
+static inline uint64_t real_to_half(radixlab_key_type type, double value) {
+  const int fraction = type_fraction_bits(type), bias = type_bias(type);
+  const uint64_t sign = signbit(value) ? type_sign_bit(type) : 0;
+  if (isnan(value)) return sign | type_infinity(type) | UINT64_C(1) << (fraction - 1);
+  const int own = value == 0 ? -bias : ilogb(value), exponent = own > -bias ? own : 1 - bias;
+  if (exponent > bias) return sign | type_infinity(type);
+  const uint64_t significand = (uint64_t)rint(ldexp(fabs(value), fraction - exponent));
+  return sign | (((uint64_t)(exponent + bias - 1) << fraction) + significand);
+}
+
+static inline double half_to_real(radixlab_key_type type, uint64_t bits) {
+  const int fraction = type_fraction_bits(type);
+  const uint64_t magnitude = bits & (type_sign_bit(type) - 1), infinity = type_infinity(type);
+  const uint64_t steps = magnitude >> fraction ? (magnitude >> fraction) - 1 : 0;
+  const double finite =
+      ldexp((double)(magnitude - (steps << fraction)), (int)steps + 1 - type_bias(type) - fraction);
+  return copysign(magnitude < infinity    ? finite
+                  : magnitude == infinity ? INFINITY
+                                          : NAN,
+                  bits & type_sign_bit(type) ? -1 : 1);
+}
+
+/* The pattern of the float nearest to a value, and the reverse. */
 static inline uint64_t real_to_bits(radixlab_key_type type, double value) {
   if (type == RADIXLAB_F32) {
     const float single = (float)value;
@@ -37,6 +69,7 @@ static inline uint64_t real_to_bits(radixlab_key_type type, double value) {
     memcpy(&bits, &single, sizeof bits);
     return bits;
   }
+  if (type == RADIXLAB_F16 || type == RADIXLAB_BF16) return real_to_half(type, value);
   if (type != RADIXLAB_F64) stop_on_unknown_width();
   uint64_t bits;
   memcpy(&bits, &value, sizeof bits);
@@ -50,6 +83,7 @@ static inline double bits_to_real(radixlab_key_type type, uint64_t bits) {
     memcpy(&single, &low, sizeof single);
     return single;
   }
+  if (type == RADIXLAB_F16 || type == RADIXLAB_BF16) return half_to_real(type, bits);
   if (type != RADIXLAB_F64) stop_on_unknown_width();
   double value;
   memcpy(&value, &bits, sizeof value);

@@ -5,6 +5,7 @@ harness_sources = files(
   'check/inputs.c',
   'check/large.c',
   'check/plan.c',
+  'check/planner.c',
   'check/reference.c',
   'check/scenarios.c',
   'check/walk.c',

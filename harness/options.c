@@ -7,6 +7,7 @@
 #include <string.h>
 
 const char *const order_names[] = {"asc", "desc", NULL};
+const char *const nans_names[] = {"bits", "last", NULL};
 
 bool list_has(const option_list *list, uint64_t item) {
   for (size_t i = 0; i < list->count; i++)

@@ -11,6 +11,8 @@
 
 enum { LIST_LIMIT = 512 };
 
+#define KEY_TYPE_NAMES "u32, i32, f32, u64, i64, f64, u8, i8, u16, i16, f16, bf16"
+
 /* Numbers, enumerators or registry indexes, in the order given and without repeats. */
 typedef struct option_list {
   size_t count;
@@ -68,6 +70,7 @@ const radixlab_impl *option_impl(const char *option, const char *text);
 void option_impls(const char *option, const char *text, option_list *list); /* for radixlab_impl_at() */
 
 extern const char *const order_names[]; /* by radixlab_order: asc, desc */
+extern const char *const nans_names[];  /* bits, last */
 
 /* An argp child for --plugin FILE.so, which registers the plugin's sorts at once. It takes no input. */
 extern const struct argp plugin_argp;

@@ -52,7 +52,8 @@ void fill_long_prefix(const generator *g, uint64_t first, uint64_t *out) {
   draw_batch(g->seed, 0, first, g->width, out);
   draw_batch(g->seed, 1, first, 32, choices);
   for (size_t i = 0; i < BATCH; i++)
-    out[i] = prefixes[choices[i] % PREFIXES] | (out[i] & tails[choices[i] % PREFIXES]);
+    out[i] =
+        key_of_pattern(g->type, prefixes[choices[i] % PREFIXES] | (out[i] & tails[choices[i] % PREFIXES]));
 }
 
 void fill_half_equal(const generator *g, uint64_t first, uint64_t *out) {

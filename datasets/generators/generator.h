@@ -33,7 +33,7 @@ batch_filler fill_tokens, fill_edges, fill_bursts, fill_coo;
 batch_filler fill_overfull, fill_tiny_buckets, fill_long_prefix, fill_half_equal, fill_nested;
 array_editor swap_a_few, plant_outliers;
 
-/* BATCH uniform words of 32 or 64 bits, from a position in a stream that is a multiple of BATCH. */
+/* BATCH uniform words of 8, 16, 32 or 64 bits, from a position in a stream that is a multiple of BATCH. */
 void draw_batch(uint64_t seed, uint64_t stream, uint64_t first, int bits, uint64_t *out);
 
 /* BATCH standard normal numbers, likewise. */
@@ -83,8 +83,10 @@ static inline uint64_t key_of_pattern(radixlab_key_type type, uint64_t bits) {
   return is_finite_key(type, bits) ? bits : bits ^ (type_infinity(type) & -type_infinity(type));
 }
 
-/* A whole number as a key of that value. */
+/* A whole number as a key of that value. One that is too large for the type wraps round. */
 static inline uint64_t key_of_number(radixlab_key_type type, uint64_t number) {
+  enum { F16_OVERFLOWS = 65520 };
+  if (type == RADIXLAB_F16) number %= F16_OVERFLOWS;
   return type_is_float(type) ? real_to_bits(type, (double)number) : number;
 }
 
@@ -96,8 +98,10 @@ static inline uint64_t key_at_place(radixlab_key_type type, uint64_t place) {
   return rank >= each_side ? rank - each_side : sign | (each_side - 1 - rank);
 }
 
-/* Different small numbers give different, unrelated, finite keys. */
+/* Different small numbers give different, unrelated, finite keys. The loop ends because it starts from a
+ * finite pattern, to which the bijection must return. */
 static inline uint64_t hashed_key(const generator *g, uint64_t number) {
+  if (g->width < 32 && type_is_float(g->type)) number %= type_infinity(g->type);
   do number = mix_bits(g, number, g->width);
   while (!is_finite_key(g->type, number));
   return number;

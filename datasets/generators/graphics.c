@@ -30,7 +30,7 @@ void fill_morton(const generator *g, uint64_t first, uint64_t *out) {
       codes[i] |= every_third_bit(coordinate(&g->constants[choices[i] % CLUSTERS * 4], axis, words[i]))
                   << axis;
   }
-  const int dropped = g->width == 32 ? 3 * (AXIS_BITS - 10) : 0;
+  const int dropped = 3 * (AXIS_BITS - g->width / 3);
   for (size_t i = 0; i < BATCH; i++) out[i] = key_of_pattern(g->type, codes[i] >> dropped);
 }
 
@@ -45,7 +45,7 @@ static inline uint64_t first_tile(uint64_t bits, uint64_t tiles, uint64_t run) {
 static inline uint64_t splat_key(const generator *g, uint64_t tile, uint64_t depth) {
   if (g->width == 64) return tile << 32 | depth;
   /* The depth keeps its leading bits, less the sign, which is always clear. */
-  return key_of_pattern(g->type, tile << (32 - TILE_BITS) | depth >> (TILE_BITS - 1));
+  return key_of_pattern(g->type, (tile << (32 - TILE_BITS) | depth >> (TILE_BITS - 1)) >> (32 - g->width));
 }
 
 /* As in a rasteriser, each splat emits one key for every tile that it covers, all with its depth. */

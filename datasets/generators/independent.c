@@ -2,14 +2,15 @@
 #include "generator.h"
 
 void fill_uniform(const generator *g, uint64_t first, uint64_t *out) {
-  draw_batch(g->seed, 0, first, g->width, out);
-  if (g->type == RADIXLAB_F64)
-    for (size_t i = 0; i < BATCH; i++) out[i] = real_to_bits(RADIXLAB_F64, unit_real(out[i]));
-  if (g->type != RADIXLAB_F32) return;
+  const radixlab_key_type type = g->type;
+  const int bits = type_is_float(type) && g->width < 32 ? 32 : g->width;
+  draw_batch(g->seed, 0, first, bits, out);
+  if (!type_is_float(type)) return;
+  /* Cut to the type's significant bits first, since rounding to nearest could reach 1. */
+  const uint64_t kept = ~low_bits(type_fraction_bits(RADIXLAB_F64) - type_fraction_bits(type));
   for (size_t i = 0; i < BATCH; i++) {
-    /* Cut to a float's 24 significant bits first, since rounding to nearest could reach 1. */
-    const uint64_t exact = real_to_bits(RADIXLAB_F64, unit_real(out[i] << 32));
-    out[i] = real_to_bits(RADIXLAB_F32, bits_to_real(RADIXLAB_F64, exact & ~low_bits(29)));
+    const uint64_t exact = real_to_bits(RADIXLAB_F64, unit_real(out[i] << (64 - bits)));
+    out[i] = real_to_bits(type, bits_to_real(RADIXLAB_F64, exact & kept));
   }
 }
 
@@ -73,8 +74,9 @@ void fill_equal(const generator *g, uint64_t first, uint64_t *out) {
 }
 
 void fill_narrow(const generator *g, uint64_t first, uint64_t *out) {
+  const int bits = g->width < 32 ? g->width * 5 / 8 : 20;
   draw_batch(g->seed, 0, first, 32, out);
-  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_number(g->type, out[i] >> 12);
+  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_number(g->type, out[i] >> (32 - bits));
 }
 
 /* One key in each eighth of the array, or fewer in a tiny one, from the top 2^-20 of the range. */

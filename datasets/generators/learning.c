@@ -2,9 +2,10 @@
 #include "generator.h"
 #include "portable_math.h"
 
-/* An integer key holds the bits of the float of its width. */
+/* An integer key holds the bits of a float of its width, and a byte the top half of an f16. */
 static inline uint64_t key_of_real(const generator *g, double value) {
-  return real_to_bits(g->width == 64 ? RADIXLAB_F64 : RADIXLAB_F32, value);
+  if (g->width >= 32) return real_to_bits(g->width == 64 ? RADIXLAB_F64 : RADIXLAB_F32, value);
+  return real_to_bits(g->type == RADIXLAB_BF16 ? RADIXLAB_BF16 : RADIXLAB_F16, value) >> (16 - g->width);
 }
 
 /* A bf16 has 8 significant bits, which are the top 7 of a double's 52 and the hidden one. */

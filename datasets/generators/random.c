@@ -24,6 +24,7 @@ void draw_batch(uint64_t seed, uint64_t stream, uint64_t first, int bits, uint64
       out[i + 2 * w + 1] = words.v[w] >> 32;
     }
   }
+  for (size_t i = 0; bits < 32 && i < BATCH; i++) out[i] >>= 32 - bits;
 }
 
 uint64_t draw_one(uint64_t seed, uint64_t stream, uint64_t index, uint64_t attempt) {

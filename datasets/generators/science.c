@@ -19,7 +19,8 @@ void fill_cells(const generator *g, uint64_t first, uint64_t *out) {
     for (size_t i = 0; i < BATCH; i++)
       cells[i] |= cell_on_axis(&g->constants[choices[i] % BLOBS * 4], axis, words[i]) << axis * GRID_BITS;
   }
-  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_number(g->type, cells[i]);
+  const int dropped = g->width < 32 ? 3 * GRID_BITS - (g->width - 1) : 0;
+  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_number(g->type, cells[i] >> dropped);
 }
 
 /* R-MAT (Chakrabarti, Zhan and Faloutsos) picks a quadrant of the adjacency matrix for each bit of the two
@@ -44,13 +45,12 @@ void fill_edges(const generator *g, uint64_t first, uint64_t *out) {
 
 /* Entries are drawn independently, so some repeat, as they do before a finite-element matrix is summed. */
 void fill_coo(const generator *g, uint64_t first, uint64_t *out) {
-  enum { REACH = 512 };
   const int side_bits = g->width == 64 ? 20 : g->width / 2;
-  const uint64_t last = low_bits(side_bits);
+  const uint64_t last = low_bits(side_bits), reach = g->width < 32 ? last / 8 : 512;
   draw_batch(g->seed, 0, first, 64, out);
   for (size_t i = 0; i < BATCH; i++) {
     const uint64_t row = out[i] & last;
-    const uint64_t left = row > REACH ? row - REACH : 0, right = row + REACH < last ? row + REACH : last;
+    const uint64_t left = row > reach ? row - reach : 0, right = row + reach < last ? row + reach : last;
     out[i] = key_of_pattern(g->type, row << side_bits | (left + below(out[i], right - left + 1)));
   }
 }

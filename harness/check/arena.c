@@ -14,12 +14,9 @@ static const bool ASAN_GUARDS = false;
 
 enum { GUARD_BYTES = 64 << 10, GUARD_FILL = 0xc3 };
 
-static const char *const buffer_names[BUFFERS] = {"keys",    "keys_alt", "values",  "values_alt",
-                                                  "scratch", "offsets",  "count_at"};
-
-static void *start_of(const guarded *buffer) {
-  return buffer->allocation ? buffer->allocation + buffer->before : NULL;
-}
+static const char *const buffer_names[BUFFERS] = {"keys",    "keys_alt",  "values",         "values_alt",
+                                                  "keys_in", "values_in", "a spare buffer", "scratch",
+                                                  "offsets", "count_at"};
 
 static radixlab_status allocate(const arena *space, guarded *buffer, size_t bytes, size_t guard,
                                 size_t shift) {
@@ -30,7 +27,8 @@ static radixlab_status allocate(const arena *space, guarded *buffer, size_t byte
   if (status) return status;
   *buffer = (guarded){memory, guard + shift, bytes, guard};
   status = device_fill(where, memory, GUARD_FILL, buffer->before, stream);
-  return status ? status : device_fill(where, (char *)start_of(buffer) + bytes, GUARD_FILL, guard, stream);
+  return status ? status
+                : device_fill(where, buffer->allocation + buffer->before + bytes, GUARD_FILL, guard, stream);
 }
 
 /* Linux grants memory that it does not have, and kills the process that uses it. */
@@ -40,6 +38,24 @@ static radixlab_status check_host_memory(const arena *space, check_scenario scen
   const size_t copies = (space->impl->device == RADIXLAB_CPU ? 2 : 0) + (scenario == SCENARIO_LARGE ? 0 : 3);
   if (copies * element * job->count <= key_memory_limit()) return RADIXLAB_OK;
   return radixlab_fail(RADIXLAB_NO_MEMORY, "%zu keys do not fit in host memory", job->count);
+}
+
+/* Of one of the buffers that have an element a key; 0 if the job does without it. */
+static size_t element_bytes(const arena *space, size_t which) {
+  const radixlab_job *job = &space->job;
+  const size_t key = radixlab_key_bytes(job->key_type), value = radixlab_value_bytes(job->value_type);
+  const bool const_input = job->options & RADIXLAB_CONST_INPUT, argsort = job->options & RADIXLAB_ARGSORT;
+  const bool short_indices = argsort && job->count <= UINT64_C(1) << 32;
+  const size_t bytes[] = {[KEYS] = job->options & RADIXLAB_ONLY_INDICES ? 0 : key,
+                          [KEYS_ALT] = const_input ? 0 : key,
+                          [VALUES] = value,
+                          [VALUES_ALT] = const_input     ? 0
+                                         : short_indices ? sizeof(uint32_t)
+                                                         : value,
+                          [KEYS_IN] = const_input ? key : 0,
+                          [VALUES_IN] = const_input && !argsort ? value : 0,
+                          [SPARE] = space->plan.scenario == SCENARIO_STREAMS ? key : 0};
+  return bytes[which];
 }
 
 radixlab_status arena_open(arena *space, const radixlab_impl *impl, const radixlab_job *given,
@@ -56,9 +72,8 @@ radixlab_status arena_open(arena *space, const radixlab_impl *impl, const radixl
 
   const size_t guard = scenario == SCENARIO_EXACT || ASAN_GUARDS ? 0 : GUARD_BYTES;
   const bool shifted = scenario >= SCENARIO_SHIFT_1 && scenario <= SCENARIO_SHIFT_3;
-  for (size_t i = KEYS; i <= VALUES_ALT && !status; i++) {
-    const size_t element =
-        i < VALUES ? radixlab_key_bytes(job->key_type) : radixlab_value_bytes(job->value_type);
+  for (size_t i = KEYS; i <= SPARE && !status; i++) {
+    const size_t element = element_bytes(space, i);
     const size_t shift = shifted ? (scenario - SCENARIO_SHIFT_1 + i) % 3 + 1 : 0; /* they differ, too */
     status = allocate(space, &space->buffers[i], job->count * element, guard, shift * element);
   }
@@ -69,13 +84,15 @@ radixlab_status arena_open(arena *space, const radixlab_impl *impl, const radixl
     status = allocate(space, &space->buffers[OFFSETS], (job->segment_count + 1) * number, guard, shift);
   if (!status && job->count_at) status = allocate(space, &space->buffers[COUNT_AT], number, guard, shift);
 
-  job->keys = start_of(&space->buffers[KEYS]);
-  job->keys_alt = start_of(&space->buffers[KEYS_ALT]);
-  job->values = start_of(&space->buffers[VALUES]);
-  job->values_alt = start_of(&space->buffers[VALUES_ALT]);
-  job->scratch = start_of(&space->buffers[SCRATCH]);
-  job->offsets = start_of(&space->buffers[OFFSETS]);
-  job->count_at = start_of(&space->buffers[COUNT_AT]);
+  job->keys = arena_buffer(space, KEYS);
+  job->keys_alt = arena_buffer(space, KEYS_ALT);
+  job->values = arena_buffer(space, VALUES);
+  job->values_alt = arena_buffer(space, VALUES_ALT);
+  job->keys_in = arena_buffer(space, KEYS_IN);
+  job->values_in = arena_buffer(space, VALUES_IN);
+  job->scratch = arena_buffer(space, SCRATCH);
+  job->offsets = arena_buffer(space, OFFSETS);
+  job->count_at = arena_buffer(space, COUNT_AT);
   return status;
 }
 
@@ -123,17 +140,19 @@ static radixlab_status load_segments(arena *space, size_t round) {
   if (count_at->bytes) set_word(&space->count_at, count_at->bytes, 0, draw_count_at(space, round));
   radixlab_status status = offsets->bytes ? make_offsets(space, round) : RADIXLAB_OK;
   if (!status)
-    status = device_copy(where, start_of(offsets), space->offsets, offsets->bytes, space->job.stream);
-  return status
-             ? status
-             : device_copy(where, start_of(count_at), &space->count_at, count_at->bytes, space->job.stream);
+    status =
+        device_copy(where, arena_buffer(space, OFFSETS), space->offsets, offsets->bytes, space->job.stream);
+  return status ? status
+                : device_copy(where, arena_buffer(space, COUNT_AT), &space->count_at, count_at->bytes,
+                              space->job.stream);
 }
 
 radixlab_status arena_load(arena *space, size_t input, size_t round) {
   const uint64_t seed = space->plan.seed + round;
   const radixlab_job *job = &space->job;
   const radixlab_device where = space->impl->device;
-  const size_t key_bytes = space->buffers[KEYS].bytes, value_bytes = space->buffers[VALUES].bytes;
+  const size_t keys_to = arena_source(space), values_to = keys_to == KEYS ? VALUES : VALUES_IN;
+  const size_t key_bytes = space->buffers[keys_to].bytes, value_bytes = space->buffers[VALUES].bytes;
   radixlab_status status = RADIXLAB_OK;
   if (!space->input) status = device_allocate(RADIXLAB_CPU, key_bytes, &space->input);
   if (!status && !space->input_values)
@@ -142,13 +161,16 @@ radixlab_status arena_load(arena *space, size_t input, size_t round) {
   make_input(job, input, seed, space->input, space->input_values);
   if (space->impl->features & RADIXLAB_NO_NANS) replace_nans(job, space->input);
 
-  const int rubbish = (const int[]){0xff, 0xa5, 0x41}[(job->count + seed) % 3];
-  for (size_t i = 0; i <= SCRATCH && !status; i++)
-    if (i != KEYS && i != VALUES)
+  space->rubbish = (const unsigned char[]){0xff, 0xa5, 0x41}[(job->count + seed) % 3];
+  for (size_t i = 0; i <= SCRATCH && !status; i++) {
+    void *buffer = arena_buffer(space, i);
+    const size_t bytes = space->buffers[i].bytes;
+    if (i == keys_to || (i == values_to && !(job->options & RADIXLAB_ARGSORT)))
       status =
-          device_fill(where, start_of(&space->buffers[i]), rubbish, space->buffers[i].bytes, job->stream);
-  if (!status) status = device_copy(where, job->keys, space->input, key_bytes, job->stream);
-  if (!status) status = device_copy(where, job->values, space->input_values, value_bytes, job->stream);
+          device_copy(where, buffer, i == keys_to ? space->input : space->input_values, bytes, job->stream);
+    else
+      status = device_fill(where, buffer, space->rubbish, bytes, job->stream);
+  }
   if (!status) status = load_segments(space, round);
   return status ? status : device_wait(where, job->stream);
 }
@@ -176,7 +198,7 @@ static radixlab_status inspect_read_only(const arena *space, size_t which, const
   const guarded *buffer = &space->buffers[which];
   void *found = NULL;
   radixlab_status status = device_allocate(RADIXLAB_CPU, buffer->bytes, &found);
-  if (!status && found) status = download(space, found, start_of(buffer), buffer->bytes);
+  if (!status && found) status = download(space, found, arena_buffer(space, which), buffer->bytes);
   if (!status && found && memcmp(found, loaded, buffer->bytes) != 0)
     status = radixlab_fail(CHECK_WRONG, "it wrote to %s, which it may only read", buffer_names[which]);
   device_free(RADIXLAB_CPU, found);
@@ -184,7 +206,7 @@ static radixlab_status inspect_read_only(const arena *space, size_t which, const
 }
 
 static bool ends_in_second_buffers(const radixlab_job *job) {
-  return job->sorted_keys != job->keys || (job->values && job->sorted_values != job->values);
+  return (job->keys && job->sorted_keys != job->keys) || (job->values && job->sorted_values != job->values);
 }
 
 radixlab_status arena_inspect(const arena *space) {
@@ -192,12 +214,17 @@ radixlab_status arena_inspect(const arena *space) {
   radixlab_status status =
       job->stream ? device_wait(space->impl->device, job->stream) : device_wait_all(space->impl->device);
   for (size_t i = 0; i < 2 * BUFFERS && !status; i++) status = inspect_guard(space, i / 2, i % 2);
+  if (!status) status = inspect_read_only(space, KEYS_IN, space->input);
+  if (!status) status = inspect_read_only(space, VALUES_IN, space->input_values);
   if (!status) status = inspect_read_only(space, OFFSETS, space->offsets);
   if (!status) status = inspect_read_only(space, COUNT_AT, &space->count_at);
   if (status) return status;
 
-  const bool keys_moved = job->sorted_keys != job->keys;
+  const bool keys_moved = job->keys && job->sorted_keys != job->keys;
   const bool values_moved = job->values && job->sorted_values != job->values;
+  if ((keys_moved || values_moved) && job->options & (RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT))
+    return radixlab_fail(CHECK_WRONG,
+                         "with a const input or an argsort the result must be in keys and values");
   if ((keys_moved && job->sorted_keys != job->keys_alt) ||
       (values_moved && job->sorted_values != job->values_alt))
     return radixlab_fail(CHECK_WRONG, "sorted_keys or sorted_values is neither of its two buffers");
@@ -220,8 +247,9 @@ static radixlab_status judge_as(arena *space, const radixlab_job *job) {
   if (!status) status = download(space, keys, job->sorted_keys, space->buffers[KEYS].bytes);
   if (!status) status = download(space, values, job->sorted_values, space->buffers[VALUES].bytes);
   if (!status)
-    status = judge(&(sort_result){job, space->input, keys, values, space->impl->features & RADIXLAB_UNSTABLE,
-                                  ends_in_second_buffers(job)});
+    status =
+        judge(&(sort_result){job, space->input, keys, values, space->impl->features & RADIXLAB_UNSTABLE,
+                             ends_in_second_buffers(job), space->rubbish * UINT64_C(0x0101010101010101)});
   device_free(RADIXLAB_CPU, keys);
   return status;
 }

@@ -4,7 +4,8 @@
 
 #include "case.h"
 
-enum { KEYS, KEYS_ALT, VALUES, VALUES_ALT, SCRATCH, OFFSETS, COUNT_AT, BUFFERS };
+/* A job has only those that its options call for. SPARE is not the sort's: it holds keys for a scenario. */
+enum { KEYS, KEYS_ALT, VALUES, VALUES_ALT, KEYS_IN, VALUES_IN, SPARE, SCRATCH, OFFSETS, COUNT_AT, BUFFERS };
 
 typedef struct guarded {
   char *allocation;
@@ -25,6 +26,7 @@ typedef struct arena {
   guarded buffers[BUFFERS];
   void *input, *input_values; /* on the host, from arena_load() */
   void *offsets;
+  unsigned char rubbish;
   union {
     uint32_t u32;
     uint64_t u64;
@@ -37,18 +39,28 @@ radixlab_status arena_open(arena *space, const radixlab_impl *impl, const radixl
                            const arena_plan *plan);
 void arena_close(arena *space);
 
-/* Puts an input into the first buffers, and fills the others with rubbish. Each round has other keys and
- * another count. After round 0 the offsets are of another layout, with the same number of segments. */
+static inline void *arena_buffer(const arena *space, size_t which) {
+  const guarded *buffer = &space->buffers[which];
+  return buffer->allocation ? buffer->allocation + buffer->before : NULL;
+}
+
+/* The buffer from which the sort reads its keys. */
+static inline size_t arena_source(const arena *space) {
+  return space->job.options & RADIXLAB_CONST_INPUT ? KEYS_IN : KEYS;
+}
+
+/* Puts an input where the sort reads it, and fills the other buffers with rubbish. Each round has other keys
+ * and another count. After round 0 the offsets are of another layout, with the same number of segments. */
 radixlab_status arena_load(arena *space, size_t input, size_t round);
 
-/* After a sort: whether it ran, named one of its buffers as the result, and left the guard zones, the
- * offsets and the count alone. */
+/* After a sort: whether it ran, named one of its buffers as the result, and left the guard zones and
+ * what it may only read alone. */
 radixlab_status arena_inspect(const arena *space);
 
 /* That, and whether the result is right for the loaded input. */
 radixlab_status arena_judge(arena *space);
 
-/* After a refusal: whether the first buffers still hold the loaded input. */
+/* After a refusal: whether the first buffers still hold what was loaded. */
 radixlab_status arena_judge_untouched(arena *space);
 
 #endif

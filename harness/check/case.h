@@ -17,6 +17,8 @@ typedef enum check_axis {
   AXIS_SEGMENTS,
   AXIS_COUNT_AT, /* 1 if a count drawn from the seed is in job.count_at */
   AXIS_OFFSET_TYPE,
+  AXIS_CALL,
+  AXIS_NANS, /* 1 for RADIXLAB_NANS_LAST */
   AXES
 } check_axis;
 
@@ -33,6 +35,16 @@ typedef enum check_scenario {
   SCENARIO_LARGE     /* 2^28 keys and more, made and verified where they are sorted */
 } check_scenario;
 
+/* What the sort reads and writes. */
+typedef enum check_call {
+  CALL_IN_PLACE,
+  CALL_CONST,
+  CALL_ARGSORT,       /* the keys are sorted in place */
+  CALL_CONST_ARGSORT, /* with the sorted keys */
+  CALL_INDICES,       /* without them */
+  CALLS
+} check_call;
+
 typedef struct check_case {
   uint64_t on[AXES];
 } check_case;
@@ -47,7 +59,11 @@ typedef struct check_request {
 } check_request;
 
 extern const char *const scenario_names[];
+extern const char *const call_names[];
 extern const char *const no_or_yes[];
+
+/* Whether the implementation declares the options of this call. */
+bool takes_call(const radixlab_impl *impl, check_call call);
 
 /* Whether the axis means anything to this implementation. */
 bool axis_applies(check_axis axis, const radixlab_impl *impl);

@@ -13,6 +13,7 @@ typedef enum check_pattern {
   PATTERN_PADDING,
   PATTERN_TIES,
   PATTERN_TOP_BITS,
+  PATTERN_EVERY_KEY, /* the patterns from 0 up, shuffled: 65,536 keys are all those of two bytes */
   PATTERNS
 } check_pattern;
 
@@ -20,7 +21,8 @@ size_t input_count(void);
 size_t input_of(check_pattern pattern);
 const char *input_name(size_t input);
 
-/* Fills host arrays for the job. Values are distinct, and use all their bits. */
+/* Fills host arrays for the job. Values are distinct, and use all their bits. With RADIXLAB_NANS_LAST, some
+ * of a distribution's floats become NaNs. */
 void make_input(const radixlab_job *job, size_t input, uint64_t seed, void *keys, void *values);
 
 /* For a sort with RADIXLAB_NO_NANS: each NaN becomes the infinity of its sign. */

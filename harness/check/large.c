@@ -35,6 +35,8 @@ static radixlab_status sort_formula(arena *space, formula_kind kind) {
                .row_length = job->row_length,
                .unstable = space->impl->features & RADIXLAB_UNSTABLE};
   radixlab_status status = fill(space->impl->device, &f);
+  if (!status && job->options & RADIXLAB_ARGSORT)
+    status = device_fill(space->impl->device, job->values, 0xff, space->buffers[VALUES].bytes, NULL);
   if (!status) status = device_fill(space->impl->device, job->scratch, 0xff, job->scratch_bytes, NULL);
   if (!status) status = radixlab_sort(space->impl, job);
   if (!status) status = arena_inspect(space);

@@ -9,8 +9,9 @@ typedef struct rule {
   sort_result result;
   size_t begin, end; /* of the segment being judged */
   size_t key_bytes, value_bytes;
-  bool is_signed, is_float, descending;
-  uint64_t half; /* the sign bit, and so the rank of zero in a signed type */
+  bool is_signed, is_float, descending, argsort;
+  uint64_t nans_above; /* with NaNs last, the greatest magnitude that is a number */
+  uint64_t half;       /* the sign bit, and so the rank of zero in a signed type */
   uint64_t range;
 } rule;
 
@@ -20,6 +21,7 @@ static uint64_t rank(const rule *by, uint64_t key) {
     const uint64_t magnitude = key & (by->half - 1);
     const bool negative = key > by->half; /* so -0.0 counts as +0.0 */
     key = negative ? by->half - 1 - magnitude : by->half + magnitude;
+    if (magnitude > by->nans_above) key = UINT64_MAX;
   } else if (by->is_signed) {
     key += by->half;
   }
@@ -27,15 +29,24 @@ static uint64_t rank(const rule *by, uint64_t key) {
 }
 
 static uint64_t input_at(const rule *by, size_t i) { return word_at(by->result.input, by->key_bytes, i); }
-static uint64_t key_at(const rule *by, size_t i) { return word_at(by->result.keys, by->key_bytes, i); }
+static uint64_t value_at(const rule *by, size_t i) { return word_at(by->result.values, by->value_bytes, i); }
 
+/* The input position that value i names. The segment's end stands for any index that is too large. */
 static uint64_t source_of(const rule *by, size_t i) {
-  return position_of_value(word_at(by->result.values, by->value_bytes, i), by->value_bytes);
+  const uint64_t value = value_at(by, i);
+  if (!by->argsort) return position_of_value(value, by->value_bytes);
+  return value < by->end - by->begin ? by->begin + value : by->end;
+}
+
+static uint64_t key_at(const rule *by, size_t i) {
+  if (by->result.keys) return word_at(by->result.keys, by->key_bytes, i);
+  return source_of(by, i) < by->end ? input_at(by, source_of(by, i)) : 0;
 }
 
 /* Null if output i is right beside its neighbour. For stable pairs that settles everything: distinct
  * positions in a strict order are the one stable permutation. */
 static const char *fault_at(const rule *by, size_t i) {
+  if (by->argsort && source_of(by, i) == by->end) return "has an index that is past the last key";
   const uint64_t here = rank(by, key_at(by, i)), before = i > by->begin ? rank(by, key_at(by, i - 1)) : 0;
   if (before > here) return "is out of order";
   if (!by->value_bytes) return NULL;
@@ -93,7 +104,9 @@ static rule rule_of(const sort_result *result) {
              .value_bytes = radixlab_value_bytes(job->value_type),
              .is_signed = type.reads_as == KEY_SIGNED,
              .is_float = type.reads_as == KEY_FLOAT,
-             .descending = job->order == RADIXLAB_DESCENDING};
+             .descending = job->order == RADIXLAB_DESCENDING,
+             .argsort = job->options & RADIXLAB_ARGSORT,
+             .nans_above = job->options & RADIXLAB_NANS_LAST ? key_infinity(type) : UINT64_MAX};
   by.half = word_sign_bit(type.bytes);
   for (int bit = job->begin_bit; bit < job->end_bit; bit++) by.range |= UINT64_C(1) << bit;
   return by;
@@ -120,9 +133,19 @@ static radixlab_status judge_segment(const rule *by) {
                                                                                 : RADIXLAB_OK;
 }
 
+static bool is_untouched(const rule *by, size_t i) {
+  const bool const_input = by->result.job->options & RADIXLAB_CONST_INPUT;
+  const uint64_t rubbish = by->result.rubbish;
+  if (by->result.keys &&
+      key_at(by, i) != (const_input ? rubbish & word_mask(by->key_bytes) : input_at(by, i)))
+    return false;
+  if (const_input || by->argsort) return value_at(by, i) == (rubbish & word_mask(by->value_bytes));
+  return !by->value_bytes || source_of(by, i) == i;
+}
+
 static radixlab_status judge_outside(const rule *by, size_t begin, size_t end) {
   for (size_t i = begin; i < end && !by->result.second_buffers; i++)
-    if (key_at(by, i) != input_at(by, i) || (by->value_bytes && source_of(by, i) != i))
+    if (!is_untouched(by, i))
       return radixlab_fail(CHECK_WRONG, "element %zu has changed, though it is not among those to be sorted",
                            i);
   return RADIXLAB_OK;

@@ -18,6 +18,12 @@ static radixlab_status expect_refusal(const arena *space, radixlab_job job, cons
   return radixlab_fail(CHECK_WRONG, "it did not refuse %s", what);
 }
 
+/* One that the sort writes, and that is not its input. */
+static void **second_buffer(radixlab_job *job) {
+  if (job->options & RADIXLAB_ONLY_INDICES) return &job->values;
+  return job->options & RADIXLAB_CONST_INPUT ? &job->keys : &job->keys_alt;
+}
+
 /* The sort that follows is judged against the input loaded before, so these may touch nothing. */
 static radixlab_status make_bad_calls(const arena *space) {
   const radixlab_job *good = &space->job;
@@ -25,8 +31,9 @@ static radixlab_status make_bad_calls(const arena *space) {
       (good->offsets && !good->segment_count))
     return RADIXLAB_OK;
   radixlab_job same = *good, overlapping = *good, no_scratch = *good, short_scratch = *good, too_many = *good;
-  same.keys_alt = good->keys;
-  overlapping.keys_alt = (char *)good->keys + radixlab_key_bytes(good->key_type);
+  char *input = arena_buffer(space, arena_source(space));
+  *second_buffer(&same) = input;
+  *second_buffer(&overlapping) = input + radixlab_key_bytes(good->key_type);
   no_scratch.scratch = NULL;
   short_scratch.scratch_bytes--;
   too_many.count = space->impl->max_count ? space->impl->max_count + 1 : SIZE_MAX;
@@ -55,12 +62,13 @@ static radixlab_status sort_invalid_offsets(arena *space) {
 /* Moves the keys aside, then queues a pause and their way back: a sort that runs early finds rubbish. */
 static radixlab_status start_late_fill(const arena *space) {
   const radixlab_job *job = &space->job;
-  const size_t bytes = space->buffers[KEYS].bytes;
-  radixlab_status status = device_copy(RADIXLAB_GPU, job->keys_alt, job->keys, bytes, job->stream);
-  if (!status) status = device_fill(RADIXLAB_GPU, job->keys, 0x5a, bytes, job->stream);
+  const size_t bytes = space->buffers[SPARE].bytes;
+  void *input = arena_buffer(space, arena_source(space)), *spare = arena_buffer(space, SPARE);
+  radixlab_status status = device_copy(RADIXLAB_GPU, spare, input, bytes, job->stream);
+  if (!status) status = device_fill(RADIXLAB_GPU, input, 0x5a, bytes, job->stream);
   if (!status) status = gpu_wait(job->stream);
   if (!status) status = gpu_pause(job->stream, PAUSE_MICROSECONDS);
-  return status ? status : device_copy(RADIXLAB_GPU, job->keys, job->keys_alt, bytes, job->stream);
+  return status ? status : device_copy(RADIXLAB_GPU, input, spare, bytes, job->stream);
 }
 
 static radixlab_status race_two_streams(arena *first, arena *second, size_t input) {

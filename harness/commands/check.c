@@ -30,13 +30,16 @@ static const struct argp_option options[] = {
      "alone, "
      "for the cases of 2^28 keys and more",
      2},
-    {"type", OPTION_AXIS + AXIS_TYPE, "L", 0, "Key types: u32, i32, f32, u64, i64, f64", 2},
+    {"type", OPTION_AXIS + AXIS_TYPE, "L", 0, "Key types: " KEY_TYPE_NAMES, 2},
     {"values", OPTION_AXIS + AXIS_VALUES, "L", 0, "Value types: none, u32, u64", 2},
     {"order", OPTION_AXIS + AXIS_ORDER, "L", 0, "Orders: asc, desc", 2},
+    {"call", OPTION_AXIS + AXIS_CALL, "L", 0,
+     "What the sort reads and writes: in-place, const, argsort, const-argsort, indices", 2},
+    {"nans", OPTION_AXIS + AXIS_NANS, "L", 0, "Where NaNs go: bits, last", 2},
     {"bits", OPTION_AXIS + AXIS_BITS, "L", 0, "Bit ranges B:E", 2},
     {"dist", OPTION_AXIS + AXIS_INPUT, "L", 0,
      "Distributions, or the patterns countdown, sevens, scrambled, specials, signed-zeros, padding, ties, "
-     "top-bits",
+     "top-bits, every-key",
      2},
     {"n", OPTION_AXIS + AXIS_COUNT, "L", 0, "Key counts, such as 1000003 or 2^10..2^20", 2},
     {"segments", OPTION_AXIS + AXIS_SEGMENTS, "L", 0,
@@ -102,6 +105,8 @@ static void parse_axis(check_axis axis, const char *text, check_request *request
   if (axis == AXIS_THREADS) option_counts("--threads", text, 0, 1024, list);
   if (axis == AXIS_BITS) parse_bit_ranges(text, list);
   if (axis == AXIS_COUNT_AT) option_choices("--count-at", text, no_or_yes, list);
+  if (axis == AXIS_CALL) option_choices("--call", text, call_names, list);
+  if (axis == AXIS_NANS) option_choices("--nans", text, nans_names, list);
   if (axis == AXIS_OFFSET_TYPE) parse_offset_types(text, list);
   if (axis != AXIS_SEGMENTS) return;
   if (strcasecmp(text, "all") == 0)

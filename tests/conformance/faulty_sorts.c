@@ -100,6 +100,38 @@ static radixlab_status writes_offsets(radixlab_job *job) {
   return status;
 }
 
+/* With a const input serial needs scratch, which this call allocates. */
+static radixlab_status right_with_options(radixlab_job *job) {
+  return radixlab_sort_host(radixlab_find("serial"), job);
+}
+
+static radixlab_status writes_input(radixlab_job *job) {
+  const radixlab_status status = right_with_options(job);
+  if (job->options & RADIXLAB_CONST_INPUT) *(uint32_t *)job->keys_in ^= 1;
+  return status;
+}
+
+static radixlab_status skips_one_key(radixlab_job *job) {
+  return job->count == 1 ? idle(job) : right_with_options(job);
+}
+
+static radixlab_status copies_margin(radixlab_job *job) {
+  if (job->options & RADIXLAB_CONST_INPUT) memcpy(job->keys, job->keys_in, job->count * sizeof(uint32_t));
+  return right_with_options(job);
+}
+
+static radixlab_status counts_across_rows(radixlab_job *job) {
+  const radixlab_status status = right_with_options(job);
+  if (job->options & RADIXLAB_ARGSORT && job->row_length && job->value_type == RADIXLAB_VALUES_U32)
+    for (size_t i = 0; i < job->count; i++) ((uint32_t *)job->values)[i] += i - i % job->row_length;
+  return status;
+}
+
+static radixlab_status ignores_nans(radixlab_job *job) {
+  job->options = 0;
+  return right(job);
+}
+
 static radixlab_status crash(radixlab_job *job) { return (void)job, abort(), RADIXLAB_OK; }
 
 static radixlab_status hang(radixlab_job *job) { return pause(), idle(job); }
@@ -157,7 +189,12 @@ static const struct {
               {"joins-rows", joins_rows, RADIXLAB_SEGMENTS},
               {"ignores-count", ignores_count, RADIXLAB_COUNT_AT},
               {"clears-margin", clears_margin, RADIXLAB_SEGMENTS},
-              {"writes-offsets", writes_offsets, RADIXLAB_SEGMENTS}};
+              {"writes-offsets", writes_offsets, RADIXLAB_SEGMENTS},
+              {"writes-input", writes_input, RADIXLAB_TAKES_CONST_INPUT},
+              {"skips-one-key", skips_one_key, RADIXLAB_TAKES_ARGSORT},
+              {"copies-margin", copies_margin, RADIXLAB_TAKES_CONST_INPUT | RADIXLAB_SEGMENTS},
+              {"counts-across-rows", counts_across_rows, RADIXLAB_TAKES_ARGSORT | RADIXLAB_SEGMENTS},
+              {"ignores-nans", ignores_nans, RADIXLAB_TAKES_NANS_LAST}};
 
 enum { EXTRAS = sizeof extras / sizeof *extras };
 enum { FAULTS = sizeof faults / sizeof *faults };
@@ -185,6 +222,7 @@ const radixlab_impl *const *radixlab_plugin(void) {
     impl->name = extras[i].name;
     impl->sort = extras[i].sort;
     impl->features |= extras[i].features;
+    if (impl->features & RADIXLAB_TAKES_NANS_LAST) impl->key_types = 1 << RADIXLAB_F16;
     list[FAULTS + i] = impl;
   }
   return list;

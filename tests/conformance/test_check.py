@@ -60,6 +60,11 @@ class Cpu(Faults):
             "ignores-count": "FAILED: ",
             "clears-margin": "element 0 has changed",
             "writes-offsets": "it wrote to offsets",
+            "writes-input": "it wrote to keys_in",
+            "skips-one-key": "--n 1 --call argsort",
+            "copies-margin": "has changed, though it is not among those to be sorted",
+            "counts-across-rows": "has an index that is past the last key",
+            "ignores-nans": "--dist every-key --n 65536 --nans last",
             "joins-rows --scenario large --n 9000": "not the input's keys",
             "crash": "killed by signal 6",
             "idle --scenario large --n 999": "misplaced",
@@ -85,7 +90,16 @@ class Cpu(Faults):
         wanted += [
             f"--type {key} --values {value}" for key in ("u32", "f32", "i64") for value in ("none", "u64")
         ]
-        for text in [*wanted, "--order desc", "--bits [1-9]", "--count-at yes", "--offset-type u64"]:
+        wanted += [f"--type {key} " for key in ("u8", "i8", "u16", "i16", "f16", "bf16")]
+        wanted += [f"--call {call} " for call in ("const", "argsort", "const-argsort", "indices")]
+        for text in [
+            *wanted,
+            "--nans last",
+            "--order desc",
+            "--bits [1-9]",
+            "--count-at yes",
+            "--offset-type u64",
+        ]:
             self.assertRegex(cases, text)
         self.assertNotIn("--segments none", check("--impl serial --segments all --quick -v").stdout)
 

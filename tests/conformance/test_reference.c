@@ -2,6 +2,7 @@
 #include "check/case.h"
 #include "check/inputs.h"
 #include "check/reference.h"
+#include "keys.h"
 #include <setjmp.h>
 #include <stdarg.h>
 
@@ -96,10 +97,46 @@ static void a_zero_must_keep_its_sign(void **state) {
   assert_int_equal(judge(&(sort_result){&job, input, output, NULL, .unstable = false}), CHECK_WRONG);
 }
 
+static void half_floats_order_as_their_values(void **state) {
+  (void)state;
+  for (radixlab_key_type type = RADIXLAB_F16; type <= RADIXLAB_BF16; type++) {
+    radixlab_job job = radixlab_job_init(type, 2);
+    job.end_bit = 16;
+    job.options = RADIXLAB_NANS_LAST;
+    for (uint32_t i = 0; i < 2 << 16; i++) {
+      const uint16_t pair[] = {(uint16_t)(i / 2), (uint16_t)(i % 2 ? mix64(i) : i / 2 + 1)};
+      const double first = bits_to_real(type, pair[0]), second = bits_to_real(type, pair[1]);
+      assert_int_equal(judge(&(sort_result){&job, pair, pair, NULL, .unstable = false}),
+                       isnan(second) || first <= second ? RADIXLAB_OK : CHECK_WRONG);
+    }
+  }
+}
+
+static void indices_alone_have_one_right_answer(void **state) {
+  (void)state;
+  const float input[] = {NAN, 1, -NAN, /* the second row */ 2, -INFINITY, 2};
+  radixlab_job job = radixlab_job_init(RADIXLAB_F32, 6);
+  job.end_bit = 32;
+  job.row_length = 3;
+  job.order = RADIXLAB_DESCENDING;
+  job.value_type = RADIXLAB_VALUES_U32;
+  job.options = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT | RADIXLAB_ONLY_INDICES | RADIXLAB_NANS_LAST;
+  const uint32_t right[] = {0, 2, 1, 0, 2, 1};
+  for (uint32_t code = 0; code < 1 << 12; code++) {
+    uint32_t indices[6];
+    for (size_t i = 0; i < 6; i++) indices[i] = code >> 2 * i & 3;
+    assert_int_equal(judge(&(sort_result){&job, input, NULL, indices, .unstable = false}),
+                     memcmp(indices, right, sizeof right) ? CHECK_WRONG : RADIXLAB_OK);
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(pairs_have_one_right_answer), cmocka_unit_test(zeros_alone_may_come_in_any_order),
-      cmocka_unit_test(keys_alone_are_stable_under_a_partial_range),
-      cmocka_unit_test(floats_order_with_nans_outermost), cmocka_unit_test(a_zero_must_keep_its_sign)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(pairs_have_one_right_answer),
+                                     cmocka_unit_test(zeros_alone_may_come_in_any_order),
+                                     cmocka_unit_test(keys_alone_are_stable_under_a_partial_range),
+                                     cmocka_unit_test(floats_order_with_nans_outermost),
+                                     cmocka_unit_test(a_zero_must_keep_its_sign),
+                                     cmocka_unit_test(half_floats_order_as_their_values),
+                                     cmocka_unit_test(indices_alone_have_one_right_answer)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

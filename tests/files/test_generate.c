@@ -27,7 +27,8 @@ static void make(const char *name, radixlab_key_type type) { make_into(keys, nam
 
 static double value_of(radixlab_key_type type, uint64_t key) {
   if (type_is_float(type)) return bits_to_real(type, key);
-  return type == RADIXLAB_I32 ? (int32_t)key : type == RADIXLAB_I64 ? (double)(int64_t)key : (double)key;
+  const uint64_t sign = type_sign_bit(type);
+  return type_is_signed(type) ? (double)(int64_t)((key ^ sign) - sign) : (double)key;
 }
 
 static void assert_near(double value, double expected, double tolerance) {
@@ -116,7 +117,7 @@ static void every_count_gives_finite_keys(void **state) {
   (void)state;
   static const size_t counts[] = {0, 1, 2, 3, 7, 63, BATCH - 1, BATCH, BATCH + 1, 5000};
   for (size_t d = 0; d < distribution_count(); d++)
-    for (radixlab_key_type type = 0; type <= RADIXLAB_F64; type++)
+    for (radixlab_key_type type = 0; type <= RADIXLAB_BF16; type++)
       for (size_t c = 0; c < sizeof counts / sizeof *counts; c++) {
         make_into(keys, distribution_at(d)->name, type, c, counts[c]);
         for (size_t i = 0; i < counts[c]; i++) assert_true(isfinite(value_of(type, keys[i])));
@@ -157,6 +158,10 @@ static void assert_moments(const char *name, radixlab_key_type type, double mean
 
 static void uniform_and_gaussian_have_their_moments(void **state) {
   (void)state;
+  assert_moments("uniform", RADIXLAB_U8, 127.5, 256 / sqrt(12), 1.8);
+  assert_moments("uniform", RADIXLAB_I16, 0, 65536 / sqrt(12), 1.8);
+  assert_moments("uniform", RADIXLAB_F16, 0.5, 1 / sqrt(12), 1.8);
+  assert_moments("gaussian", RADIXLAB_BF16, 0, 1, 3);
   for (radixlab_key_type type = 0; type <= RADIXLAB_F64; type++) {
     const double range = type_is_float(type) ? 1 : 2 * (double)type_sign_bit(type);
     const double middle = type_is_signed(type) ? 0 : range / 2;
@@ -391,6 +396,43 @@ static void scientific_keys_have_their_structure(void **state) {
   assert_int_equal(group_sizes(30), 1024);
 }
 
+static void narrow_keys_are_varied_and_pinned(void **state) {
+  (void)state;
+  enum { COUNT = 20011 };
+  uint64_t digest = 0;
+  for (size_t d = 0; d < distribution_count(); d++)
+    for (radixlab_key_type type = RADIXLAB_U8; type <= RADIXLAB_BF16; type++) {
+      const char *name = distribution_at(d)->name;
+      uint8_t seen[1 << 16] = {0};
+      size_t distinct = 0;
+      make_into(keys, name, type, 42, COUNT);
+      for (size_t i = 0; i < COUNT; i++) {
+        distinct += !seen[keys[i]];
+        seen[keys[i]] = 1;
+        digest = (digest ^ digest >> 29) * 1000003 + keys[i];
+      }
+      if (strcmp(name, "equal") == 0 ? distinct != 1 : distinct < 16)
+        fail_msg("%s has %zu different %s keys", name, distinct, type_name(type));
+    }
+  assert_int_equal(digest, 0x1cb89f5c1932010d);
+}
+
+static void half_floats_round_to_nearest_even(void **state) {
+  (void)state;
+  assert_true(bits_to_real(RADIXLAB_F16, 0x7bff) == 65504 && bits_to_real(RADIXLAB_F16, 0x8001) == -0x1p-24);
+  for (radixlab_key_type type = RADIXLAB_F16; type <= RADIXLAB_BF16; type++)
+    for (uint64_t bits = 0; bits < type_infinity(type); bits++) {
+      const double value = bits_to_real(type, bits);
+      const double step = bits + 1 < type_infinity(type) ? bits_to_real(type, bits + 1) - value
+                                                         : value - bits_to_real(type, bits - 1);
+      if (type == RADIXLAB_BF16) assert_true(value == bits_to_real(RADIXLAB_F32, bits << 16));
+      assert_int_equal(real_to_bits(type, -value), bits | 0x8000);
+      assert_int_equal(real_to_bits(type, value + 0.4999 * step), bits);
+      assert_int_equal(real_to_bits(type, value + 0.5 * step), bits + bits % 2);
+      assert_int_equal(real_to_bits(type, value + 0.5001 * step), bits + 1);
+    }
+}
+
 static void shuffles_are_uniform(void **state) {
   (void)state;
   int seen[27] = {0}, orders = 0;
@@ -431,6 +473,8 @@ int main(void) {
       cmocka_unit_test(ids_are_as_popular_as_promised),
       cmocka_unit_test(columns_have_their_nulls_and_bursts),
       cmocka_unit_test(scientific_keys_have_their_structure),
+      cmocka_unit_test(narrow_keys_are_varied_and_pinned),
+      cmocka_unit_test(half_floats_round_to_nearest_even),
       cmocka_unit_test(shuffles_are_uniform),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

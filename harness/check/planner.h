@@ -1,0 +1,45 @@
+/* A case starts as a sketch that fixes the axes it is about. The planner draws the others at random, from the
+ * command line's lists where it gives any. */
+#ifndef RADIXLAB_HARNESS_CHECK_PLANNER_H
+#define RADIXLAB_HARNESS_CHECK_PLANNER_H
+
+#include "case.h"
+
+#define FREE UINT64_MAX
+#define WHOLE_KEY (UINT64_MAX - 1)  /* on AXIS_BITS */
+#define ANY_LAYOUT (UINT64_MAX - 1) /* on AXIS_SEGMENTS */
+#define POWER(exponent) (UINT64_C(1) << (exponent))
+
+/* How much is checked. Counts are given as powers of two. */
+typedef struct effort {
+  int cases, usual;   /* this many random cases, of up to so many keys */
+  int big_cases, big; /* and a few of between `big` - 4 and `big` */
+} effort;
+
+typedef struct planner {
+  const check_request *request;
+  const radixlab_impl *impl;
+  effort effort;
+  option_list choices[AXES]; /* a repeated item is drawn more often */
+  uint64_t draws;
+  check_case *cases;
+  size_t count;
+} planner;
+
+/* Fills plan->choices from the request and the implementation. */
+void set_choices(planner *plan);
+
+uint64_t draw_below(planner *plan, uint64_t limit);
+uint64_t draw_count(planner *plan, int least, int most); /* between these powers of two */
+layout draw_layout_of(planner *plan, layout_kind kind, uint64_t count);
+
+/* A type of so many bytes that the implementation takes, or FREE if there is none. */
+uint64_t draw_type_of_width(planner *plan, size_t bytes);
+
+/* Fills in the free axes. False if no draw suits both the command line and the implementation. */
+bool complete_case(planner *plan, check_case *sketch);
+
+/* Completes the sketch, and keeps it unless it is planned already. */
+void add_case(planner *plan, check_case sketch);
+
+#endif
