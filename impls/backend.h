@@ -14,7 +14,7 @@ typedef struct backend {
   void (*release)(void *memory);
   radixlab_status (*copy)(void *to, const void *from, size_t bytes, void *stream);
   radixlab_status (*wait)(void *stream);
-  /* keys[i] is the key field of record i, and index[i] is i. */
+  /* keys[i] is the key field of record i, and index[i] is i unless index is null. */
   radixlab_status (*extract)(const radixlab_records *records, void *keys, void *index);
   radixlab_status (*gather)(const radixlab_records *records, const void *index, size_t count, void *out);
   radixlab_status (*reverse)(const radixlab_records *records, void *out);

@@ -1,4 +1,4 @@
-/* Argsort, gather and reverse for records: validation, and argsort as a sort of (key, index) pairs. */
+/* Argsort, gather and reverse for records: validation, and argsort as a job. */
 #include "arguments.h"
 #include "backend.h"
 #include "internal.h"
@@ -56,7 +56,8 @@ radixlab_status radixlab_gather(const radixlab_records *records, const void *ind
   return status ? status : backend_of(r.device)->gather(&r, index, count, out);
 }
 
-/* An argsort's scratch holds two buffers of keys, the second buffer of indices, and the sort's own. */
+/* An argsort's scratch holds the extracted keys and the second buffers, unless the records are the job's
+ * const input, and then the sort's own. */
 typedef struct argsort_plan {
   radixlab_records records;
   const radixlab_impl *impl;
@@ -72,6 +73,27 @@ static radixlab_status check_key(const radixlab_records *r) {
   if (r->index_type == RADIXLAB_VALUES_U32 && r->count > (size_t)UINT32_MAX + 1)
     return radixlab_fail(RADIXLAB_INVALID, "%zu records need an index_type of RADIXLAB_VALUES_U64", r->count);
   return RADIXLAB_OK;
+}
+
+/* The least work that the sort takes: reading plain keys where they are, numbering the keys itself, or
+ * sorting pairs of key and index. */
+static unsigned argsort_options(const radixlab_impl *impl, radixlab_job job, bool plain_keys) {
+  job.options = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT | RADIXLAB_ONLY_INDICES;
+  if (plain_keys && !radixlab_supports(impl, &job)) return job.options;
+  job.options = RADIXLAB_ARGSORT;
+  return radixlab_supports(impl, &job) ? 0 : job.options;
+}
+
+static radixlab_status plan_job(argsort_plan *plan, bool plain_keys) {
+  radixlab_job *job = &plan->job;
+  job->options = argsort_options(plan->impl, *job, plain_keys);
+  const radixlab_status status = radixlab_scratch_bytes(plan->impl, job, &job->scratch_bytes);
+  const size_t count = job->options & RADIXLAB_CONST_INPUT ? 0 : job->count;
+  plan->keys_bytes = aligned_size(count * radixlab_key_bytes(job->key_type));
+  plan->index_bytes = aligned_size(count * job_alt_value_bytes(job));
+  plan->scratch_bytes = 2 * plan->keys_bytes + plan->index_bytes + job->scratch_bytes;
+  if (plan->scratch_bytes) plan->scratch_bytes += SCRATCH_ALIGNMENT - 1;
+  return status;
 }
 
 static radixlab_status plan_argsort(const radixlab_impl *impl, const radixlab_records *given,
@@ -93,11 +115,15 @@ static radixlab_status plan_argsort(const radixlab_impl *impl, const radixlab_re
   plan->job.order = r->order;
   plan->job.threads = r->threads;
   plan->job.stream = r->stream;
-  status = radixlab_scratch_bytes(plan->impl, &plan->job, &plan->job.scratch_bytes);
-  plan->keys_bytes = aligned_size(r->count * radixlab_key_bytes(r->key_type));
-  plan->index_bytes = aligned_size(r->count * radixlab_value_bytes(r->index_type));
-  plan->scratch_bytes = 2 * plan->keys_bytes + plan->index_bytes + plan->job.scratch_bytes;
-  if (plan->scratch_bytes) plan->scratch_bytes += SCRATCH_ALIGNMENT - 1;
+  /* The scratch must not depend on where the records are, so it serves both ways. */
+  argsort_plan in_place = *plan;
+  const size_t key = radixlab_key_bytes(r->key_type);
+  status = plan_job(plan, false);
+  if (!status && r->record_bytes == key) status = plan_job(&in_place, true);
+  const size_t most =
+      in_place.scratch_bytes > plan->scratch_bytes ? in_place.scratch_bytes : plan->scratch_bytes;
+  if (r->record_bytes == key && (uintptr_t)r->data % key == 0) *plan = in_place;
+  plan->scratch_bytes = most;
   return status;
 }
 
@@ -131,7 +157,10 @@ radixlab_status radixlab_argsort(const radixlab_impl *impl, const radixlab_recor
   job->scratch = start + 2 * plan.keys_bytes + plan.index_bytes;
 
   const backend *device = backend_of(r->device);
-  status = device->extract(r, job->keys, index);
+  if (job->options & RADIXLAB_CONST_INPUT)
+    job->keys_in = r->data;
+  else
+    status = device->extract(r, job->keys, job->options & RADIXLAB_ARGSORT ? NULL : index);
   if (!status) status = radixlab_sort(plan.impl, job);
   if (!status && job->sorted_values != index)
     status = device->copy(index, job->sorted_values, indices.bytes, r->stream);

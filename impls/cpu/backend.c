@@ -97,8 +97,11 @@ static void extract_share(share s) {
       memcpy((uint32_t *)s.out + i, key, 4);
     else if (key_bytes == 8)
       memcpy((uint64_t *)s.out + i, key, 8);
+    else if (key_bytes == 2)
+      memcpy((uint16_t *)s.out + i, key, 2);
     else
       memcpy((char *)s.out + i * key_bytes, key, key_bytes);
+    if (!s.index_out) continue;
     if (r.index_type == RADIXLAB_VALUES_U32)
       ((uint32_t *)s.index_out)[i] = (uint32_t)i;
     else

@@ -103,7 +103,7 @@ __global__ void extract_keys(const char *first_key, u64 record_bytes, u64 count,
   else
     key = *reinterpret_cast<const Key *>(field);
   keys[i] = key;
-  index[i] = static_cast<Index>(i);
+  if (index) index[i] = static_cast<Index>(i);
 }
 
 template <class Function>
@@ -114,6 +114,11 @@ auto with_widest_word(const radixlab_records &records, const void *out, Function
   if (bits % 8 == 0) return function(u64{});
   if (bits % 4 == 0) return function(u32{});
   return bits % 2 == 0 ? function(u16{}) : function(u8{});
+}
+
+template <class Function> radixlab_status with_key_word(size_t bytes, Function function) {
+  if (bytes == sizeof(u8)) return function(u8{});
+  return bytes == sizeof(u16) ? function(u16{}) : with_word(bytes, function);
 }
 
 Launch covering(u64 words, u32 items, const radixlab_records &records) {
@@ -147,7 +152,7 @@ radixlab_status gather(const radixlab_records *records, const void *index, size_
 }
 
 radixlab_status extract(const radixlab_records *records, void *keys, void *index) {
-  return with_word(radixlab_key_bytes(records->key_type), [&](auto key) {
+  return with_key_word(radixlab_key_bytes(records->key_type), [&](auto key) {
     return with_word(radixlab_value_bytes(records->index_type), [&](auto position) {
       using Key = decltype(key);
       using Index = decltype(position);

@@ -24,9 +24,13 @@ static void check_distribution(const distribution *which, radixlab_job job) {
 /* Writes key(i), as wide as the job's keys, for keys alone and for pairs, on one thread and on three. */
 static void check_pattern(const char *label, radixlab_key_type type, size_t count, uint64_t (*key)(size_t)) {
   for (size_t i = 0; i < count; i++) element_set(keys, i, radixlab_key_bytes(type), key(i));
-  for (int threads = 1; threads <= 3; threads += 2) {
-    check(label, trial_job(type, RADIXLAB_NO_VALUES, count, threads));
-    check(label, trial_job(type, RADIXLAB_VALUES_U32, count, threads));
+  const unsigned either_input = next_random() % 2 ? RADIXLAB_CONST_INPUT : 0;
+  for (int way = 0; way < 4; way++) {
+    radixlab_job job =
+        trial_job(type, way & 1 ? 1 + next_random() % 2 : RADIXLAB_NO_VALUES, count, way & 2 ? 3 : 1);
+    job.options = way & 2 ? either_input : either_input ^ RADIXLAB_CONST_INPUT;
+    if (way & 1 && next_random() % 2) job.options |= RADIXLAB_ARGSORT;
+    check(label, job);
   }
 }
 
@@ -123,6 +127,39 @@ static void keys_that_tie(void **state) {
   check_pattern("keys equal to the padding", RADIXLAB_U32, 3000, largest_or_nearly);
 }
 
+/* Where a third of the keys repeat they are tallied, and otherwise halved or partitioned. */
+static void nans_of_both_signs_go_last_on_every_route(void **state) {
+  (void)state;
+  const radixlab_key_type floats[] = {RADIXLAB_F32, RADIXLAB_F64, RADIXLAB_F16, RADIXLAB_BF16};
+  for (int turn = 0; turn < 24; turn++) {
+    radixlab_job job = trial_job(floats[turn % 4], turn % 3 == 2 ? RADIXLAB_VALUES_U64 : RADIXLAB_NO_VALUES,
+                                 TEAM_KEYS + 5, 1 + (int)(next_random() % 2));
+    job.order = turn / 12;
+    job.options = RADIXLAB_NANS_LAST | (next_random() % 2 ? RADIXLAB_CONST_INPUT : 0);
+    if (job.value_type) job.options |= RADIXLAB_ARGSORT;
+    const key_traits type = key_traits_of(job.key_type);
+    for (size_t i = 0; i < job.count; i++) {
+      const uint64_t key = next_random(),
+                     near_infinity = (key & (word_sign_bit(type.bytes) | 1)) | key_infinity(type);
+      const bool special = next_random() % (turn % 3 ? 50 : 2) == 0;
+      element_set(keys, i, type.bytes, special ? near_infinity : i % 9 ? key : key | key_infinity(type));
+    }
+    check("NaNs", job);
+  }
+}
+
+static uint64_t any_pattern(size_t i) { return (void)i, next_random(); }
+
+static uint64_t rising_but_once(size_t i) { return i == SHORT_KEYS ? 0 : 1 + i / 2000; }
+
+static void narrow_keys(void **state) {
+  (void)state;
+  check_pattern("enough to count on two threads", RADIXLAB_I8, LARGEST, any_pattern);
+  check_pattern("enough to count on two threads", RADIXLAB_BF16, LARGEST, any_pattern);
+  check_pattern("few for each pattern", RADIXLAB_I16, LEAF_KEYS + 1, any_pattern);
+  check_pattern("a fall between batches", RADIXLAB_U8, LARGE, rising_but_once);
+}
+
 static uint64_t two_thirds_null(size_t i) { return i % 3 ? UINT64_MAX : next_random(); }
 
 /* The rare keys fall before, between and after the frequent ones, and the last few equal one of them. */
@@ -142,7 +179,7 @@ static uint64_t periodic(size_t i) { return i % 64 * 1000; }
 
 static void keys_that_repeat(void **state) {
   (void)state;
-  for (int type = 0; type < RADIXLAB_KEY_TYPES; type++) {
+  for (int type = 0; type <= RADIXLAB_F64; type++) {
     check_pattern("one frequent key", type, LARGE, two_thirds_null);
     check_pattern("frequent keys among rare ones", type, LARGE, frequent_among_rare);
   }
@@ -239,6 +276,7 @@ static void scratch_for_a_count_serves_every_smaller_one(void **state) {
   for (int turn = 0; turn < 100; turn++) {
     radixlab_job job = random_job(0);
     if (turn % 2) job.threads = 1 + (int)(next_random() % 300);
+    if (job.options & RADIXLAB_ARGSORT) job.value_type = RADIXLAB_VALUES_U64;
     expect_scratch_to_grow(radixlab_find("parallel"), job);
     expect_scratch_to_grow(radixlab_find("serial"), job);
   }
@@ -256,6 +294,8 @@ int main(void) {
       cmocka_unit_test(keys_that_a_sample_misses),
       cmocka_unit_test(keys_almost_in_order),
       cmocka_unit_test(keys_that_tie),
+      cmocka_unit_test(nans_of_both_signs_go_last_on_every_route),
+      cmocka_unit_test(narrow_keys),
       cmocka_unit_test(halves_that_are_lopsided),
       cmocka_unit_test(samples_that_always_mislead),
       cmocka_unit_test(keys_that_repeat),

@@ -44,6 +44,14 @@ static void repeated_keys(void **state) {
   check("tokens", RADIXLAB_I64, RADIXLAB_NO_VALUES, 3);
 }
 
+static void narrow_keys(void **state) {
+  (void)state;
+  check("uniform", RADIXLAB_U16, RADIXLAB_NO_VALUES, 3);
+  radixlab_job job = trial_job(RADIXLAB_U8, RADIXLAB_VALUES_U64, COUNT, 3);
+  job.options = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT;
+  check_job("uniform", job);
+}
+
 static void segments_of_every_length(void **state) {
   (void)state;
   uint32_t offsets[200] = {0};
@@ -58,8 +66,9 @@ static void segments_of_every_length(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(even_buckets), cmocka_unit_test(uneven_buckets),
-                                     cmocka_unit_test(ordered_keys), cmocka_unit_test(repeated_keys),
-                                     cmocka_unit_test(segments_of_every_length)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(even_buckets), cmocka_unit_test(uneven_buckets),
+      cmocka_unit_test(ordered_keys), cmocka_unit_test(repeated_keys),
+      cmocka_unit_test(narrow_keys),  cmocka_unit_test(segments_of_every_length)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

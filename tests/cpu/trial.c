@@ -39,6 +39,12 @@ radixlab_job random_job(size_t count) {
     job.begin_bit = (int)(next_random() % job.end_bit);
     job.end_bit -= (int)(next_random() % (job.end_bit - job.begin_bit));
   }
+  if (next_random() % 3 == 0) job.options |= RADIXLAB_CONST_INPUT;
+  if (values && next_random() % 2) job.options |= RADIXLAB_ARGSORT;
+  if (job.options == (RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT) && next_random() % 2)
+    job.options |= RADIXLAB_ONLY_INDICES;
+  if (key_traits_of(type).reads_as == KEY_FLOAT && !job_is_partial(&job) && next_random() % 2)
+    job.options |= RADIXLAB_NANS_LAST;
   return job;
 }
 
@@ -51,12 +57,16 @@ static char *allocate(size_t bytes) {
 /* Gives the job buffers that hold the keys, with their positions as values. */
 static radixlab_job loaded(radixlab_job job, const void *keys, size_t offset) {
   const size_t key = radixlab_key_bytes(job.key_type), value = radixlab_value_bytes(job.value_type);
+  const size_t alt_value = job_alt_value_bytes(&job);
   job.sorted_keys = job.keys = allocate((offset + job.count) * key) + offset * key;
   job.keys_alt = allocate((offset + job.count) * key) + offset * key;
   job.sorted_values = job.values = allocate((offset + job.count) * value) + offset * value;
-  job.values_alt = allocate((offset + job.count) * value) + offset * value;
-  memcpy(job.keys, keys, job.count * key);
-  for (size_t i = 0; value && i < job.count; i++) element_set(job.values, i, value, i << 32 | i);
+  job.values_alt = allocate((offset + job.count) * alt_value) + offset * alt_value;
+  const bool apart = job.options & RADIXLAB_CONST_INPUT, numbered = job.options & RADIXLAB_ARGSORT;
+  job.keys_in = memcpy(apart ? allocate(job.count * key) : job.keys, keys, job.count * key);
+  void *values = numbered ? NULL : apart ? allocate(job.count * value) : job.values;
+  for (size_t i = 0; values && value && i < job.count; i++) element_set(values, i, value, i << 32 | i);
+  job.values_in = values;
   radixlab_impl_parallel.scratch_bytes(&job, &job.scratch_bytes);
   job.scratch = allocate(job.scratch_bytes);
   return job;
@@ -67,43 +77,55 @@ static void release(const radixlab_job *job, size_t offset) {
   free((char *)job->keys - offset * key);
   free((char *)job->keys_alt - offset * key);
   free((char *)job->values - offset * value);
-  free((char *)job->values_alt - offset * value);
+  free((char *)job->values_alt - offset * job_alt_value_bytes(job));
   free(job->scratch);
+  if (!(job->options & RADIXLAB_CONST_INPUT)) return;
+  free((void *)job->keys_in);
+  free((void *)job->values_in);
 }
 
-/* A sort of whole floats alone may put -0.0 and +0.0 in any order. Makes them all +0.0 and counts the
- * changes. */
-static size_t unsign_zeros(const radixlab_job *job) {
-  const size_t width = radixlab_key_bytes(job->key_type);
-  const bool floats = job->key_type == RADIXLAB_F32 || job->key_type == RADIXLAB_F64;
-  if (!floats || job->value_type != RADIXLAB_NO_VALUES || job_is_partial(job)) return 0;
-  size_t changed = 0;
-  for (size_t i = 0; i < job->count; i++)
-    if (element_get(job->sorted_keys, i, width) == UINT64_C(1) << (8 * width - 1)) {
-      element_set(job->sorted_keys, i, width, 0);
-      changed++;
-    }
-  return changed;
+/* A sort of whole floats alone may put zeros, and NaNs that go last, in any order. Makes those of each kind
+ * alike, and returns a checksum of what they were. */
+static uint64_t level_ties(const radixlab_job *job) {
+  const key_traits type = key_traits_of(job->key_type);
+  if (type.reads_as != KEY_FLOAT || job->value_type != RADIXLAB_NO_VALUES || job_is_partial(job)) return 0;
+  uint64_t checksum = 0;
+  for (size_t i = 0; i < job->count; i++) {
+    const uint64_t key = element_get(job->sorted_keys, i, type.bytes);
+    const bool nan = job->options & RADIXLAB_NANS_LAST && key_is_nan(type, key);
+    if (!nan && key != word_sign_bit(type.bytes)) continue;
+    element_set(job->sorted_keys, i, type.bytes, nan ? UINT64_MAX : 0);
+    checksum += (key ^ key >> 33) * 0xD6E8FEB86659FD93U;
+  }
+  return checksum;
 }
 
 static bool same_result(const radixlab_job *a, const radixlab_job *b) {
-  return memcmp(a->sorted_keys, b->sorted_keys, a->count * radixlab_key_bytes(a->key_type)) == 0 &&
-         memcmp(a->sorted_values, b->sorted_values, a->count * radixlab_value_bytes(a->value_type)) == 0;
+  const size_t keys = a->count * radixlab_key_bytes(a->key_type),
+               values = a->count * radixlab_value_bytes(a->value_type);
+  if (a->options & RADIXLAB_CONST_INPUT &&
+      (memcmp(a->keys_in, b->keys_in, keys) != 0 ||
+       (a->values_in && memcmp(a->values_in, b->values_in, values) != 0)))
+    return false;
+  return (a->options & RADIXLAB_ONLY_INDICES || memcmp(a->sorted_keys, b->sorted_keys, keys) == 0) &&
+         memcmp(a->sorted_values, b->sorted_values, values) == 0;
 }
 
 bool sorts_rightly(const char *label, radixlab_job job, const void *keys, size_t offset,
                    const kernels *const *sets) {
   radixlab_job expected = loaded(job, keys, 0);
   radixlab_impl_serial.sort(&expected);
-  const size_t negative_zeros = unsign_zeros(&expected);
+  const uint64_t ties = level_ties(&expected);
   bool right = true;
   for (; *sets; sets++) {
     radixlab_job got = loaded(job, keys, offset);
     radixlab_cpu_sort(&got, *sets);
-    if (unsign_zeros(&got) != negative_zeros || !same_result(&got, &expected)) {
-      fprintf(stderr, "%s is wrong on %s: %zu %s keys, values %s, order %d, bits %d:%d, %d threads\n",
+    if (level_ties(&got) != ties || !same_result(&got, &expected)) {
+      fprintf(stderr,
+              "%s is wrong on %s: %zu %s keys, values %s, order %d, bits %d:%d, options %u, %d threads\n",
               (*sets)->name, label, job.count, radixlab_key_name(job.key_type),
-              radixlab_value_name(job.value_type), (int)job.order, job.begin_bit, job.end_bit, job.threads);
+              radixlab_value_name(job.value_type), (int)job.order, job.begin_bit, job.end_bit, job.options,
+              job.threads);
       right = false;
     }
     release(&got, offset);

@@ -13,7 +13,7 @@ radixlab_job trial_job(radixlab_key_type key_type, radixlab_value_type value_typ
 /* The same numbers in every run. */
 uint64_t next_random(void);
 
-/* A trial_job() of any types, order, bit range and number of threads. */
+/* A trial_job() of any types, order, bit range, options and number of threads. */
 radixlab_job random_job(size_t count);
 
 /* Whether each of `sets` sorts a copy of keys as `serial` does. Says what failed, under `label`, if not. The

@@ -149,10 +149,16 @@ static const uint64_t ASCENDING[RADIXLAB_KEY_TYPES][RANKS] = {
     [RADIXLAB_F32] = {0xff800000, 0xbf800000, 0x3f800000, 0x7fc00000},
     [RADIXLAB_U64] = {1, 0x100000000, 0x8000000000000000, 0xffffffffffffffff},
     [RADIXLAB_I64] = {0x8000000000000000, 0xffffffffffffffff, 0xffffffff, 0x100000000},
-    [RADIXLAB_F64] = {0xfff0000000000000, 0xbff0000000000000, 0x3ff0000000000000, 0x7ff8000000000000}};
+    [RADIXLAB_F64] = {0xfff0000000000000, 0xbff0000000000000, 0x3ff0000000000000, 0x7ff8000000000000},
+    [RADIXLAB_U8] = {0, 1, 0x80, 0xff},
+    [RADIXLAB_I8] = {0x80, 0xff, 0, 0x7f},
+    [RADIXLAB_U16] = {1, 256, 0x8000, 0xffff},
+    [RADIXLAB_I16] = {0x8000, 0xffff, 0xff, 0x100},
+    [RADIXLAB_F16] = {0xfc00, 0xbc00, 0x3c00, 0x7e00},
+    [RADIXLAB_BF16] = {0xff80, 0xbf80, 0x3f80, 0x7fc0}};
 
 /* Takes all but the pointers from `records`. */
-static void check_argsort(const radixlab_impl *impl, radixlab_records records) {
+static void check_argsort_at(const radixlab_impl *impl, radixlab_records records, size_t shift) {
   const size_t count = records.count, size = records.record_bytes;
   char *data = random_bytes(count * size, 1);
   unsigned char *ranks = random_bytes(count, count);
@@ -167,7 +173,7 @@ static void check_argsort(const radixlab_impl *impl, radixlab_records records) {
   void *expected = as_indices(positions, count, records.index_type);
 
   expect_ok(radixlab_argsort_scratch_bytes(impl, &records, &records.scratch_bytes));
-  const array in = upload(data, count * size, 0), scratch = upload(NULL, records.scratch_bytes, 1);
+  const array in = upload(data, count * size, shift), scratch = upload(NULL, records.scratch_bytes, 1);
   const array index = upload(NULL, count * radixlab_value_bytes(records.index_type), 8);
   records.data = in.at;
   records.scratch = scratch.at;
@@ -179,6 +185,22 @@ static void check_argsort(const radixlab_impl *impl, radixlab_records records) {
   free(positions);
   free(ranks);
   free(data);
+}
+
+static void check_argsort(const radixlab_impl *impl, radixlab_records records) {
+  check_argsort_at(impl, records, 0);
+}
+
+/* Aligned keys are read where they are, and others are extracted. */
+static void argsort_takes_plain_keys_at_any_address(void **state) {
+  (void)state;
+  for (int type = 0; type < RADIXLAB_KEY_TYPES; type++)
+    for (size_t shift = 0; shift < 2; shift++) {
+      radixlab_records records = radixlab_records_init(device, NULL, 200, radixlab_key_bytes(type));
+      records.key_type = type;
+      records.index_type = type % 2 ? RADIXLAB_VALUES_U64 : RADIXLAB_VALUES_U32;
+      check_argsort_at(NULL, records, shift);
+    }
 }
 
 static void argsort_is_stable_for_every_key_type_order_and_offset(void **state) {
@@ -203,9 +225,13 @@ static void argsort_works_with_every_sort_of_pairs(void **state) {
   (void)state;
   for (size_t i = 0; i < radixlab_impl_count(); i++) {
     const radixlab_impl *impl = radixlab_impl_at(i);
-    if (impl->device == device && impl->features & RADIXLAB_PAIRS)
+    if (impl->device == device && impl->features & RADIXLAB_PAIRS &&
+        !(impl->features & RADIXLAB_ONLY_SEGMENTS))
       check_argsort(impl, radixlab_records_init(device, NULL, 777, 7));
   }
+  radixlab_impl only_pairs = *radixlab_default(device);
+  only_pairs.features = RADIXLAB_PAIRS;
+  check_argsort(&only_pairs, radixlab_records_init(device, NULL, 777, 4));
 }
 
 #define EXPECT_REFUSED(change, call, words)                                                                  \
@@ -234,7 +260,8 @@ static void bad_arguments_are_refused(void **state) {
   EXPECT_REFUSED(r.index_type = RADIXLAB_NO_VALUES, radixlab_gather(&r, index, 4, out), "index_type");
   EXPECT_REFUSED(r.key_offset = 5, radixlab_argsort(NULL, &r, index), "not within a record");
   EXPECT_REFUSED(r.key_offset = SIZE_MAX - 1, radixlab_argsort(NULL, &r, index), "not within a record");
-  EXPECT_REFUSED(r.key_type = 6, radixlab_argsort(NULL, &r, index), "not a key type");
+  EXPECT_REFUSED(r.key_type = (radixlab_key_type)RADIXLAB_KEY_TYPES, radixlab_argsort(NULL, &r, index),
+                 "not a key type");
   EXPECT_REFUSED(r.scratch = NULL, radixlab_argsort(NULL, &r, index), "scratch is null");
   EXPECT_REFUSED(r.count = 4, radixlab_argsort(elsewhere, &r, index), "does not run on the device");
   EXPECT_REFUSED(r.count = (size_t)UINT32_MAX + 2, radixlab_argsort_scratch_bytes(NULL, &r, &bytes), "U64");
@@ -262,6 +289,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(gather_takes_any_size_count_and_alignment),
       cmocka_unit_test(an_index_past_the_end_is_never_followed),
       cmocka_unit_test(argsort_is_stable_for_every_key_type_order_and_offset),
+      cmocka_unit_test(argsort_takes_plain_keys_at_any_address),
       cmocka_unit_test(argsort_works_with_every_sort_of_pairs),
       cmocka_unit_test(bad_arguments_are_refused),
       cmocka_unit_test(short_scratch_is_refused),

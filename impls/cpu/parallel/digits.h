@@ -25,6 +25,9 @@ static inline unsigned digit_of(uint64_t rank, digit_rule rule) {
   return (unsigned)(least_of(slice, rule.digits - 1) ^ (rule.mirror & (rule.digits - 1)));
 }
 
+/* Whether each digit stands for one rank. */
+static inline bool is_exact(digit_rule rule) { return rule.shift == 0 && !rule.mantissa_bits; }
+
 /* The finest straight rule of at most 2^bits digits that covers the ranks. */
 static inline digit_rule straight_rule(survey ranks, int bits) {
   const uint64_t span = ranks.high - ranks.low;
@@ -69,7 +72,7 @@ static inline digit_rule fitted_rule(const void *keys, size_t count, ranking how
   if (near_low < CROWD && near_high < CROWD) return straight;
   const int more_bits = curve_bits(bits, most_bits);
   if (straight.shift <= more_bits - bits) return straight_rule(ranks, more_bits);
-  return curved_rule(ranks, more_bits, near_high > near_low ? low_bits(8 * (int)how.width) : 0);
+  return curved_rule(ranks, more_bits, near_high > near_low ? word_mask(widened_bytes(how.width)) : 0);
 }
 
 /* Estimates how many keys share a key's digit, on average, from how many pairs of a sample do. */

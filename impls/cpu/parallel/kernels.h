@@ -2,9 +2,9 @@
 #ifndef RADIXLAB_PARALLEL_KERNELS_H
 #define RADIXLAB_PARALLEL_KERNELS_H
 
-#include "../recode.h"
 #include "digits.h"
 #include "outlets.h"
+#include "values.h"
 
 /* Unsigned integers of 4 or 8 bytes that fit in the cache. */
 typedef struct words {
@@ -57,25 +57,28 @@ typedef struct kernels {
   bool (*usable)(void);
   size_t vector_bytes;
 
+  /* Between narrow keys and widened ones. Of the other kernels, only count and scatter take narrow keys. */
+  void (*widen)(const void *keys, uint32_t *wide, size_t count, size_t width);
+  void (*narrow)(const uint32_t *wide, void *keys, size_t count, size_t width);
+
   survey (*survey)(const void *keys, size_t count, const ranking *how);
   void (*recode)(const void *from, void *to, size_t count, const ranking *how, recoding way);
-  /* tags[i] is key i's rank less rule.low, shifted down by rule.shift, above index_bits that hold i. */
-  void (*tag)(const void *keys, size_t count, const ranking *how, digit_rule rule, int index_bits,
-              uint64_t *tags);
+  /* Tag i is key i's rank less rule.low, shifted down by rule.shift, above index_bits that hold i. */
+  void (*tag)(const void *keys, const ranking *how, digit_rule rule, int index_bits, words tags);
 
   /* Adds to counts[d] the number of keys with digit d. */
   void (*count)(const void *keys, size_t count, const ranking *how, digit_rule rule, size_t *counts);
-  /* Sends keys, and values unless null, to the outlets of the keys' digits: to[0] and to[1]. */
-  void (*scatter)(const void *keys, const void *values, size_t count, const ranking *how, digit_rule rule,
+  /* Sends keys and values to the outlets of the keys' digits: to[0] and to[1]. */
+  void (*scatter)(const void *keys, value_source values, size_t count, const ranking *how, digit_rule rule,
                   const outlets to[2]);
 
-  /* Moves the lower keys, usually about half, to the front and returns how many. Needs more than
-   * quick_keys(). */
-  size_t (*halve)(void *keys, size_t count, const ranking *how);
+  /* Moves whole keys to `to`, which may be `from`, with the lower ones in front. Returns how many those are,
+   * usually about half. Needs more than quick_keys(). */
+  size_t (*halve)(const void *from, void *to, size_t count, const ranking *how);
 
-  /* Adds the table's keys to their slots' counts, moves the others to the front, and returns how many they
-   * are. */
-  size_t (*tally)(words all, key_table table, size_t *counts);
+  /* Of the keys at `from`, which may be all.at, adds the table's to their slots' counts and moves the others
+   * to the front of `all`. Returns how many those are. */
+  size_t (*tally)(const char *from, words all, key_table table, size_t *counts);
   /* Sets the words to one key. Other threads see that after fence(). */
   void (*fill)(words all, uint64_t key);
   void (*fence)(void);
@@ -86,7 +89,7 @@ typedef struct kernels {
   void (*finish)(words all, unsigned groups, uint32_t offset, word_space *space);
   /* Sorts a run of the words, which is now there or at the same place in space->spare. Overwrites both. */
   void (*quick)(words all, run part, bool in_spare, const word_space *space);
-  /* Sorts each of many runs of whole keys, which are now at `from`: all.at or space->spare. */
+  /* Sorts each of many runs of whole keys, which are now at `from`. That may be all.at or space->spare. */
   void (*sort_runs)(const char *from, words all, runs parts, const ranking *how, const word_space *space);
 } kernels;
 

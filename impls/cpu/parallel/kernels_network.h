@@ -70,32 +70,30 @@ VECTOR void sort_registers(vec *v, size_t size, size_t width) {
   if (lanes(width) > 1) transpose(v, registers, width);
 }
 
-VECTOR void recode_registers(vec *v, size_t registers, const key_order *order, recoding way, size_t width) {
-  if (!order) return;
-  if (order->negative) {
+VECTOR void recode_registers(vec *v, size_t registers, const ranking *how, recoding way, size_t width) {
+  if (!how) return;
+  if (how->order.negative) {
 #pragma GCC unroll 32
-    for (size_t r = 0; r < registers; r++)
-      v[r] = way == ENCODE ? vec_encode(v[r], *order, width) : vec_decode(v[r], *order, width);
+    for (size_t r = 0; r < registers; r++) v[r] = vec_recoded(v[r], *how, way, width);
   } else {
 #pragma GCC unroll 32
-    for (size_t r = 0; r < registers; r++) v[r] ^= vec_fill(order->flip, width);
+    for (size_t r = 0; r < registers; r++) v[r] ^= vec_fill(how->order.flip, width);
   }
 }
 
-/* Sorts `count` words, which are at most `size` and more than half of it. `from` may be `to`. Given an order,
- * it encodes them as they are loaded and decodes them as they are stored. */
-VECTOR void network(const char *from, char *to, size_t count, const key_order *order, size_t size,
-                    size_t width) {
+/* Sorts `count` words, which are at most `size` and more than half of it. `from` may be `to`. Given a
+ * ranking, it encodes them as they are loaded and decodes them as they are stored. */
+VECTOR void network(const char *from, char *to, size_t count, const ranking *how, size_t size, size_t width) {
   const size_t registers = registers_for(size, width), each = lanes(width);
-  const vec ones = vec_fill(UINT64_MAX, width), last = order ? vec_decode(ones, *order, width) : ones;
+  const vec ones = vec_fill(UINT64_MAX, width), last = how ? vec_recoded(ones, *how, DECODE, width) : ones;
   vec v[MOST_REGISTERS];
 #pragma GCC unroll 32
   for (size_t r = 0; r < registers; r++)
     v[r] = r < registers / 2 ? vec_load(from, r * each, width)
                              : vec_load_below(from, r * each, count, last, width);
-  recode_registers(v, registers, order, ENCODE, width);
+  recode_registers(v, registers, how, ENCODE, width);
   sort_registers(v, size, width);
-  recode_registers(v, registers, order, DECODE, width);
+  recode_registers(v, registers, how, DECODE, width);
 #pragma GCC unroll 32
   for (size_t r = 0; r < registers; r++)
     if (r < registers / 2)
@@ -118,35 +116,34 @@ VECTOR void full_network(const char *from, char *to, size_t size, size_t width) 
 VECTOR size_t largest_network(size_t width) { return MOST_REGISTERS * lanes(width); }
 
 /* Sorts at most largest_network() words, with the smallest network that holds them. */
-VECTOR void fitting_network_as(const char *from, char *to, size_t count, const key_order *order,
-                               size_t width) {
+VECTOR void fitting_network_as(const char *from, char *to, size_t count, const ranking *how, size_t width) {
   const size_t most = largest_network(width);
   if (most >= 512 && count > 256)
-    network(from, to, count, order, 512, width);
+    network(from, to, count, how, 512, width);
   else if (most >= 256 && count > 128)
-    network(from, to, count, order, 256, width);
+    network(from, to, count, how, 256, width);
   else if (most >= 128 && count > 64)
-    network(from, to, count, order, 128, width);
+    network(from, to, count, how, 128, width);
   else if (most >= 64 && count > 32)
-    network(from, to, count, order, 64, width);
+    network(from, to, count, how, 64, width);
   else if (most >= 32 && count > 16)
-    network(from, to, count, order, 32, width);
+    network(from, to, count, how, 32, width);
   else if (count > 8)
-    network(from, to, count, order, 16, width);
+    network(from, to, count, how, 16, width);
   else if (count > 4)
-    network(from, to, count, order, 8, width);
+    network(from, to, count, how, 8, width);
   else if (count > 2)
-    network(from, to, count, order, 4, width);
+    network(from, to, count, how, 4, width);
   else if (count > 0)
-    network(from, to, count, order, 2, width);
+    network(from, to, count, how, 2, width);
 }
 
 static TARGET __attribute__((noinline)) void fitting_network(const char *from, char *to, size_t count,
-                                                             const key_order *order, size_t width) {
+                                                             const ranking *how, size_t width) {
   if (width == 4)
-    fitting_network_as(from, to, count, order, 4);
+    fitting_network_as(from, to, count, how, 4);
   else
-    fitting_network_as(from, to, count, order, 8);
+    fitting_network_as(from, to, count, how, 8);
 }
 
 #endif

@@ -5,11 +5,29 @@
 
 #include "kernels_ranks.h"
 
+static TARGET __attribute__((noinline)) void find_narrow_digits(const char *keys, size_t count, ranking how,
+                                                                digit_rule rule, uint16_t *digits) {
+  _Alignas(CACHE_LINE) uint32_t wide[BATCH_KEYS];
+  widen(keys, wide, count, how.width);
+  if (rule.mantissa_bits)
+    digits_as(wide, count, how, rule, digits, 4, false, true);
+  else
+    digits_as(wide, count, how, rule, digits, 4, false, false);
+}
+
+VECTOR void find_batch_digits(const char *keys, size_t count, ranking how, digit_rule rule, uint16_t *digits,
+                              size_t width) {
+  if (is_narrow(width))
+    find_narrow_digits(keys, count, how, rule, digits);
+  else
+    find_digits(keys, count, how, rule, digits, width);
+}
+
 VECTOR void count_batch(const char *keys, size_t count, ranking how, digit_rule rule, size_t *counts,
                         size_t width) {
   _Alignas(CACHE_LINE) uint16_t digits[BATCH_KEYS];
-  find_digits(keys, count, how, rule, digits, width);
-  const size_t line_keys = CACHE_LINE / width;
+  find_batch_digits(keys, count, how, rule, digits, width);
+  const size_t line_keys = CACHE_LINE / widened_bytes(width);
   size_t i = 0;
   for (; i + line_keys <= count; i += line_keys) {
     prefetch_to_read(keys + i * width, READ_AHEAD_BYTES);
@@ -33,8 +51,12 @@ static TARGET void count_digits(const void *keys, size_t count, const ranking *h
                                 size_t *counts) {
   if (how->width == 4)
     count_as(keys, count, *how, rule, counts, 4);
-  else
+  else if (how->width == 8)
     count_as(keys, count, *how, rule, counts, 8);
+  else if (how->width == 2)
+    count_as(keys, count, *how, rule, counts, 2);
+  else
+    count_as(keys, count, *how, rule, counts, 1);
 }
 
 VECTOR void flush(outlets to, size_t bucket) {
@@ -73,24 +95,41 @@ VECTOR void spread(const char *elements, size_t count, const uint16_t *digits, o
   for (; i < count; i++) spread_few(elements + i * width, 1, digits + i, to, width);
 }
 
-VECTOR void scatter_as(const char *keys, const char *values, size_t count, ranking how, digit_rule rule,
+static TARGET __attribute__((noinline)) void spread_values(const value_source *all, size_t done, size_t count,
+                                                           const uint16_t *digits, const outlets *to) {
+  _Alignas(CACHE_LINE) char made[BATCH_KEYS * sizeof(uint64_t)];
+  value_source values = values_after(*all, done);
+  if (!values.at || values.width != to->width) {
+    copy_values(values, made, count, to->width);
+    values.at = made;
+  }
+  if (to->width == 4)
+    spread(values.at, count, digits, *to, 4);
+  else
+    spread(values.at, count, digits, *to, 8);
+}
+
+VECTOR void scatter_as(const char *keys, value_source values, size_t count, ranking how, digit_rule rule,
                        const outlets to[2], size_t width) {
   _Alignas(CACHE_LINE) uint16_t digits[BATCH_KEYS];
   for (size_t done = 0; done < count; done += BATCH_KEYS) {
     const size_t batch = least_of(BATCH_KEYS, count - done);
-    find_digits(keys + done * width, batch, how, rule, digits, width);
+    find_batch_digits(keys + done * width, batch, how, rule, digits, width);
     spread(keys + done * width, batch, digits, to[0], width);
-    if (values && to[1].width == 4) spread(values + done * 4, batch, digits, to[1], 4);
-    if (values && to[1].width == 8) spread(values + done * 8, batch, digits, to[1], 8);
+    if (values.width) spread_values(&values, done, batch, digits, &to[1]);
   }
 }
 
-static TARGET void scatter(const void *keys, const void *values, size_t count, const ranking *how,
+static TARGET void scatter(const void *keys, value_source values, size_t count, const ranking *how,
                            digit_rule rule, const outlets to[2]) {
   if (how->width == 4)
     scatter_as(keys, values, count, *how, rule, to, 4);
-  else
+  else if (how->width == 8)
     scatter_as(keys, values, count, *how, rule, to, 8);
+  else if (how->width == 2)
+    scatter_as(keys, values, count, *how, rule, to, 2);
+  else
+    scatter_as(keys, values, count, *how, rule, to, 1);
   stream_fence();
 }
 

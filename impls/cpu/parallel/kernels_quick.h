@@ -19,7 +19,7 @@ static inline bool overfills(size_t count, size_t size) { return count > size &&
 VECTOR uint64_t pivot_for_networks(const char *from, size_t count, size_t width) {
   const bool uneven =
       overfills(count, largest_network(width)) || overfills(count, largest_network(width) / 2);
-  return sampled_rank(from, count, uneven ? lanes(width) * 3 / 16 : lanes(width) / 2, plain_ranking(width),
+  return sampled_code(from, count, uneven ? lanes(width) * 3 / 16 : lanes(width) / 2, plain_ranking(width),
                       width, true);
 }
 
@@ -80,7 +80,7 @@ static TARGET __attribute__((noinline)) void quick(words all, run part, bool in_
 
 VECTOR void sort_runs_as(const char *from, words all, runs parts, const ranking *how, const word_space *space,
                          size_t width) {
-  const key_order *order = how->plain ? NULL : &how->order;
+  const ranking *coding = how->plain ? NULL : how;
   /* A load waits for a masked store that overlaps it even in unused lanes, so neighbours do not follow each
    * other. */
   for (size_t first = 0; first < 2; first++)
@@ -89,11 +89,11 @@ VECTOR void sort_runs_as(const char *from, words all, runs parts, const ranking 
       char *to = all.at + begin * width;
       if (suits_network(count, width)) {
         fetch_upcoming(space, begin, count, width);
-        fitting_network(from + begin * width, to, count, order, width);
+        fitting_network(from + begin * width, to, count, coding, width);
       } else {
-        if (order || from != all.at) recode(from + begin * width, to, count, how, ENCODE);
+        if (coding || from != all.at) recode(from + begin * width, to, count, how, ENCODE);
         quick(all, (run){begin, count}, false, space);
-        if (order) recode(to, to, count, how, DECODE);
+        if (coding) recode(to, to, count, how, DECODE);
       }
     }
 }

@@ -21,14 +21,40 @@ VECTOR vec vec_decode(vec codes, key_order order, size_t width) {
   return codes ^ (vec_sign(codes, width) & vec_fill(order.negative, width));
 }
 
+/* recoded() for a vector. */
+VECTOR vec vec_recoded(vec v, ranking how, recoding way, size_t width) {
+  if (way == DECODE)
+    return vec_decode(vec_subtract(v, vec_fill(-how.rotation, width), width), how.order, width);
+  return vec_subtract(vec_encode(v, how.order, width), vec_fill(how.rotation, width), width);
+}
+
 /* rank_at() for a vector of keys. */
 VECTOR vec vec_ranks(const void *keys, size_t index, ranking how, size_t width, bool plain) {
   const vec loaded = vec_load(keys, index, width);
   if (plain) return loaded;
   const uint64_t negative_zero = how.order.negative ? how.order.negative + 1 : 0;
-  const vec whole =
-      vec_encode(vec_clear_equal(loaded, vec_fill(negative_zero, width), width), how.order, width);
+  vec whole = vec_encode(vec_clear_equal(loaded, vec_fill(negative_zero, width), width), how.order, width);
+  if (how.rotation) {
+    whole = vec_subtract(whole, vec_fill(how.rotation, width), width);
+    whole = vec_min(vec_max(whole, vec_fill(how.least, width), width), vec_fill(how.most, width), width);
+  }
   return vec_shift_down(whole, vec_fill(how.begin_bit, width), width) & vec_fill(how.mask, width);
+}
+
+/* The compiler vectorises these two well by itself. */
+static TARGET __attribute__((noinline)) void widen(const void *keys, uint32_t *restrict wide, size_t count,
+                                                   size_t width) {
+  if (width == 1)
+    for (size_t i = 0; i < count; i++) wide[i] = (uint32_t)element_get(keys, i, 1) << padding_bits(1);
+  else
+    for (size_t i = 0; i < count; i++) wide[i] = (uint32_t)element_get(keys, i, 2) << padding_bits(2);
+}
+
+static TARGET void narrow(const uint32_t *wide, void *restrict keys, size_t count, size_t width) {
+  if (width == 1)
+    for (size_t i = 0; i < count; i++) element_set(keys, i, 1, wide[i] >> padding_bits(1));
+  else
+    for (size_t i = 0; i < count; i++) element_set(keys, i, 2, wide[i] >> padding_bits(2));
 }
 
 /* digit_of() for a run of keys. */
@@ -92,36 +118,37 @@ static TARGET survey survey_keys(const void *keys, size_t count, const ranking *
   return how->plain ? survey_as(keys, count, *how, 8, true) : survey_as(keys, count, *how, 8, false);
 }
 
-VECTOR void recode_as(const void *from, void *to, size_t count, key_order order, recoding way, size_t width) {
+VECTOR void recode_as(const void *from, void *to, size_t count, ranking how, recoding way, size_t width) {
   size_t i = 0;
-  for (; i + lanes(width) <= count; i += lanes(width)) {
-    const vec keys = vec_load(from, i, width);
-    vec_store(to, i, width, way == ENCODE ? vec_encode(keys, order, width) : vec_decode(keys, order, width));
-  }
-  for (; i < count; i++)
-    element_set(to, i, width, recode_key(element_get(from, i, width), order, way, width));
+  for (; i + lanes(width) <= count; i += lanes(width))
+    vec_store(to, i, width, vec_recoded(vec_load(from, i, width), how, way, width));
+  for (; i < count; i++) element_set(to, i, width, recoded(element_get(from, i, width), how, way, width));
 }
 
 static TARGET void recode(const void *from, void *to, size_t count, const ranking *how, recoding way) {
   if (how->width == 4)
-    recode_as(from, to, count, how->order, way, 4);
+    recode_as(from, to, count, *how, way, 4);
   else
-    recode_as(from, to, count, how->order, way, 8);
+    recode_as(from, to, count, *how, way, 8);
 }
 
-/* The compiler vectorises this one well by itself. */
-VECTOR void tag_as(const void *keys, size_t count, ranking how, digit_rule rule, int index_bits,
-                   uint64_t *restrict tags, size_t width) {
-  for (size_t i = 0; i < count; i++)
-    tags[i] = (rank_at(keys, i, how, width) - rule.low) >> rule.shift << index_bits | i;
+/* The compiler vectorises this one too. Tags of 4 bytes leave out no bit of a rank. */
+VECTOR void tag_as(const void *keys, ranking how, digit_rule rule, int index_bits, words all, size_t width) {
+  char *restrict tags = all.at;
+  const uint32_t count = (uint32_t)all.count;
+  if (all.width == 4)
+    for (uint32_t i = 0; i < count; i++)
+      element_set(tags, i, 4, (uint32_t)(rank_at(keys, i, how, width) - rule.low) << index_bits | i);
+  else
+    for (size_t i = 0; i < count; i++)
+      element_set(tags, i, 8, (rank_at(keys, i, how, width) - rule.low) >> rule.shift << index_bits | i);
 }
 
-static TARGET void tag(const void *keys, size_t count, const ranking *how, digit_rule rule, int index_bits,
-                       uint64_t *tags) {
+static TARGET void tag(const void *keys, const ranking *how, digit_rule rule, int index_bits, words tags) {
   if (how->width == 4)
-    tag_as(keys, count, *how, rule, index_bits, tags, 4);
+    tag_as(keys, *how, rule, index_bits, tags, 4);
   else
-    tag_as(keys, count, *how, rule, index_bits, tags, 8);
+    tag_as(keys, *how, rule, index_bits, tags, 8);
 }
 
 #endif

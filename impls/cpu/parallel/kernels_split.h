@@ -4,13 +4,18 @@
 
 #include "kernels_network.h"
 
+VECTOR vec vec_codes(const char *keys, size_t index, ranking how, size_t width, bool plain) {
+  const vec loaded = vec_load(keys, index, width);
+  return plain ? loaded : vec_recoded(loaded, how, ENCODE, width);
+}
+
 /* Takes the median of three vectors in each lane, sorts those, and returns the one at `place`. */
-VECTOR uint64_t sampled_rank(const char *keys, size_t count, size_t place, ranking how, size_t width,
+VECTOR uint64_t sampled_code(const char *keys, size_t count, size_t place, ranking how, size_t width,
                              bool plain) {
   const size_t stride = (count - lanes(width)) / 2;
-  vec a = vec_ranks(keys, 0, how, width, plain), b = vec_ranks(keys, stride, how, width, plain);
+  vec a = vec_codes(keys, 0, how, width, plain), b = vec_codes(keys, stride, how, width, plain);
   vec_order(&a, &b, width);
-  vec medians = vec_max(a, vec_min(b, vec_ranks(keys, 2 * stride, how, width, plain), width), width);
+  vec medians = vec_max(a, vec_min(b, vec_codes(keys, 2 * stride, how, width, plain), width), width);
   sort_registers(&medians, lanes(width), width);
   char sorted[sizeof medians];
   vec_store(sorted, 0, width, medians);
@@ -26,7 +31,7 @@ typedef struct splitter {
 } splitter;
 
 VECTOR unsigned lanes_above(const splitter *split, const char *from, size_t index, size_t width, bool plain) {
-  return vec_above(vec_ranks(from, index, split->how, width, plain), vec_fill(split->pivot, width), width);
+  return vec_above(vec_codes(from, index, split->how, width, plain), vec_fill(split->pivot, width), width);
 }
 
 /* Stores a vector whole at both ends, where later ones overwrite the lanes that do not belong. */
@@ -72,16 +77,16 @@ VECTOR size_t split_across(const char *from, char *to, size_t count, uint64_t pi
   return split.front;
 }
 
-/* Splits in place, which takes half as much cache. Setting a batch aside at each end makes room to write in,
- * and each further batch is read from the end that has less room left. */
-VECTOR size_t halve_as(char *keys, size_t count, ranking how, size_t width, bool plain) {
+/* Splitting in place takes half as much cache. Setting a batch aside at each end makes room to write in, and
+ * each further batch is read from the end that has less room left. */
+VECTOR size_t halve_as(const char *from, char *to, size_t count, ranking how, size_t width, bool plain) {
   const size_t batch = SPLIT_VECTORS * lanes(width);
-  splitter split = {keys, 0, count, sampled_rank(keys, count, lanes(width) / 2, how, width, plain), how};
+  splitter split = {to, 0, count, sampled_code(from, count, lanes(width) / 2, how, width, plain), how};
   char aside[2][SPLIT_VECTORS * sizeof(vec)];
   size_t begin = batch, end = count - batch;
-  memcpy(aside[0], keys, batch * width);
-  memcpy(aside[1], keys + end * width, batch * width);
-  begin += deal_odd_keys(&split, keys + begin * width, end - begin, width, plain);
+  memcpy(aside[0], from, batch * width);
+  memcpy(aside[1], from + end * width, batch * width);
+  begin += deal_odd_keys(&split, from + begin * width, end - begin, width, plain);
   while (begin < end) {
     size_t next, ahead;
     if (begin - split.front <= batch) {
@@ -94,17 +99,17 @@ VECTOR size_t halve_as(char *keys, size_t count, ranking how, size_t width, bool
     }
 #pragma GCC unroll 8
     for (size_t line = 0; line < batch * width; line += CACHE_LINE)
-      prefetch_to_write((char *)((uintptr_t)keys + ahead + line));
-    deal_batch(&split, keys, next, width, plain);
+      prefetch_to_write((char *)((uintptr_t)to + ahead + line));
+    deal_batch(&split, from, next, width, plain);
   }
   for (int i = 0; i < 2; i++) deal_batch(&split, aside[i], 0, width, plain);
   return split.front;
 }
 
-static TARGET size_t halve(void *keys, size_t count, const ranking *how) {
+static TARGET size_t halve(const void *from, void *to, size_t count, const ranking *how) {
   if (how->width == 4)
-    return how->plain ? halve_as(keys, count, *how, 4, true) : halve_as(keys, count, *how, 4, false);
-  return how->plain ? halve_as(keys, count, *how, 8, true) : halve_as(keys, count, *how, 8, false);
+    return how->plain ? halve_as(from, to, count, *how, 4, true) : halve_as(from, to, count, *how, 4, false);
+  return how->plain ? halve_as(from, to, count, *how, 8, true) : halve_as(from, to, count, *how, 8, false);
 }
 
 #endif

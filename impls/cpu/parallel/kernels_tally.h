@@ -19,8 +19,8 @@ typedef struct tally_state {
 
 /* Sorts out a few vectors of keys, and adds the slots of those in the table to `found`. All loads come first,
  * so that none waits to learn where a store goes. */
-VECTOR void tally_vectors(char *keys, size_t index, key_table table, tally_state *so_far, uint16_t *found,
-                          size_t width, bool hashed) {
+VECTOR void tally_vectors(const char *keys, char *rest, size_t index, key_table table, tally_state *so_far,
+                          uint16_t *found, size_t width, bool hashed) {
   vec v[TALLY_VECTORS], slots[TALLY_VECTORS];
   unsigned common[TALLY_VECTORS], listed[TALLY_VECTORS];
 #pragma GCC unroll 8
@@ -38,33 +38,34 @@ VECTOR void tally_vectors(char *keys, size_t index, key_table table, tally_state
       vec_store_digits(found + so_far->hits, vec_select(slots[j], listed[j] ^ common[j], width), width);
       so_far->hits += lane_count(listed[j] ^ common[j]);
     }
-    vec_store(keys, so_far->kept, width, vec_select(v[j], listed[j] ^ ((1U << lanes(width)) - 1), width));
+    vec_store(rest, so_far->kept, width, vec_select(v[j], listed[j] ^ ((1U << lanes(width)) - 1), width));
     so_far->kept += lanes(width) - lane_count(listed[j]);
   }
 }
 
-VECTOR size_t tally_as(char *keys, size_t count, key_table table, size_t *counts, size_t width, bool hashed) {
+VECTOR size_t tally_as(const char *keys, char *rest, size_t count, key_table table, size_t *counts,
+                       size_t width, bool hashed) {
   tally_state so_far = {0};
   size_t i = 0;
   while (i + TALLY_BATCH_KEYS <= count) {
     uint16_t found[TALLY_BATCH_KEYS];
     so_far.hits = 0;
     for (const size_t end = i + TALLY_BATCH_KEYS; i < end; i += TALLY_VECTORS * lanes(width))
-      tally_vectors(keys, i, table, &so_far, found, width, hashed);
+      tally_vectors(keys, rest, i, table, &so_far, found, width, hashed);
 #pragma GCC unroll 4
     for (size_t hit = 0; hit < so_far.hits; hit++) counts[found[hit]]++;
   }
   counts[slot_of(table.commonest, table.bits)] += so_far.common;
-  memmove(keys + so_far.kept * width, keys + i * width, (count - i) * width);
+  memmove(rest + so_far.kept * width, keys + i * width, (count - i) * width);
   return so_far.kept + count - i;
 }
 
-static TARGET size_t tally(words all, key_table table, size_t *counts) {
+static TARGET size_t tally(const char *from, words all, key_table table, size_t *counts) {
   if (all.width == 4)
-    return table.bits ? tally_as(all.at, all.count, table, counts, 4, true)
-                      : tally_as(all.at, all.count, table, counts, 4, false);
-  return table.bits ? tally_as(all.at, all.count, table, counts, 8, true)
-                    : tally_as(all.at, all.count, table, counts, 8, false);
+    return table.bits ? tally_as(from, all.at, all.count, table, counts, 4, true)
+                      : tally_as(from, all.at, all.count, table, counts, 4, false);
+  return table.bits ? tally_as(from, all.at, all.count, table, counts, 8, true)
+                    : tally_as(from, all.at, all.count, table, counts, 8, false);
 }
 
 VECTOR void fill_as(char *to, size_t count, uint64_t key, size_t width) {

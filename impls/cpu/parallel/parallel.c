@@ -1,6 +1,5 @@
 /* The tuned CPU sort's entry: chooses the threads and the instruction set, and lays out the scratch. */
 #include "parallel.h"
-#include "../threads.h"
 #include "internal.h"
 #include "segments.h"
 
@@ -21,26 +20,55 @@ static int team_size(const radixlab_job *job, size_t count) {
   return (int)least_of(least_of(threads_allowed(job), MOST_THREADS), count / THREAD_KEYS);
 }
 
+/* Rotates the codes so that minus infinity is the first, or in descending order the last. */
+static void put_nans_last(ranking *how, const radixlab_job *job) {
+  const size_t width = widened_bytes(how->width);
+  const uint64_t step = UINT64_C(1) << padding_bits(how->width); /* from one key to the next */
+  const uint64_t infinity = key_infinity(key_traits_of(job->key_type)) * step;
+  const bool descending = job->order == RADIXLAB_DESCENDING;
+  how->rotation =
+      (recoded(infinity | word_sign_bit(width), *how, ENCODE, width) & -step) + (descending ? step : 0);
+  if (descending)
+    how->least = recoded(infinity, *how, ENCODE, width) - step;
+  else
+    how->most = recoded(infinity, *how, ENCODE, width) + step;
+}
+
+static ranking ranking_for(const radixlab_job *job) {
+  static const radixlab_key_type widened[] = {
+      [KEY_UNSIGNED] = RADIXLAB_U32, [KEY_SIGNED] = RADIXLAB_I32, [KEY_FLOAT] = RADIXLAB_F32};
+  const key_traits key = key_traits_of(job->key_type);
+  const key_order order =
+      key_order_of(is_narrow(key.bytes) ? widened[key.reads_as] : job->key_type, job->order);
+  const int bits = job->end_bit - job->begin_bit;
+  ranking how = {.width = key.bytes,
+                 .plain = !order.flip && !order.negative && !job_is_partial(job) && !is_narrow(key.bytes),
+                 .order = order,
+                 .most = UINT64_MAX,
+                 .begin_bit = bits ? job->begin_bit + padding_bits(key.bytes) : 0,
+                 .mask = low_bits(bits)};
+  if (job->options & RADIXLAB_NANS_LAST) put_nans_last(&how, job);
+  return how;
+}
+
 static sorter sorter_for(const radixlab_job *job, size_t count, int threads) {
-  const key_order order = key_order_of(job->key_type, job->order);
   const bool one_leaf = threads == 1 && count <= LEAF_KEYS;
+  const size_t value_width = radixlab_value_bytes(job->value_type);
   return (sorter){
-      .ranking = {.width = radixlab_key_bytes(job->key_type),
-                  .plain = !order.flip && !order.negative && !job_is_partial(job),
-                  .order = order,
-                  .begin_bit = job->begin_bit,
-                  .mask = low_bits(job->end_bit - job->begin_bit)},
-      .stable = job->value_type != RADIXLAB_NO_VALUES || job_is_partial(job),
+      .ranking = ranking_for(job),
+      .stable = value_width || job_is_partial(job),
       .count = count,
-      .value_width = radixlab_value_bytes(job->value_type),
+      .only_values = job->options & RADIXLAB_ONLY_INDICES,
       .most_buckets = one_leaf ? 0 : (size_t)1 << MOST_BUCKET_BITS,
-      .keys = {job->keys, job->keys_alt},
-      .values = {job->values, job->values_alt},
+      .sides = {[FIRST] = {job->keys, job->values, value_width},
+                [SECOND] = {job->keys_alt, job->values_alt, job_alt_value_bytes(job)},
+                [INPUT] = {(char *)job->keys_in, (char *)job->values_in, value_width}},
+      .start = job_makes_output(job) ? INPUT : FIRST,
   };
 }
 
-static outlets take_outlets(arena *from, size_t buckets, size_t width) {
-  outlets out = {.width = width};
+static outlets take_outlets(arena *from, size_t buckets) {
+  outlets out = {0};
   out.buffers = take(from, buckets, OUTLET_BYTES);
   out.fill = take(from, buckets, sizeof *out.fill);
   out.next = take(from, buckets, sizeof *out.next);
@@ -48,23 +76,30 @@ static outlets take_outlets(arena *from, size_t buckets, size_t width) {
 }
 
 static worker take_worker(arena *from, const sorter *sort) {
-  const size_t leaf = least_of(sort->count, LEAF_KEYS), buckets = sort->most_buckets;
+  const size_t leaf = least_of(sort->count, LEAF_KEYS), buckets = sort->most_buckets,
+               width = sort->ranking.width;
   worker one = {0};
-  one.space.spare = take(from, leaf + WINDOW_KEYS, sort->stable ? sizeof *one.tags : sort->ranking.width);
+  one.space.spare = take(from, leaf + WINDOW_KEYS, sort->stable ? sizeof(uint64_t) : widened_bytes(width));
   one.space.digits = take(from, leaf, sizeof *one.space.digits);
   one.space.ends =
       take(from, (size_t)1 << curve_bits(group_bits(leaf), MOST_GROUP_BITS), sizeof *one.space.ends);
   one.space.pending = take(from, leaf / WINDOW_KEYS, sizeof *one.space.pending);
-  if (sort->stable) one.tags = take(from, leaf, sizeof *one.tags);
+  if (sort->stable) one.tags = take(from, leaf, sizeof(uint64_t));
+  if (is_narrow(width)) one.wide = take(from, leaf, sizeof *one.wide);
+  if (is_for_counting(sort, sort->count)) {
+    one.tallies = take(from, patterns_of(width), sizeof *one.tallies);
+    one.starts = take(from, patterns_of(width), sizeof *one.starts);
+    return one;
+  }
   if (!buckets) return one;
-  one.outlets[0] = take_outlets(from, buckets, sort->ranking.width);
-  if (sort->value_width) one.outlets[1] = take_outlets(from, buckets, sort->value_width);
+  one.outlets[0] = take_outlets(from, buckets);
+  if (has_values(sort)) one.outlets[1] = take_outlets(from, buckets);
   one.counts = take(from, SHARES_A_THREAD * buckets, sizeof *one.counts);
   one.starts = take(from, MOST_DEPTH * (buckets + 1), sizeof *one.starts);
   if (sort->stable) return one;
   const size_t repeats = tally_samples(sort->count) / 2, slots = (size_t)1 << table_bits(repeats);
   one.repeats = take(from, repeats, sizeof *one.repeats);
-  one.table = take(from, slots, sort->ranking.width);
+  one.table = take(from, slots, width);
   one.tallies = take(from, slots, sizeof *one.tallies);
   return one;
 }
@@ -102,12 +137,14 @@ void radixlab_cpu_sort(radixlab_job *job, const kernels *with) {
   sort.backlog = &pieces;
   pool helpers = pool_of(threads);
   sort.threads = &helpers;
-  if (job_is_one_array(job))
+  if (job_may_end_in_second_buffers(job))
     radixlab_cpu_sort_all(&sort, pieces.crew);
+  else if (job_is_one_array(job))
+    radixlab_cpu_sort_segment(&sort, pieces.crew, (piece){.count = count, .side = sort.start});
   else
     radixlab_cpu_sort_segments(&sort, pieces.crew, job);
   radixlab_pool_close(&helpers);
-  if (sort.home) job_swap_result(job);
+  if (sort.home == SECOND) job_swap_result(job);
 }
 
 static const kernels *best_kernels(void) {
@@ -119,16 +156,17 @@ static const kernels *best_kernels(void) {
 }
 
 static radixlab_status sort(radixlab_job *job) {
-  /* The kernels tell only these two widths apart. */
+  /* The kernels tell only these widths apart. */
   const size_t width = radixlab_key_bytes(job->key_type);
-  if (width != 4 && width != 8) return refuse_key_type(job);
+  if (width != 1 && width != 2 && width != 4 && width != 8) return refuse_key_type(job);
   radixlab_cpu_sort(job, best_kernels());
   return RADIXLAB_OK;
 }
 
 static radixlab_status shape(const radixlab_job *job, radixlab_shape *found) {
   found->tiles[0] = WINDOW_KEYS;
-  found->tiles[1] = quick_keys(best_kernels()->vector_bytes, radixlab_key_bytes(job->key_type));
+  found->tiles[1] =
+      quick_keys(best_kernels()->vector_bytes, widened_bytes(radixlab_key_bytes(job->key_type)));
   found->tiles[2] = LEAF_KEYS;
   found->tiles[3] = threads_allowed(job) > 1 ? TEAM_KEYS : 0;
   return RADIXLAB_OK;
@@ -139,9 +177,9 @@ const radixlab_impl radixlab_impl_parallel = {
     .name = "parallel",
     .summary = "the tuned CPU sort: a top-down partition, then buckets finished in the cache",
     .device = RADIXLAB_CPU,
-    .key_types = RADIXLAB_ALL_KEY_TYPES,
+    .key_types = EVERY_KEY_TYPE,
     .features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_THREADS |
-                RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT,
+                RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT | TAKES_EVERY_OPTION,
     .scratch_bytes = scratch_bytes,
     .sort = sort,
     .shape = shape,

@@ -3,6 +3,7 @@
 #define RADIXLAB_PARALLEL_H
 
 #include "../pool.h"
+#include "../threads.h"
 #include "kernels.h"
 #include "radixlab.h"
 #include <stdatomic.h>
@@ -20,14 +21,15 @@ typedef struct repeat {
 /* One thread's part of the scratch. */
 typedef struct worker {
   _Alignas(CACHE_LINE) word_space space;
-  uint64_t *tags;
+  char *tags;
+  uint32_t *wide;     /* a leaf of narrow keys, widened */
   outlets outlets[2]; /* for keys and for values */
   size_t *counts;     /* for each of SHARES_A_THREAD shares, of each bucket */
-  size_t *starts;     /* for each depth, where the buckets start */
+  size_t *starts;     /* for each depth, where the buckets start; narrow.c has one for each pattern */
   survey surveyed;    /* of the shares that it took */
   repeat *repeats;    /* the rest is for tally.c */
   char *table;
-  size_t *tallies; /* for each slot of the table */
+  size_t *tallies; /* for each slot of the table, or each pattern of a narrow key */
   size_t kept;     /* the keys of its share that it did not count */
 } worker;
 
@@ -36,11 +38,21 @@ typedef struct team {
   int size;
 } team;
 
+/* Where keys can be. INPUT is only read: it is a const input, or the keys of an argsort, which have no values
+ * yet. */
+enum { FIRST, SECOND, INPUT, SIDES };
+
+typedef struct side {
+  char *keys, *values;
+  size_t value_width;
+} side;
+
 /* Keys that are in the right part of the array, but not yet in order. */
 typedef struct piece {
   size_t begin, count;
   int side, depth;
   bool doubtful; /* a sample has already missed these keys, so the next partition does not rely on one */
+  bool settled;  /* they all have one rank */
   bool lopsided; /* halving has failed on these keys, so a partition is next */
   bool followed; /* the same thread sorts the next piece too */
 } piece;
@@ -58,27 +70,54 @@ typedef struct backlog {
 typedef struct sorter {
   const kernels *kernels;
   ranking ranking;
-  bool stable;  /* keys of equal rank can be told apart, by their values or their other bits */
-  size_t count; /* of the keys that are being shared out among the team */
-  size_t value_width;
+  bool stable;      /* keys of equal rank can be told apart, by their values or their other bits */
+  size_t count;     /* of the keys that are being shared out among the team */
+  bool only_values; /* the sorted keys are not wanted */
   size_t most_buckets;
-  char *keys[2], *values[2]; /* the two sides: the input, and the second buffers */
+  side sides[SIDES];
   backlog *backlog;
   pool *threads;
-  int home; /* the side that the result goes to */
+  int start, home; /* the sides that the keys come from, and that the result goes to */
 } sorter;
 
+static inline bool has_values(const sorter *sort) { return sort->sides[FIRST].value_width; }
+
 static inline char *keys_of(const sorter *sort, piece part) {
-  return sort->keys[part.side] + part.begin * sort->ranking.width;
+  return sort->sides[part.side].keys + part.begin * sort->ranking.width;
 }
 
 static inline char *values_of(const sorter *sort, piece part) {
-  return sort->value_width ? sort->values[part.side] + part.begin * sort->value_width : NULL;
+  const side on = sort->sides[part.side];
+  return on.values ? on.values + part.begin * on.value_width : NULL;
+}
+
+/* An argsort's positions are those within the sorter's sides, which segments.c moves to each segment. */
+static inline value_source source_of(const sorter *sort, piece part) {
+  return (value_source){values_of(sort, part), sort->sides[part.side].value_width, part.begin};
 }
 
 static inline piece on_side(piece part, int side) {
   part.side = side;
   return part;
+}
+
+/* Where a pass that cannot work in place moves a piece. */
+static inline piece moved_across(const sorter *sort, piece part) {
+  return on_side(part, sort->sides[part.side].keys == sort->sides[FIRST].keys ? SECOND : FIRST);
+}
+
+static inline piece equal_share(piece whole, int share, int shares) {
+  const size_t begin = share_start(whole.count, share, shares),
+               end = share_start(whole.count, share + 1, shares);
+  return (piece){.begin = whole.begin + begin, .count = end - begin, .side = whole.side};
+}
+
+static inline size_t patterns_of(size_t width) { return (size_t)1 << 8 * width; }
+
+/* Other narrow keys alone are few enough for a leaf. */
+static inline bool is_for_counting(const sorter *sort, size_t count) {
+  const size_t width = sort->ranking.width;
+  return is_narrow(width) && !sort->stable && count > (width == 1 ? FEW_BYTES : LEAF_KEYS);
 }
 
 /* The bits of digit that cut `count` keys into buckets of the best size. Two threads may share an L2, so a
@@ -113,20 +152,23 @@ void radixlab_cpu_sort(radixlab_job *job, const kernels *with);
 /* segments.c: sorts each of the job's segments. */
 void radixlab_cpu_sort_segments(const sorter *sort, team crew, const radixlab_job *job);
 
-/* pieces.c: these sort all keys into a home of their choice, a segment in the first buffers, and any piece.
+/* pieces.c: these sort all keys into a home of their choice, a segment into the first buffers, and any piece.
  */
 void radixlab_cpu_sort_all(sorter *sort, team crew);
 void radixlab_cpu_sort_segment(const sorter *sort, team crew, piece part);
 void radixlab_cpu_sort_piece(const sorter *sort, team crew, piece part);
 
-/* tally.c: sorts keys alone in the first buffer if many repeat. Otherwise it returns false and leaves them.
+/* tally.c: sorts keys alone into the first buffer if many repeat. Otherwise it returns false and leaves them.
  */
 bool radixlab_cpu_sort_by_tally(const sorter *sort, team crew, piece whole);
+
+/* narrow.c: sorts keys for which is_for_counting() holds into the first buffer. */
+void radixlab_cpu_sort_by_counting(const sorter *sort, team crew, piece whole);
 
 /* passes.c: whole passes over a piece. */
 survey radixlab_cpu_survey(const sorter *sort, team crew, piece part);
 void radixlab_cpu_bring_home(const sorter *sort, team crew, piece part);
-/* These two move the piece to the other side. `starts` gets rule.digits + 1 offsets within the piece. */
+/* These two leave the piece moved_across(). `starts` gets rule.digits + 1 offsets within the piece. */
 void radixlab_cpu_reverse(const sorter *sort, team crew, piece part);
 void radixlab_cpu_partition(const sorter *sort, team crew, piece part, digit_rule rule, size_t *starts);
 

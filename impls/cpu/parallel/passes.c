@@ -1,6 +1,5 @@
 /* Passes over a piece in memory, by a team. The piece is cut into equal shares, which keep their order
  * whoever takes them: that is what makes a partition stable. */
-#include "../threads.h"
 #include "parallel.h"
 #include "shares.h"
 
@@ -26,9 +25,7 @@ static int first_share(pass *whole, int member) {
 }
 
 static piece share_of(const pass *whole, int share) {
-  const size_t begin = share_start(whole->part.count, share, whole->shares.count);
-  const size_t end = share_start(whole->part.count, share + 1, whole->shares.count);
-  return (piece){.begin = whole->part.begin + begin, .count = end - begin, .side = whole->part.side};
+  return equal_share(whole->part, share, whole->shares.count);
 }
 
 static void take_steps(void *context, int member) {
@@ -51,8 +48,18 @@ static void survey_share(const pass *whole, worker *self, int share) {
   const sorter *sort = whole->sort;
   const piece some = share_of(whole, share);
   const size_t overlap = share + 1 < whole->shares.count; /* the step from one share to the next counts too */
-  self->surveyed = joined(self->surveyed,
-                          sort->kernels->survey(keys_of(sort, some), some.count + overlap, &sort->ranking));
+  const size_t width = sort->ranking.width, count = some.count + overlap;
+  const char *keys = keys_of(sort, some);
+  if (!is_narrow(width)) {
+    self->surveyed = joined(self->surveyed, sort->kernels->survey(keys, count, &sort->ranking));
+    return;
+  }
+  const ranking how = widened_ranking(sort->ranking);
+  for (size_t done = 0; done < count; done += SHORT_KEYS) {
+    const size_t batch = least_of(count - done, SHORT_KEYS + 1);
+    sort->kernels->widen(keys + done * width, self->wide, batch, width);
+    self->surveyed = joined(self->surveyed, sort->kernels->survey(self->wide, batch, &how));
+  }
 }
 
 survey radixlab_cpu_survey(const sorter *sort, team crew, piece part) {
@@ -63,21 +70,23 @@ survey radixlab_cpu_survey(const sorter *sort, team crew, piece part) {
   return all;
 }
 
-static void copy_across(const sorter *sort, piece from) {
-  const piece to = on_side(from, !from.side);
-  memcpy(keys_of(sort, to), keys_of(sort, from), from.count * sort->ranking.width);
-  if (sort->value_width) memcpy(values_of(sort, to), values_of(sort, from), from.count * sort->value_width);
+static void copy_home(const sorter *sort, piece from) {
+  const piece to = on_side(from, sort->home);
+  if (!sort->only_values && keys_of(sort, to) != keys_of(sort, from))
+    memcpy(keys_of(sort, to), keys_of(sort, from), from.count * sort->ranking.width);
+  if (has_values(sort))
+    copy_values(source_of(sort, from), values_of(sort, to), from.count, sort->sides[to.side].value_width);
 }
 
 static void copy_share(const pass *whole, worker *self, int share) {
   (void)self;
-  copy_across(whole->sort, share_of(whole, share));
+  copy_home(whole->sort, share_of(whole, share));
 }
 
 void radixlab_cpu_bring_home(const sorter *sort, team crew, piece part) {
   if (part.side == sort->home) return;
   if (crew.size == 1)
-    copy_across(sort, part);
+    copy_home(sort, part);
   else
     for_each_share(pass_over(sort, crew, part), copy_share);
 }
@@ -90,7 +99,7 @@ static void reverse_share(const pass *whole, worker *self, int share) {
   (void)self;
   const sorter *sort = whole->sort;
   const piece from = share_of(whole, share);
-  piece to = on_side(from, !from.side);
+  piece to = moved_across(sort, from);
   to.begin = whole->part.begin + (whole->part.begin + whole->part.count) - (from.begin + from.count);
   if (sort->ranking.width == 4)
     reverse_as(keys_of(sort, from), keys_of(sort, to), from.count, 4);
@@ -147,17 +156,19 @@ static void scatter_shares(void *context, int member) {
   pass *whole = context;
   const sorter *sort = whole->sort;
   outlets *out = whole->crew.workers[member].outlets;
-  const piece to = on_side(whole->part, !whole->part.side);
+  const piece to = moved_across(sort, whole->part);
+  out[0].width = sort->ranking.width;
+  out[1].width = sort->sides[to.side].value_width;
   for (int share = first_share(whole, member); share != NO_SHARE;) {
     open_outlets(whole, &out[0], keys_of(sort, to), share);
-    if (sort->value_width) open_outlets(whole, &out[1], values_of(sort, to), share);
+    if (has_values(sort)) open_outlets(whole, &out[1], values_of(sort, to), share);
     for (int next = share; share == next; share = claim_share(&whole->shares, ++next)) {
       const piece some = share_of(whole, share);
-      sort->kernels->scatter(keys_of(sort, some), values_of(sort, some), some.count, &sort->ranking,
+      sort->kernels->scatter(keys_of(sort, some), source_of(sort, some), some.count, &sort->ranking,
                              whole->rule, out);
     }
     close_outlets(whole, &out[0]);
-    if (sort->value_width) close_outlets(whole, &out[1]);
+    if (has_values(sort)) close_outlets(whole, &out[1]);
   }
 }
 

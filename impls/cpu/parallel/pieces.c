@@ -69,11 +69,13 @@ static void split(const sorter *sort, team crew, piece part, survey ranks, bool 
   radixlab_cpu_partition(sort, crew, part, rule, starts);
 
   for (unsigned digit = 0; digit < rule.digits; digit++) {
+    const bool doubtful = sampled && (digit == 0 || digit == rule.digits - 1);
     const piece bucket = {.begin = part.begin + starts[digit],
                           .count = starts[digit + 1] - starts[digit],
-                          .side = !part.side,
+                          .side = moved_across(sort, part).side,
                           .depth = part.depth + 1,
-                          .doubtful = sampled && (digit == 0 || digit == rule.digits - 1),
+                          .doubtful = doubtful,
+                          .settled = is_exact(rule) && !doubtful,
                           .followed = starts[digit + 1] < part.count};
     if (bucket.count == 0) continue;
     if (crew.size == 1 || bucket.count > team_keys(sort, crew))
@@ -104,9 +106,10 @@ static bool is_for_halving(const sorter *sort, team crew, piece part) {
 }
 
 static void halve(const sorter *sort, team crew, piece part) {
-  const size_t lower = sort->kernels->halve(keys_of(sort, part), part.count, &sort->ranking);
+  piece half = on_side(part, part.side == INPUT ? sort->home : part.side);
+  const size_t lower =
+      sort->kernels->halve(keys_of(sort, part), keys_of(sort, half), part.count, &sort->ranking);
   const size_t counts[] = {lower, part.count - lower};
-  piece half = part;
   for (int i = 0; i < 2; half.begin += counts[i++]) {
     half.count = counts[i];
     half.followed = part.followed || i == 0;
@@ -121,7 +124,7 @@ static void sort_inspected(const sorter *sort, team crew, piece part, survey ran
     radixlab_cpu_bring_home(sort, light, part);
   } else if (!ranks.rises && !sort->stable) {
     radixlab_cpu_reverse(sort, light, part);
-    radixlab_cpu_bring_home(sort, light, on_side(part, !part.side));
+    radixlab_cpu_bring_home(sort, light, moved_across(sort, part));
   } else if (is_for_halving(sort, crew, part)) {
     halve(sort, crew, part);
   } else {
@@ -132,6 +135,10 @@ static void sort_inspected(const sorter *sort, team crew, piece part, survey ran
 static bool is_leaf(team crew, piece part) { return crew.size == 1 && part.count <= LEAF_KEYS; }
 
 static void sort_piece(const sorter *sort, team crew, piece part) {
+  if (part.settled) {
+    radixlab_cpu_bring_home(sort, for_light_work(sort, crew), part);
+    return;
+  }
   if (is_leaf(crew, part)) {
     radixlab_cpu_sort_leaf(sort, crew.workers, part, (runs){0});
     return;
@@ -146,19 +153,24 @@ void radixlab_cpu_sort_piece(const sorter *sort, team crew, piece part) {
   if (crew.size > 1) clear_backlog(sort);
 }
 
-/* Sorts keys that are in the first buffers, and returns the side that they end on. If that is free to choose,
- * it is where the first partition leaves them, so that most leaves write to lines that they have just read.
- */
+/* Sorts keys that no pass has moved yet, and returns the side that they end on. If that is free to choose, it
+ * is where the first partition leaves them, so that most leaves write to lines that they have just read. */
 static int sort_from_start(sorter sort, team crew, piece part, bool either_side) {
+  if (is_for_counting(&sort, part.count)) {
+    radixlab_cpu_sort_by_counting(&sort, crew, part);
+    return FIRST;
+  }
   if (is_leaf(crew, part)) {
     radixlab_cpu_sort_leaf(&sort, crew.workers, part, (runs){0});
-    return 0;
+    return FIRST;
   }
   sort.count = part.count;
   bool sampled = false;
   const survey ranks = inspect(&sort, crew, part, &sampled);
-  if (!sort.stable && ranks.rises && ranks.falls && radixlab_cpu_sort_by_tally(&sort, crew, part)) return 0;
-  sort.home = either_side && ranks.falls && !(ranks.rises && is_for_halving(&sort, crew, part));
+  if (!sort.stable && ranks.rises && ranks.falls && radixlab_cpu_sort_by_tally(&sort, crew, part))
+    return FIRST;
+  const bool moves = ranks.falls && !(ranks.rises && is_for_halving(&sort, crew, part));
+  sort.home = either_side && moves ? SECOND : FIRST;
   sort_inspected(&sort, crew, part, ranks, sampled);
   if (crew.size > 1) clear_backlog(&sort);
   return sort.home;

@@ -2,7 +2,6 @@
  * the whole team. For the rest, members take stretches of the array in turn, and sort short segments many at
  * a time. */
 #include "segments.h"
-#include "../threads.h"
 #include "parallel.h"
 
 typedef struct layout {
@@ -14,7 +13,16 @@ typedef struct layout {
   atomic_size_t turn;
 } layout;
 
-static piece piece_of(segment one) { return (piece){.begin = one.begin, .count = one.count}; }
+/* A sorter whose sides start at `begin`, but for the second one. */
+static sorter moved_to(const sorter *sort, size_t begin, size_t second_begin) {
+  sorter moved = *sort;
+  for (int side = 0; side < SIDES; side++) {
+    const piece start = {.begin = side == SECOND ? second_begin : begin, .side = side};
+    moved.sides[side].keys = keys_of(sort, start);
+    moved.sides[side].values = values_of(sort, start);
+  }
+  return moved;
+}
 
 /* The work that comes before segment i: the keys, and a step for each segment, since millions may be empty.
  */
@@ -39,39 +47,35 @@ static size_t segment_after(const layout *all, size_t work) {
 static size_t sort_short_segments(const layout *all, worker *self, size_t first, size_t end) {
   uint32_t ends[SHORT_KEYS];
   size_t listed = 0, next = first;
-  piece part = {.begin = job_boundary(all->job, first), .followed = true};
+  const size_t begin = job_boundary(all->job, first);
+  piece part = {.side = all->sort->start, .followed = true};
   for (; next < end && listed < SHORT_KEYS; next++) {
-    const size_t count = job_boundary(all->job, next + 1) - part.begin;
+    const size_t count = job_boundary(all->job, next + 1) - begin;
     if (count > SHORT_KEYS) break;
     ends[listed] = (uint32_t)count;
     listed += count > part.count;
     part.count = count;
   }
-  if (listed < part.count) radixlab_cpu_sort_leaf(all->sort, self, part, (runs){ends, listed});
+  /* Segments of one key are sorted as they are, but an input still has to become a result. */
+  if (part.count > (part.side == INPUT ? 0 : listed)) {
+    const sorter moved = moved_to(all->sort, begin, begin);
+    radixlab_cpu_sort_leaf(&moved, self, part, (runs){ends, listed});
+  }
   return next;
 }
 
 /* All segments of a stretch use the second buffers from where it starts, which then stay in the cache. */
-static void sort_alone(const layout *all, worker *self, piece part, size_t stretch_begin) {
-  sorter moved = *all->sort;
-  const piece sides[] = {part, {.begin = stretch_begin, .side = 1}};
-  for (int side = 0; side < 2; side++) {
-    moved.keys[side] = keys_of(all->sort, sides[side]);
-    moved.values[side] = values_of(all->sort, sides[side]);
-  }
-  part.begin = 0;
-  radixlab_cpu_sort_segment(&moved, (team){self, 1}, part);
-}
-
 static void sort_stretch(const layout *all, worker *self, size_t first, size_t end) {
   for (size_t i = first; i < end;) {
-    piece part = piece_of(job_segment(all->job, i));
-    if (part.count <= SHORT_KEYS) {
+    const segment one = job_segment(all->job, i);
+    if (one.count <= SHORT_KEYS) {
       i = sort_short_segments(all, self, i, end);
       continue;
     }
-    part.followed = ++i < end;
-    if (part.count <= all->long_keys) sort_alone(all, self, part, job_boundary(all->job, first));
+    const piece part = {.count = one.count, .side = all->sort->start, .followed = ++i < end};
+    if (one.count > all->long_keys) continue;
+    const sorter moved = moved_to(all->sort, one.begin, job_boundary(all->job, first));
+    radixlab_cpu_sort_segment(&moved, (team){self, 1}, part);
   }
 }
 
@@ -87,8 +91,10 @@ static void take_stretches(void *context, int member) {
 static void sort_long_segments(const layout *all) {
   for (size_t work = 0; work < work_before(all, all->segments);) {
     const size_t i = segment_after(all, work + 1) - 1;
-    const piece part = piece_of(job_segment(all->job, i));
-    if (part.count > all->long_keys) radixlab_cpu_sort_segment(all->sort, all->crew, part);
+    const segment one = job_segment(all->job, i);
+    const sorter moved = moved_to(all->sort, one.begin, one.begin);
+    if (one.count > all->long_keys)
+      radixlab_cpu_sort_segment(&moved, all->crew, (piece){.count = one.count, .side = moved.start});
     work = most_of(work + all->long_keys, work_before(all, i + 1));
   }
 }

@@ -1,7 +1,6 @@
 /* Sorts keys alone among which many repeat. Equal keys cannot be told apart, so counting them is sorting
  * them: one pass counts the keys that a sample has shown to be frequent, and keeps the rest. The rest is
  * sorted as usual, and the counted keys are written back between its keys. */
-#include "../threads.h"
 #include "parallel.h"
 
 /* One call of radixlab_cpu_sort_by_tally(). */
@@ -21,7 +20,7 @@ static words sorted_sample(const census *all, size_t samples) {
   const sorter *sort = all->sort;
   const size_t width = sort->ranking.width, stride = all->whole.count / samples;
   const char *keys = keys_of(sort, all->whole);
-  const words sample = {keys_of(sort, on_side(all->whole, 1)), samples, width};
+  const words sample = {keys_of(sort, on_side(all->whole, SECOND)), samples, width};
   for (size_t i = 0; i < samples; i++) {
     const size_t jitter = slot_of(i * i, 16) * stride >> 16;
     element_set(sample.at, i, width, element_get(keys, i * stride + jitter, width));
@@ -89,26 +88,26 @@ static void fill_table(census *all) {
   }
 }
 
-static piece share_of(const census *all, int member) {
-  const size_t begin = share_start(all->whole.count, member, all->crew.size);
-  const size_t end = share_start(all->whole.count, member + 1, all->crew.size);
-  return (piece){.begin = all->whole.begin + begin, .count = end - begin};
+/* Where a member leaves the keys that it does not count. */
+static char *kept_by(const census *all, int member) {
+  return keys_of(all->sort, on_side(equal_share(all->whole, member, all->crew.size), FIRST));
 }
 
 static void tally_share(void *context, int member) {
   const census *all = context;
   worker *self = &all->crew.workers[member];
-  const piece some = share_of(all, member);
+  const piece some = equal_share(all->whole, member, all->crew.size);
   memset(self->tallies, 0, sizeof *self->tallies << all->table.bits);
-  self->kept = all->sort->kernels->tally(
-      (words){keys_of(all->sort, some), some.count, all->sort->ranking.width}, all->table, self->tallies);
+  self->kept = all->sort->kernels->tally(keys_of(all->sort, some),
+                                         (words){kept_by(all, member), some.count, all->sort->ranking.width},
+                                         all->table, self->tallies);
 }
 
 static void close_gap(void *context, int member) {
   const census *all = context;
   piece to = all->rest;
   for (int earlier = 0; earlier < member; earlier++) to.begin += all->crew.workers[earlier].kept;
-  memcpy(keys_of(all->sort, to), keys_of(all->sort, share_of(all, member)),
+  memcpy(keys_of(all->sort, to), kept_by(all, member),
          all->crew.workers[member].kept * all->sort->ranking.width);
 }
 
@@ -132,7 +131,7 @@ static size_t add_up_tallies(census *all) {
  * keep a search for the next key near the last. */
 static size_t place_in_rest(const census *all, const repeat *one, size_t low) {
   const ranking how = all->sort->ranking;
-  const char *rest = keys_of(all->sort, on_side(all->rest, 1));
+  const char *rest = keys_of(all->sort, on_side(all->rest, SECOND));
   char key[sizeof one->key];
   element_set(key, 0, how.width, one->key);
   const uint64_t rank = rank_at(key, 0, how, how.width);
@@ -163,8 +162,8 @@ static void merge_share(void *context, int member) {
   const census *all = context;
   const sorter *sort = all->sort;
   const size_t width = sort->ranking.width, end = share_start(all->whole.count, member + 1, all->crew.size);
-  const char *rest = keys_of(sort, on_side(all->rest, 1));
-  char *result = keys_of(sort, all->whole);
+  const char *rest = keys_of(sort, on_side(all->rest, SECOND));
+  char *result = keys_of(sort, on_side(all->whole, FIRST));
   size_t at = share_start(all->whole.count, member, all->crew.size), place = 0;
   for (size_t i = repeat_after(all, at); at < end; i++) {
     const bool last = i == all->repeat_count;
@@ -185,12 +184,13 @@ bool radixlab_cpu_sort_by_tally(const sorter *sort, team crew, piece whole) {
   if (!find_repeats(&all)) return false;
   fill_table(&all);
   radixlab_pool_run(sort->threads, crew.size, tally_share, &all);
-  all.rest =
-      (piece){.begin = whole.begin, .count = whole.count - add_up_tallies(&all), .side = crew.size > 1};
+  all.rest = (piece){.begin = whole.begin,
+                     .count = whole.count - add_up_tallies(&all),
+                     .side = crew.size > 1 ? SECOND : FIRST};
   if (crew.size > 1) radixlab_pool_run(sort->threads, crew.size, close_gap, &all);
 
   sorter into_second = *sort;
-  into_second.home = 1;
+  into_second.home = SECOND;
   into_second.count = all.rest.count;
   if (all.rest.count) radixlab_cpu_sort_piece(&into_second, crew, all.rest);
   radixlab_pool_run(sort->threads, crew.size, merge_share, &all);

@@ -67,6 +67,13 @@ enum {
   STREAM_BYTES = 1024,          /* a longer run is written past the cache */
 };
 
+/* Counting narrow keys. */
+enum {
+  FEW_BYTES = 512,                /* up to so many keys of one byte, a network is faster */
+  BYTE_TABLES = 4,                /* an addition to memory takes about so many cycles */
+  COUNTING_THREAD_KEYS = 1 << 19, /* the least work that repays one more thread and its table */
+};
+
 /* Threads. */
 enum {
   TEAM_KEYS = 1 << 18,    /* below this, starting threads costs about as much as they save */
