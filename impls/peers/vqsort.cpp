@@ -57,8 +57,13 @@ radixlab_status sort(radixlab_job *job) {
     return sort_floats<float, uint32_t>(*job);
   case RADIXLAB_F64:
     return sort_floats<double, uint64_t>(*job);
+  case RADIXLAB_U16:
+    return sort_as<uint16_t>(*job, job->order);
+  case RADIXLAB_I16:
+    return sort_as<int16_t>(*job, job->order);
+  default:
+    return refuse_key_type(job);
   }
-  return refuse_key_type(job);
 }
 
 constexpr radixlab_impl describe() {
@@ -67,7 +72,7 @@ constexpr radixlab_impl describe() {
   impl.name = "vqsort";
   impl.summary = "Highway's vectorised quicksort, on one thread";
   impl.device = RADIXLAB_CPU;
-  impl.key_types = RADIXLAB_ALL_KEY_TYPES;
+  impl.key_types = RADIXLAB_ALL_KEY_TYPES | 1 << RADIXLAB_U16 | 1 << RADIXLAB_I16;
   impl.features = RADIXLAB_BOTH_ORDERS | RADIXLAB_IN_PLACE | RADIXLAB_UNSTABLE;
   impl.sort = sort;
   impl.role = RADIXLAB_ROLE_PEER;
