@@ -65,23 +65,26 @@ typedef struct argsort_plan {
   size_t keys_bytes, index_bytes, scratch_bytes;
 } argsort_plan;
 
-static radixlab_status check_key(const radixlab_records *r) {
+static radixlab_status check_argsort_fields(const radixlab_records *r) {
   const size_t key = radixlab_key_bytes(r->key_type);
   if (key > r->record_bytes || r->key_offset > r->record_bytes - key)
     return radixlab_fail(RADIXLAB_INVALID, "a key of %zu bytes at offset %zu is not within a record of %zu",
                          key, r->key_offset, r->record_bytes);
   if (r->index_type == RADIXLAB_VALUES_U32 && r->count > (size_t)UINT32_MAX + 1)
     return radixlab_fail(RADIXLAB_INVALID, "%zu records need an index_type of RADIXLAB_VALUES_U64", r->count);
+  if (r->options & ~(unsigned)RADIXLAB_NANS_LAST)
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "the only option for records is RADIXLAB_NANS_LAST");
   return RADIXLAB_OK;
 }
 
 /* The least work that the sort takes: reading plain keys where they are, numbering the keys itself, or
  * sorting pairs of key and index. */
 static unsigned argsort_options(const radixlab_impl *impl, radixlab_job job, bool plain_keys) {
-  job.options = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT | RADIXLAB_ONLY_INDICES;
+  const unsigned asked = job.options;
+  job.options = asked | RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT | RADIXLAB_ONLY_INDICES;
   if (plain_keys && !radixlab_supports(impl, &job)) return job.options;
-  job.options = RADIXLAB_ARGSORT;
-  return radixlab_supports(impl, &job) ? 0 : job.options;
+  job.options = asked | RADIXLAB_ARGSORT;
+  return radixlab_supports(impl, &job) ? asked : job.options;
 }
 
 static radixlab_status plan_job(argsort_plan *plan, bool plain_keys) {
@@ -100,7 +103,7 @@ static radixlab_status plan_argsort(const radixlab_impl *impl, const radixlab_re
                                     argsort_plan *plan) {
   const radixlab_records *r = &plan->records;
   radixlab_status status = resolve(given, &plan->records);
-  if (!status) status = check_key(r);
+  if (!status) status = check_argsort_fields(r);
   if (status) return status;
   plan->impl = impl ? impl : radixlab_default(r->device);
   if (plan->impl && plan->impl->device != r->device)
@@ -113,6 +116,7 @@ static radixlab_status plan_argsort(const radixlab_impl *impl, const radixlab_re
   plan->job = radixlab_job_init(r->key_type, r->count);
   plan->job.value_type = r->index_type;
   plan->job.order = r->order;
+  plan->job.options = r->options;
   plan->job.threads = r->threads;
   plan->job.stream = r->stream;
   /* The scratch must not depend on where the records are, so it serves both ways. */

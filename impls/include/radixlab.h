@@ -108,8 +108,7 @@ enum {
   RADIXLAB_TAKES_NANS_LAST = 1 << 14,
 };
 
-/* For key_types: the six types of 4 and 8 bytes. It never grows, so a recompiled plugin claims nothing new.
- */
+/* For key_types: the six of 4 and 8 bytes. It never grows, so a recompiled plugin claims nothing new. */
 enum { RADIXLAB_ALL_KEY_TYPES = (1 << (RADIXLAB_F64 + 1)) - 1 };
 
 /* Why an implementation is in the suite. */
@@ -203,9 +202,9 @@ radixlab_status radixlab_shape_of(const radixlab_impl *impl, const radixlab_job 
  * is queued on job->stream. */
 radixlab_status radixlab_sort(const radixlab_impl *impl, radixlab_job *job);
 
-/* Sorts job->keys and job->values, host arrays, in place with no set-up: it allocates, transfers and waits.
- * offsets and count_at are host pointers too, and the job's other pointers are ignored. A null impl picks the
- * fastest available for the size. */
+/* Sorts host arrays with no set-up: it allocates, transfers and waits. The result is in keys and values.
+ * keys_in, values_in, offsets and count_at are host pointers too, and the job's other pointers are ignored. A
+ * null impl picks the fastest available for the size. */
 radixlab_status radixlab_sort_host(const radixlab_impl *impl, const radixlab_job *job);
 
 /* An array of records of any fixed size and alignment. Start from radixlab_records_init(). On the GPU every
@@ -225,6 +224,7 @@ typedef struct radixlab_records {
   radixlab_order order;
   void *scratch;
   size_t scratch_bytes;
+  unsigned options; /* 0 or RADIXLAB_NANS_LAST */
 } radixlab_records;
 
 /* Writes the stable permutation that sorts the records by their key field: index[i] is the record that
@@ -237,7 +237,7 @@ radixlab_status radixlab_argsort(const radixlab_impl *impl, const radixlab_recor
  * which cannot tell without waiting, writes a record of zeros for it. */
 radixlab_status radixlab_gather(const radixlab_records *records, const void *index, size_t count, void *out);
 
-/* Writes the records end to end. out is records->data, to reverse in place, or does not overlap it. */
+/* Writes the records in reverse order. out is records->data, to reverse in place, or does not overlap it. */
 radixlab_status radixlab_reverse(const radixlab_records *records, void *out);
 
 /* An ascending sort of whole keys with no values and no buffers yet. */

@@ -220,6 +220,29 @@ static void argsort_is_stable_for_every_key_type_order_and_offset(void **state) 
   check_argsort(NULL, radixlab_records_init(device, NULL, MANY, 12));
 }
 
+/* As plain keys, and as the first field of three records. */
+static void argsort_can_put_nans_last(void **state) {
+  (void)state;
+  const uint32_t minus_nan = 0xffc00000, nan = 0x7fc00001, infinity = 0x7f800000;
+  const uint32_t keys[] = {nan, 0, minus_nan, infinity, 0, nan - 1};
+  const uint32_t expected[][6] = {{1, 4, 3, 0, 2, 5}, {2, 0, 1}};
+  for (size_t fields = 1; fields <= 2; fields++) {
+    const array in = upload(keys, sizeof keys, 0), index = upload(NULL, sizeof keys / fields, 0);
+    radixlab_records records = radixlab_records_init(device, in.at, LENGTH(keys) / fields, 4 * fields);
+    records.key_type = RADIXLAB_F32;
+    records.options = RADIXLAB_NANS_LAST;
+    expect_ok(radixlab_argsort_scratch_bytes(NULL, &records, &records.scratch_bytes));
+    const array scratch = upload(NULL, records.scratch_bytes, 0);
+    records.scratch = scratch.at;
+    expect_ok(radixlab_argsort(NULL, &records, index.at));
+    records.options = RADIXLAB_CONST_INPUT;
+    expect_refusal(radixlab_argsort(NULL, &records, index.at), RADIXLAB_UNSUPPORTED, "the only option");
+    finish(index, expected[fields - 1]);
+    finish(scratch, NULL);
+    finish(in, keys);
+  }
+}
+
 /* They differ in which buffer they end in. */
 static void argsort_works_with_every_sort_of_pairs(void **state) {
   (void)state;
@@ -290,6 +313,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(an_index_past_the_end_is_never_followed),
       cmocka_unit_test(argsort_is_stable_for_every_key_type_order_and_offset),
       cmocka_unit_test(argsort_takes_plain_keys_at_any_address),
+      cmocka_unit_test(argsort_can_put_nans_last),
       cmocka_unit_test(argsort_works_with_every_sort_of_pairs),
       cmocka_unit_test(bad_arguments_are_refused),
       cmocka_unit_test(short_scratch_is_refused),

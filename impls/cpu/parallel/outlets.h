@@ -18,7 +18,6 @@ typedef struct outlets {
   uint8_t *fill; /* for each bucket, the offset in its buffer of the next element */
   char **next;   /* for each bucket, the first byte of the destination that is not yet written */
   size_t width;  /* bytes of an element */
-
 } outlets;
 
 static inline uint8_t outlet_phase(const char *destination) { return (uintptr_t)destination % OUTLET_BYTES; }
