@@ -10,8 +10,7 @@
 
 static size_t key_bytes(const radixlab_job *job) { return job->count * radixlab_key_bytes(job->key_type); }
 
-/* Copies the elements that the job's segments cover, unless they are there already or either array is absent.
- */
+/* Copies the elements that the segments cover, unless they are there already or either array is absent. */
 static radixlab_status move(const backend *device, const radixlab_job *job, void *to, const void *from,
                             size_t width) {
   const size_t begin = job_boundary(job, 0) * width, end = job_boundary(job, job_segment_count(job)) * width;
@@ -29,8 +28,7 @@ static size_t bounds_bytes(const radixlab_job *job) {
   return aligned_size(offsets_buffer(job).bytes) + aligned_size(count_at_buffer(job).bytes);
 }
 
-/* Copies the job's offsets and count_at to bounds_bytes() of the device's memory, and points the job there.
- */
+/* Copies offsets and count_at to bounds_bytes() of the device's memory, and points the job there. */
 static radixlab_status upload_bounds(const backend *device, radixlab_job *job, char *to) {
   const buffer offsets = offsets_buffer(job), count_at = count_at_buffer(job);
   char *const after = to + aligned_size(offsets.bytes);
@@ -62,8 +60,8 @@ static radixlab_status sort_with(const radixlab_impl *impl, const radixlab_job *
   status = radixlab_scratch_bytes(impl, &job, &job.scratch_bytes);
   if (status || job_is_trivial(&host)) return status;
 
-  /* One allocation: second buffers unless the scratch holds them, the GPU's first ones and offsets, scratch.
-   */
+  /* One allocation holds the second buffers (unless those are in the scratch), on the GPU the first buffers
+   * and the offsets, and then the scratch. */
   const backend *device = backend_of(impl->device);
   const size_t keys = aligned_size(key_bytes(&job)), pairs = keys + aligned_size(values_buffer(&job).bytes);
   const size_t seconds =
@@ -99,6 +97,9 @@ static const double THREAD_BYTES_PER_SECOND = 0.5e9; /* with the page faults of 
 static const double THREAD_SCALING = 0.55;           /* speed goes as the thread count to this power */
 
 static double seconds_saved_by_gpu(const radixlab_job *job) {
+  /* The CPU sorts narrow keys alone by counting them, in about the time that it takes to send them. */
+  if (radixlab_key_bytes(job->key_type) < 4 && job->value_type == RADIXLAB_NO_VALUES && job_is_one_array(job))
+    return 0;
   const int cores = radixlab_cpu_threads(0),
             threads = job->threads && job->threads < cores ? job->threads : cores;
   const double bytes = (double)(key_bytes(job) + values_buffer(job).bytes);

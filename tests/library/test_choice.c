@@ -22,8 +22,8 @@ static radixlab_status gpu_sort(radixlab_job *job) {
 
 const radixlab_impl *radixlab_default(radixlab_device device) {
   static const radixlab_impl impls[] = {
-      {.name = "cpu", .device = RADIXLAB_CPU, .key_types = RADIXLAB_ALL_KEY_TYPES, .sort = cpu_sort},
-      {.name = "gpu", .device = RADIXLAB_GPU, .key_types = RADIXLAB_ALL_KEY_TYPES, .sort = gpu_sort}};
+      {.size = sizeof *impls, .name = "cpu", .device = RADIXLAB_CPU, .key_types = ~0U, .sort = cpu_sort},
+      {.size = sizeof *impls, .name = "gpu", .device = RADIXLAB_GPU, .key_types = ~0U, .sort = gpu_sort}};
   return &impls[device];
 }
 
@@ -91,6 +91,15 @@ static void small_arrays_stay_on_the_cpu_and_large_ones_do_not(void **state) {
   assert_false(gpu_asked);
 }
 
+static void narrow_keys_alone_stay_on_the_cpu(void **state) {
+  (void)state;
+  radixlab_job job = radixlab_job_init(RADIXLAB_BF16, (size_t)1 << 32);
+  job.keys = HOST_KEYS;
+  job.threads = 1;
+  expect_ok(radixlab_sort_host(NULL, &job));
+  assert_string_equal(sorted_by, "cpu");
+}
+
 static void the_cpu_steps_in_for_a_gpu_that_is_missing_or_full(void **state) {
   (void)state;
   gpu_state = RADIXLAB_UNAVAILABLE;
@@ -110,6 +119,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(cuda_starts_only_once_it_would_have_paid),
       cmocka_unit_test(small_arrays_stay_on_the_cpu_and_large_ones_do_not),
+      cmocka_unit_test(narrow_keys_alone_stay_on_the_cpu),
       cmocka_unit_test(the_cpu_steps_in_for_a_gpu_that_is_missing_or_full),
       cmocka_unit_test(a_gpu_fault_is_reported_and_the_keys_are_kept),
   };
