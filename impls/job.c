@@ -144,6 +144,7 @@ static radixlab_status scratch_needed(const radixlab_impl *impl, const radixlab_
   radixlab_status status = radixlab_available(impl);
   if (status || job_is_trivial(job)) return status;
   if (impl->scratch_bytes) status = impl->scratch_bytes(job, bytes);
+  if (!*bytes && impl->features & RADIXLAB_DIRECT) return status;
   const carving carved = carving_of(job);
   *bytes += carved.keys + carved.keys_alt + carved.values_alt;
   if (*bytes) *bytes += SCRATCH_ALIGNMENT - 1;

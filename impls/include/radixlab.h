@@ -106,6 +106,9 @@ enum {
   RADIXLAB_TAKES_CONST_INPUT = 1 << 12,
   RADIXLAB_TAKES_ARGSORT = 1 << 13, /* with or without RADIXLAB_ONLY_INDICES */
   RADIXLAB_TAKES_NANS_LAST = 1 << 14,
+  /* Where it asks for no scratch, it sorts a const input straight into the result. It then gets no second
+   * buffers, and no keys with RADIXLAB_ONLY_INDICES, so the caller needs no scratch either. */
+  RADIXLAB_DIRECT = 1 << 15,
 };
 
 /* For key_types: the six of 4 and 8 bytes. It never grows, so a recompiled plugin claims nothing new. */

@@ -187,6 +187,24 @@ static void an_argsort_needs_one_copy_of_the_keys_and_of_narrow_indices(void **s
   assert_int_equal(bytes, job.count * (2 + 4) + 255);
 }
 
+static void a_direct_sort_gets_second_buffers_only_with_scratch_of_its_own(void **state) {
+  (void)state;
+  radixlab_impl direct = spy;
+  direct.features = RADIXLAB_TAKES_CONST_INPUT | RADIXLAB_DIRECT;
+  radixlab_job job = radixlab_job_init(RADIXLAB_U32, COUNT);
+  job.options = RADIXLAB_CONST_INPUT;
+  job.keys_in = memory, job.keys = memory + COUNT;
+  size_t bytes;
+  expect_ok(radixlab_scratch_bytes(&direct, &job, &bytes));
+  assert_int_equal(bytes, SPY_SCRATCH + 256 + 255);
+  direct.scratch_bytes = NULL;
+  expect_ok(radixlab_scratch_bytes(&direct, &job, &bytes));
+  assert_int_equal(bytes, 0);
+  expect_ok(radixlab_sort(&direct, &job));
+  assert_ptr_equal(seen.keys_in, memory);
+  assert_null(seen.keys_alt);
+}
+
 static void nothing_to_sort_needs_no_buffers(void **state) {
   (void)state;
   calls = 0;
@@ -371,6 +389,7 @@ int main(void) {
       cmocka_unit_test(options_that_contradict_the_job_are_refused),
       cmocka_unit_test(a_const_input_may_overlap_only_what_is_read),
       cmocka_unit_test(an_argsort_needs_one_copy_of_the_keys_and_of_narrow_indices),
+      cmocka_unit_test(a_direct_sort_gets_second_buffers_only_with_scratch_of_its_own),
       cmocka_unit_test(nothing_to_sort_needs_no_buffers),
       cmocka_unit_test(a_job_from_a_newer_header_works_unless_it_uses_what_is_new),
       cmocka_unit_test(a_shape_is_filled_as_far_as_its_size),
