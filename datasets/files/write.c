@@ -1,9 +1,8 @@
 /* The writers of all four formats. */
 #include "number.h"
 #include "stored_array.h"
-#include <errno.h>
 
-enum { KEYS_AT_ONCE = 2048, WORTH_THREADS = 1 << 16 };
+enum { KEYS_AT_ONCE = 2048 };
 
 static size_t format_lines(const key_file *file, size_t first, char *text) {
   size_t length = 0;
@@ -14,20 +13,14 @@ static size_t format_lines(const key_file *file, size_t first, char *text) {
   return length;
 }
 
-/* Printing a float takes far longer than sorting it, so every core formats and they write in turn. */
 static bool write_text(FILE *stream, const key_file *file) {
   if (file->heading && fputs(file->heading, stream) < 0) return false;
-  _Atomic int error = 0;
-#pragma omp parallel for ordered schedule(dynamic) if (type_is_float(file->type) &&                          \
-                                                       file->count >= WORTH_THREADS)
   for (size_t first = 0; first < file->count; first += KEYS_AT_ONCE) {
     char text[KEYS_AT_ONCE * KEY_TEXT_BYTES];
-    const size_t length = error ? 0 : format_lines(file, first, text);
-#pragma omp ordered
-    if (!error && fwrite(text, 1, length, stream) != length) error = errno ? errno : EIO;
+    const size_t length = format_lines(file, first, text);
+    if (fwrite(text, 1, length, stream) != length) return false;
   }
-  errno = error;
-  return !error;
+  return true;
 }
 
 static bool write_raw(FILE *stream, const key_file *file) {
