@@ -16,7 +16,7 @@ test('fuzzing corpus',
      workdir: meson.current_source_dir(), suite: 'files', timeout: 120)
 
 program_environment = {'RADIXLAB': radixlab_program.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'}
-foreach name : ['binary', 'commands', 'kmers', 'text']
+foreach name : ['binary', 'commands', 'kmers', 'limits', 'text']
   test(name, python, args: files('test_@0@.py'.format(name)), env: program_environment,
        depends: radixlab_program, suite: 'files', timeout: 120)
 endforeach
