@@ -4,7 +4,8 @@ foreach name : ['sort_host', 'sort_records']
   cpu_examples += {name: executable(name, name + '.c', include_directories: public_include,
                                     link_with: libradixlab.get_shared_lib())}
 endforeach
-gpu_example_sources = {'sort_device': files('sort_device.cu'), 'sort_records_gpu': files('sort_records_gpu.cu')}
+gpu_example_sources = {'sort_device': files('sort_device.cu'), 'sort_records_gpu': files('sort_records_gpu.cu'),
+                       'sort_like_cub': files('sort_like_cub.cu')}
 gpu_examples = {}
 
 # A plugin does not link the library: it calls the one in the program that loads it.

@@ -31,7 +31,10 @@ libradixlab = both_libraries(
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', link_depends: 'exports.map',
   install: true)
 install_headers('include/radixlab.h')
+install_headers('include/radixlab/cub.cuh', 'include/radixlab/cub_job.cuh', 'include/radixlab/cub_kernels.cuh',
+                subdir: 'radixlab')
 import('pkgconfig').generate(libradixlab, description: 'Interchangeable radix sorts for the CPU and NVIDIA GPUs')
+subdir('cmake')
 meson.override_dependency('radixlab', declare_dependency(
   link_with: get_option('default_library') == 'static' ? libradixlab.get_static_lib() : libradixlab.get_shared_lib(),
   include_directories: public_include))

@@ -8,6 +8,7 @@ declare -A prints=(
   [sort_device]='-802 -45 2 24 66 75 90 170'
   [sort_records]=$'by y: (6,1) (1,2) (5,4) (-2,5) (2,6)\nreversed: (2,6) (6,1) (-2,5) (5,4) (1,2)'
 )
+prints[sort_like_cub]=${prints[sort_device]}
 prints[sort_records_gpu]=${prints[sort_records]}
 
 skip_without_gpu() {

@@ -14,8 +14,11 @@ test('subproject', files('subproject.sh'), args: meson.project_source_root(), su
 install_args = [meson.project_build_root(), get_option('prefix'), meson.project_source_root() / 'examples']
 installed = [radixlab_program, man_page, libradixlab.get_shared_lib(), libradixlab.get_static_lib()]
 test('installed', files('installed.sh'), args: install_args, depends: installed, suite: 'install', timeout: 300)
+test('installed, from CMake', files('cmake.sh'), args: install_args, depends: installed, suite: 'install', timeout: 300)
 
 if have_gpu
+  test('installed, from CMake and CUDA', files('cmake.sh'), args: install_args + [nvcc.full_path()],
+       depends: installed, suite: 'install', timeout: 300)
   test('plugin bitonic', files('plugin.sh'), args: [radixlab_program, bitonic_plugin, 'bitonic'],
        suite: 'install', timeout: 300)
   test('plugin wrapper', files('plugin.sh'), args: [radixlab_program, wrapper_plugin, 'wrapped'],
