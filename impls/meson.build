@@ -29,12 +29,14 @@ libradixlab = both_libraries(
   'radixlab', 'registry.c', objects: sorts.extract_all_objects(recursive: false), version: meson.project_version(),
   soversion: 0, include_directories: impls_include, c_args: library_args, dependencies: library_deps,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', link_depends: 'exports.map',
-  install: true)
-install_headers('include/radixlab.h')
-install_headers('include/radixlab/cub.cuh', 'include/radixlab/cub_job.cuh', 'include/radixlab/cub_kernels.cuh',
-                subdir: 'radixlab')
-import('pkgconfig').generate(libradixlab, description: 'Interchangeable radix sorts for the CPU and NVIDIA GPUs')
-subdir('cmake')
+  install: not for_wheel, build_by_default: not for_wheel)
+if not for_wheel
+  install_headers('include/radixlab.h')
+  install_headers('include/radixlab/cub.cuh', 'include/radixlab/cub_job.cuh', 'include/radixlab/cub_kernels.cuh',
+                  subdir: 'radixlab')
+  import('pkgconfig').generate(libradixlab, description: 'Interchangeable radix sorts for the CPU and NVIDIA GPUs')
+  subdir('cmake')
+endif
 meson.override_dependency('radixlab', declare_dependency(
   link_with: get_option('default_library') == 'static' ? libradixlab.get_static_lib() : libradixlab.get_shared_lib(),
   include_directories: public_include))

@@ -52,6 +52,7 @@ has_package() {
   libips4o-dev) has_header ips4o.hpp ;;
   bowtie-examples) [[ -n ${RADIXLAB_GENOME:-} || -d /usr/share/doc/bowtie/examples/genomes ]] ;;
   python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
+  python3-dev) python3 -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null ;;
   python3-numpy) python3 -c 'import numpy' 2>/dev/null || /usr/bin/python3 -c 'import numpy' 2>/dev/null ;;
   libomp-dev) compgen -G '/usr/lib/llvm-*/lib/clang/*/include/omp.h' >/dev/null ;;
   *) has_program "$1" ;;

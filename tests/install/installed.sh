@@ -27,8 +27,8 @@ echo "The program offers plugins every function of the library."
 functions() { nm -D --defined-only "$1" | grep -oP '\bradixlab_\w+' | sort; }
 [[ -z $(comm -23 <(functions "$libdir/libradixlab.so") <(functions "$prefix/bin/radixlab")) ]]
 
-echo "The Python example's Job is the header's."
-PYTHONPATH=$examples python3 -B - <<'PYTHON'
+echo "The ctypes example of release 0.1 still works."
+PYTHONPATH=$examples/../tests/compatibility/release-0.1 python3 -B - <<'PYTHON'
 import array, ctypes, types, sort_array
 
 def pretend_on_gpu(numbers):

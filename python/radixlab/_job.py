@@ -1,0 +1,45 @@
+"""A sort as the compiled module takes it, and which dtypes are keys."""
+
+import functools
+from typing import Any, NamedTuple
+
+from . import _core
+
+
+class Job(NamedTuple):
+    """radixlab.h's job with a const input, less its buffers. core.c reads the fields by position."""
+
+    gpu: bool
+    threads: int  # 0 for all
+    key_type: int
+    keys: int  # how many
+    row_length: int  # 0 for one array
+    value_bytes: int
+    descending: bool
+    options: int
+    begin_bit: int = 0
+    end_bit: int = _core.ALL_BITS
+    segment_count: int = 0
+    offset_bytes: int = 0  # 0 for no offsets
+
+
+KEY_NAMES = {
+    "bool": "u8",
+    **{f"uint{bits}": f"u{bits}" for bits in (8, 16, 32, 64)},
+    **{f"int{bits}": f"i{bits}" for bits in (8, 16, 32, 64)},
+    **{f"float{bits}": f"f{bits}" for bits in (16, 32, 64)},
+    "bfloat16": "bf16",
+}
+
+
+def name_of(dtype: Any) -> str:
+    """The name that the four libraries share, such as "int32", of a dtype, a scalar type or a name."""
+    return str(getattr(dtype, "name", None) or getattr(dtype, "__name__", dtype)).removeprefix("torch.")
+
+
+@functools.lru_cache(maxsize=256)
+def key_type_of(dtype: Any) -> int:
+    name = KEY_NAMES.get(name_of(dtype))
+    if name is None:
+        raise TypeError(f"radixlab cannot sort keys of dtype {dtype}; it takes {', '.join(KEY_NAMES)}")
+    return int(getattr(_core, name))

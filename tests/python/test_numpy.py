@@ -1,0 +1,147 @@
+"""The package on NumPy arrays, the compiled module's own checks, and the benchmark script."""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import unittest
+import weakref
+from pathlib import Path
+
+import support
+from support import FLOATS, INTEGERS, make_keys, np, radixlab
+
+
+class OnNumPy(support.Properties):
+    def send(self, array):
+        return array.copy()
+
+    def fetch(self, array):
+        return array
+
+    def test_defaults_are_numpys(self):
+        draw = np.random.default_rng(4)
+        for dtype in ["bool", *INTEGERS, *FLOATS]:
+            for shape in (300_000,), (40, 50):
+                with self.subTest(dtype=dtype, shape=shape), np.errstate(invalid="ignore"):
+                    keys = make_keys(draw, dtype, shape)[::-1]
+                    np.testing.assert_array_equal(radixlab.sort(keys), np.sort(keys, kind="stable"))
+                    self.assert_same(radixlab.argsort(keys), np.argsort(keys, kind="stable"))
+
+    def test_read_only_memory_is_never_written(self):
+        keys = make_keys(np.random.default_rng(5), "int64", (5000,))
+        with tempfile.NamedTemporaryFile() as file:
+            keys.tofile(file.name)
+            mapped = np.memmap(file.name, "int64", "r")  # a write would end the process
+            self.assert_same(radixlab.sort(mapped), np.sort(keys))
+            self.assert_same(radixlab.sort_pairs(mapped, mapped)[1], np.sort(keys))
+            with self.assertRaisesRegex(ValueError, "read-only"):
+                radixlab.sort(keys, out=mapped)
+        self.assert_same(radixlab.argsort(np.broadcast_to(keys[:9], (2, 9))), np.argsort([keys[:9]] * 2))
+
+    def test_other_byte_order_and_unaligned(self):
+        keys = np.array([300, -2, 70000, 1], ">i4")
+        self.assert_same(radixlab.sort(keys), np.sort(keys))
+        self.assert_same(radixlab.sort_pairs(keys, keys)[1], np.sort(keys))
+        self.assert_same(radixlab.sort(keys, out=np.zeros_like(keys)), np.sort(keys))
+        unaligned = np.frombuffer(bytearray(17), "i4", 4, 1)
+        unaligned[:] = keys
+        self.assert_same(radixlab.sort(unaligned, out=unaligned), np.sort(keys).astype("i4"))
+
+    def test_values_of_any_dtype(self):
+        keys = np.array([2, 0, 1])
+        for values in (
+            np.array(["c", "a", "b"]),
+            np.array([[2], None, "b"], object),
+            np.array([5, 3, 4], "datetime64[ns]"),
+            np.array([(2, 2), (0, 0), (1, 1)], "i4,f4"),
+        ):
+            self.assertEqual(radixlab.sort_pairs(keys, values)[1].tolist(), values[[1, 2, 0]].tolist())
+
+    def test_index_dtypes_by_any_name(self):
+        for dtype in "int32", np.int32, np.dtype("i4"):
+            self.assert_same(radixlab.argsort(np.array([2, 1]), dtype=dtype), np.array([1, 0], "i4"))
+
+    def test_what_is_not_a_key_is_named(self):
+        for dtype in "U3", "O", "datetime64[s]", "i4,i4", "complex128":
+            with self.assertRaises(TypeError) as raised:
+                radixlab.sort(np.zeros(3, dtype))
+            self.assertIn(str(np.dtype(dtype)), str(raised.exception))
+        with self.assertRaisesRegex(TypeError, "not list"):
+            radixlab.sort([2, 1])
+        with self.assertRaisesRegex(TypeError, "masked"):
+            radixlab.sort(np.ma.masked_equal([2, 1], 1))
+
+    def test_bad_offsets_are_refused_and_lose_nothing(self):
+        keys = np.array([3, 2, 1])
+        for offsets, message in ([0, 2, 1], "less than"), ([0, 4], "there are 3 keys"):
+            with self.assertRaisesRegex(ValueError, message):
+                radixlab.sort(keys, offsets=np.array(offsets), out=keys)
+        self.assertEqual(keys.tolist(), [3, 2, 1])
+
+    def test_no_array_is_kept(self):
+        keys = np.arange(100)[::-1].copy()
+        watched = [weakref.ref(keys), weakref.ref(radixlab.sort(keys))]
+        del keys
+        self.assertEqual([ref() for ref in watched], [None, None])
+
+    def test_other_threads_run_during_a_sort(self):
+        """With switching all but off, another thread can start only where this one releases the GIL."""
+        job = radixlab._job.Job(False, 1, radixlab._core.i64, 1 << 20, 0, 0, False, 0)
+        keys = make_keys(np.random.default_rng(6), "int64", (job.keys,))
+        arrays = keys, keys.copy(), np.empty(radixlab._core.scratch_bytes(job), "u1")
+        source, target, scratch = (array.__dlpack__() for array in arrays)
+        go, ran = threading.Event(), []
+        other = threading.Thread(target=lambda: go.wait() and ran.append(True))
+        self.addCleanup(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(1000)
+        other.start()
+        go.set()
+        for _ in range(200):
+            if not ran:
+                radixlab._core.sort(job, 0, source, None, None, target, None, scratch)
+        self.assertEqual(ran, [True])
+
+    def test_a_forked_child_sorts(self):
+        keys = make_keys(np.random.default_rng(7), "uint32", (1 << 19,))
+        expected = radixlab.sort(keys)
+        if (child := os.fork()) == 0:
+            os._exit(0 if np.array_equal(radixlab.sort(keys), expected) else 1)
+        self.assertEqual(os.waitpid(child, 0)[1], 0)
+
+    def test_the_compiled_module_checks_its_buffers(self):
+        job = radixlab._job.Job(False, 0, radixlab._core.i64, 4, 0, 0, False, 0)
+        scratch = np.empty(radixlab._core.scratch_bytes(job), "u1").__dlpack__()
+        for kind, message, target in [
+            (ValueError, "sorted keys: too short", np.arange(3).__dlpack__()),
+            (ValueError, "sorted keys: not contiguous", np.arange(8)[::2].__dlpack__()),
+            (TypeError, "sorted keys: not an unused DLPack capsule", np.arange(4)),
+        ]:
+            with self.assertRaisesRegex(kind, message):
+                radixlab._core.sort(job, 0, np.arange(4).__dlpack__(), None, None, target, None, scratch)
+
+
+class Benchmark(unittest.TestCase):
+    def test_writes_its_columns_and_keeps_an_earlier_file(self):
+        script = Path(__file__).parents[2] / "scripts/bench_python.py"
+        with tempfile.TemporaryDirectory() as folder:
+            command = [sys.executable, script, "--library", "numpy", "-o", folder]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            text = Path(folder, "python.csv").read_text()
+            again = subprocess.run(command, capture_output=True, text=True, check=False)
+            self.assertEqual((again.returncode, Path(folder, "python.csv").read_text()), (2, text))
+            self.assertIn("--overwrite", again.stderr)
+        self.assertEqual(
+            text.splitlines()[0],
+            "library,version,device,call,key_type,dist,rows,row_length,samples,"
+            "peer_ns,radixlab_ns,peer_peak_bytes,radixlab_peak_bytes",
+        )
+        rows = list(csv.DictReader(text.splitlines()))
+        self.assertEqual({(row["library"], row["version"]) for row in rows}, {("numpy", np.__version__)})
+        self.assertEqual({row["call"] for row in rows}, {"sort", "argsort"})
+
+
+if __name__ == "__main__":
+    unittest.main()
