@@ -12,9 +12,10 @@ typedef struct read_options {
   bool has_format, has_type;
   file_format format;
   radixlab_key_type type;
-  const char *column; /* a name, or a number from 1 */
-  char separator;     /* between the columns of text */
-  char decimal;       /* '.' or ',' */
+  unsigned narrow_types; /* a bit for each type of 1 or 2 bytes that a .npy file keeps, instead of widening */
+  const char *column;    /* a name, or a number from 1 */
+  char separator;        /* between the columns of text */
+  char decimal;          /* '.' or ',' */
   header_rule header;
   uint64_t skip_lines;
   bool skip_empty;     /* leave out rows whose key cell is empty */
@@ -29,7 +30,7 @@ typedef struct read_options {
 
 /* A number as a binary file stores it. */
 typedef struct item_type {
-  char letter; /* NumPy's: b boolean, u unsigned, i signed, f float */
+  char letter; /* NumPy's: b boolean, u unsigned, i signed, f float, V for bf16 */
   size_t bytes;
   bool swapped; /* not in this machine's byte order */
 } item_type;

@@ -16,7 +16,6 @@ harness_sources = files(
   'commands/output.c',
   'commands/scripts.c',
   'commands/sort.c',
-  'commands/sort_nans.c',
   'commands/sort_offsets.c',
   'machine/device.c',
   'machine/memory.c',

@@ -19,8 +19,8 @@ static uint64_t leading_count(const char *bytes) {
 bool read_raw(source *in, const char *name, key_file *file) {
   radixlab_key_type type = in->options->type;
   if (!in->options->has_type && !type_of_name(name, FORMAT_RAW, &type))
-    return refuse(in, "raw binary does not say what it holds: give --type u32, i32, f32, u64, i64 or f64, or "
-                      "end its name so, as in keys.u32");
+    return refuse(in, "raw binary does not say what it holds: give --type, such as --type u32, or end "
+                      "its name so, as in keys.u32");
   size_t size = 0;
   char *bytes = source_whole(in, &size);
   if (!bytes) return false;

@@ -123,8 +123,12 @@ static const char *dtype_advice(char letter) {
 }
 
 static bool describe_items(source *in, const char *dtype, stored_array *array) {
-  static const char *const known[] = {"b1", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8"};
+  static const char *const known[] = {"b1", "u1", "u2", "u4", "u8", "i1", "i2",
+                                      "i4", "i8", "f2", "f4", "f8", "V2"};
   const char *code = *dtype && strchr("<>|=", *dtype) ? dtype + 1 : dtype;
+  if (strcmp(code, "V2") == 0 && !(in->options->has_type && in->options->type == RADIXLAB_BF16))
+    return refuse(
+        in, "dtype '%s' says only that an item has two bytes: if they are bfloat16, give --type bf16", dtype);
   for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
     if (strcmp(code, known[i]) != 0) continue;
     array->item.letter = code[0];

@@ -64,6 +64,20 @@ static size_t format_integer(integer value, char *text) {
   return (size_t)(end - at);
 }
 
+/* The decimal of the fewest digits that reads back as this 2-byte float. A whole number stays exact, since a
+ * reader takes it for an integer. */
+static double shortest_half(radixlab_key_type type, uint64_t bits) {
+  enum { MOST_DIGITS = 5 };
+  const double value = bits_to_real(type, bits);
+  if (isinf(value) || (value == trunc(value) && fabs(value) < 1e8)) return value;
+  double unit = pow(10, floor(log10(fabs(value))));
+  for (int digits = 1; digits <= MOST_DIGITS; digits++, unit /= 10) {
+    const double decimal = rint(value / unit) * unit;
+    if (real_to_bits(type, decimal) == bits) return decimal;
+  }
+  return value;
+}
+
 static size_t format_real(radixlab_key_type type, uint64_t bits, char *text) {
   const double value = bits_to_real(type, bits);
   if (isnan(value)) {
@@ -72,6 +86,7 @@ static size_t format_real(radixlab_key_type type, uint64_t bits, char *text) {
     if (significand == quiet_bit(type)) return (size_t)snprintf(text, KEY_TEXT_BYTES, "%snan", sign);
     return (size_t)snprintf(text, KEY_TEXT_BYTES, "%snan(0x%" PRIx64 ")", sign, significand);
   }
+  if (type_bytes(type) == 2) return shortest_f32((float)shortest_half(type, bits), text, KEY_TEXT_BYTES);
   return type == RADIXLAB_F32 ? shortest_f32((float)value, text, KEY_TEXT_BYTES)
                               : shortest_f64(value, text, KEY_TEXT_BYTES);
 }

@@ -4,14 +4,20 @@
 
 item_type item_type_of(radixlab_key_type type) {
   static const char letters[] = {[KEY_UNSIGNED] = 'u', [KEY_SIGNED] = 'i', [KEY_FLOAT] = 'f'};
-  return (item_type){letters[type_traits(type).reads_as], type_bytes(type), false};
+  return (item_type){type == RADIXLAB_BF16 ? 'V' : letters[type_traits(type).reads_as], type_bytes(type),
+                     false};
 }
 
-static radixlab_key_type natural_type(const stored_array *array) {
-  const bool wide = array->item.bytes == 8;
-  if (array->item.letter == 'f') return wide ? RADIXLAB_F64 : RADIXLAB_F32;
-  if (array->item.letter == 'i') return wide ? RADIXLAB_I64 : RADIXLAB_I32;
-  return wide ? RADIXLAB_U64 : RADIXLAB_U32;
+/* The type whose keys are stored so. Booleans are u8. */
+static radixlab_key_type stored_type(item_type item) {
+  for (radixlab_key_type type = 0; (int)type < RADIXLAB_KEY_TYPES; type++)
+    if (item_type_of(type).letter == item.letter && type_bytes(type) == item.bytes) return type;
+  return RADIXLAB_U8;
+}
+
+static radixlab_key_type widened(radixlab_key_type type) {
+  if (type_bytes(type) >= 4) return type;
+  return type_is_float(type) ? RADIXLAB_F32 : type_is_signed(type) ? RADIXLAB_I32 : RADIXLAB_U32;
 }
 
 static uint64_t half_to_single(uint64_t half) {
@@ -27,9 +33,9 @@ static uint64_t single_to_half(uint64_t single) {
   return sign | (exponent == 255 ? 31 : exponent - 127 + 15) << 10 | (single >> 13 & 1023);
 }
 
-void pack_item(item_type type, uint64_t key, unsigned char *item) {
+void pack_item(item_type type, radixlab_key_type from, uint64_t key, unsigned char *item) {
   const bool big_endian = type.swapped != HOST_IS_BIG_ENDIAN;
-  if (type.letter == 'f' && type.bytes == 2) key = single_to_half(key);
+  if (from == RADIXLAB_F32 && type.bytes == 2) key = single_to_half(key);
   for (size_t k = 0; k < type.bytes; k++)
     item[big_endian ? type.bytes - 1 - k : k] = (unsigned char)(key >> 8 * k);
 }
@@ -40,17 +46,21 @@ static size_t item_offset(const stored_array *array, size_t index) {
          index % array->columns * array->column_stride;
 }
 
-/* An item as a key of its natural type, with an integer's sign extended to 64 bits. */
+/* An item with an integer's sign extended to 64 bits. */
 static uint64_t load_item(const char *bytes, const stored_array *array, size_t index) {
   const unsigned char *item = (const unsigned char *)bytes + item_offset(array, index);
   const bool big_endian = array->item.swapped != HOST_IS_BIG_ENDIAN;
   const size_t last = array->item.bytes - 1;
   uint64_t bits = array->item.letter == 'i' && item[big_endian ? 0 : last] & 0x80 ? UINT64_MAX : 0;
   for (size_t k = 0; k <= last; k++) bits = bits << 8 | item[big_endian ? k : last - k];
-  return array->item.letter == 'f' && array->item.bytes == 2 ? half_to_single(bits) : bits;
+  return bits;
 }
 
 static bool convert_key(radixlab_key_type from, uint64_t bits, radixlab_key_type to, uint64_t *converted) {
+  if (from == RADIXLAB_F16 && to == RADIXLAB_F32) {
+    *converted = half_to_single(bits); /* a NaN keeps its payload */
+    return true;
+  }
   if (type_is_float(from)) return real_to_key(bits_to_real(from, bits), to, converted);
   const bool negative = type_is_signed(from) && bits >> 63;
   return integer_to_key((integer){negative, negative ? -bits : bits}, to, converted);
@@ -60,16 +70,16 @@ static bool convert_array(source *in, const char *bytes, const stored_array *arr
   if (!within_limit(in, array->count, type_bytes(file->type))) return false;
   void *keys = malloc(array->count * type_bytes(file->type) + 1);
   if (!keys) return out_of_memory(in);
-  const radixlab_key_type natural = natural_type(array);
+  const radixlab_key_type stored = stored_type(array->item);
   for (size_t i = 0; i < array->count; i++) {
     const uint64_t item = load_item(bytes, array, i);
     uint64_t key = item;
-    if (natural != file->type && !convert_key(natural, item, file->type, &key)) {
+    if (stored != file->type && !convert_key(stored, item, file->type, &key)) {
       char text[KEY_TEXT_BYTES] = "";
-      format_key(natural, item, text);
+      format_key(stored, item, text);
       free(keys);
       return refuse(in, "the number at index %zu, %s, does not fit %s exactly: leave out --type to keep %s",
-                    i, text, type_name(file->type), type_name(natural));
+                    i, text, type_name(file->type), type_name(widened(stored)));
     }
     type_store(file->type, keys, i, key);
   }
@@ -78,10 +88,12 @@ static bool convert_array(source *in, const char *bytes, const stored_array *arr
 }
 
 bool unpack_array(source *in, char *bytes, const stored_array *array, key_file *file) {
-  file->type = in->options->has_type ? in->options->type : natural_type(array);
+  const radixlab_key_type stored = stored_type(array->item);
+  file->type = in->options->has_type                                                   ? in->options->type
+               : file->format != FORMAT_NPY || in->options->narrow_types >> stored & 1 ? stored
+                                                                                       : widened(stored);
   file->count = array->count;
-  if (file->type == natural_type(array) && array->stride == type_bytes(file->type) &&
-      array->item.bytes == array->stride && !array->item.swapped && !array->columns) {
+  if (file->type == stored && array->item.bytes == array->stride && !array->item.swapped && !array->columns) {
     file->keys = memmove(bytes, bytes + array->offset, array->count * array->stride);
     return true;
   }

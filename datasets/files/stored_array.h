@@ -22,6 +22,6 @@ item_type item_type_of(radixlab_key_type type);
 bool unpack_array(source *in, char *bytes, const stored_array *array, key_file *file);
 
 /* Stores a key as the item that it was widened from. */
-void pack_item(item_type type, uint64_t key, unsigned char *item);
+void pack_item(item_type type, radixlab_key_type from, uint64_t key, unsigned char *item);
 
 #endif

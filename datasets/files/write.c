@@ -46,7 +46,7 @@ static bool write_npy(FILE *stream, const key_file *file) {
   if (dtype.bytes == type_bytes(file->type) && !dtype.swapped) return write_raw(stream, file);
   for (size_t i = 0; i < file->count; i++) {
     unsigned char item[sizeof(uint64_t)];
-    pack_item(dtype, type_load(file->type, file->keys, i), item);
+    pack_item(dtype, file->type, type_load(file->type, file->keys, i), item);
     if (fwrite_unlocked(item, dtype.bytes, 1, stream) != 1) return false;
   }
   return true;

@@ -19,7 +19,7 @@ enum { DIST = 0x100, TYPE, COUNT, SEED };
 
 static const struct argp_option gen_options[] = {
     {"dist", DIST, "D", 0, "The distribution, from 'radixlab list'; uniform by default", 0},
-    {"type", TYPE, "T", 0, "u32, i32, f32, u64, i64 or f64; u32 or a workload's own by default", 0},
+    {"type", TYPE, "T", 0, KEY_TYPE_NAMES "; u32 or a workload's own by default", 0},
     {"n", COUNT, "N", 0, "How many keys, such as 1000003, 1e6 or 2^20", 0},
     {NULL, 'n', NULL, OPTION_ALIAS, NULL, 0},
     {"seed", SEED, "S", 0, "The seed, as for 'radixlab run'", 0},

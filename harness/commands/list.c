@@ -10,12 +10,13 @@
 enum { NAME_WIDTH = 19, OPTION_MACHINE_NAME = 0x100 };
 
 static void print_types(const radixlab_impl *impl) {
-  if ((impl->key_types & RADIXLAB_ALL_KEY_TYPES) == RADIXLAB_ALL_KEY_TYPES) {
-    fputs("all key types", stdout);
+  const unsigned every = (1U << RADIXLAB_KEY_TYPES) - 1, types = impl->key_types & every;
+  if (types == every || types == RADIXLAB_ALL_KEY_TYPES) {
+    fputs(types == every ? "all key types" : "4- and 8-byte keys", stdout);
     return;
   }
   for (radixlab_key_type type = RADIXLAB_U32; radixlab_key_name(type); type++)
-    if (impl->key_types >> type & 1) printf("%s ", radixlab_key_name(type));
+    if (types >> type & 1) printf("%s ", radixlab_key_name(type));
   fputs("keys", stdout);
 }
 
@@ -37,11 +38,21 @@ static void print_support(const radixlab_impl *impl) {
   if (impl->default_block) printf(" (default %d)", impl->default_block);
 }
 
-static void print_segment_support(const radixlab_impl *impl) {
-  const bool segments = impl->features & RADIXLAB_SEGMENTS, count_at = impl->features & RADIXLAB_COUNT_AT;
-  if (!segments && !count_at) return;
-  printf("\n  %*s%s%s%s%s", NAME_WIDTH + 6, "", impl->features & RADIXLAB_ONLY_SEGMENTS ? "only " : "",
-         segments ? "segments" : "", segments && count_at ? ", " : "", count_at ? "count_at" : "");
+static void print_job_kinds(const radixlab_impl *impl) {
+  const struct {
+    unsigned feature;
+    const char *name;
+  } kinds[] = {{RADIXLAB_SEGMENTS, impl->features & RADIXLAB_ONLY_SEGMENTS ? "only segments" : "segments"},
+               {RADIXLAB_COUNT_AT, "count_at"},
+               {RADIXLAB_TAKES_CONST_INPUT, "const input"},
+               {RADIXLAB_TAKES_ARGSORT, "argsort"},
+               {RADIXLAB_TAKES_NANS_LAST, "NaNs last"}};
+  bool first = true;
+  for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+    if (!(impl->features & kinds[i].feature)) continue;
+    printf("%s%*s%s", first ? "\n  " : ", ", first ? NAME_WIDTH + 6 : 0, "", kinds[i].name);
+    first = false;
+  }
 }
 
 static const char *device_name(radixlab_device device) { return device == RADIXLAB_GPU ? "GPU" : "CPU"; }
@@ -51,7 +62,7 @@ static void print_impl(const radixlab_impl *impl) {
   if (impl->sort) {
     printf("%s\n  %*s", impl->summary, NAME_WIDTH + 6, "");
     print_support(impl);
-    print_segment_support(impl);
+    print_job_kinds(impl);
   }
   if (radixlab_available(impl)) {
     if (impl->sort) printf("\n  %*s", NAME_WIDTH + 6, "");

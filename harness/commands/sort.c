@@ -5,7 +5,6 @@
 #include "messages.h"
 #include "options.h"
 #include "output.h"
-#include "sort_nans.h"
 #include "sort_offsets.h"
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -27,7 +26,7 @@ typedef struct sort_request {
 enum { TYPE = 0x100, IMPL, DESCENDING, ARGSORT, NANS, EACH_ROW, OFFSETS, BITS, BLOCK, THREADS };
 
 static const struct argp_option sort_options[] = {
-    {"type", TYPE, "T", 0, "u32, i32, f32, u64, i64 or f64; by default what the file holds", 0},
+    {"type", TYPE, "T", 0, KEY_TYPE_NAMES "; by default what the file holds", 0},
     {"impl", IMPL, "I", 0, "The sort to use; by default the fastest available for the size", 0},
     {"descending", DESCENDING, NULL, 0, "Largest first", 0},
     {"argsort", ARGSORT, NULL, 0, "Write the stable permutation, as i64 indexes from 0, instead of the keys",
@@ -62,7 +61,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     request->argsort = true;
     return 0;
   case NANS:
-    request->nans = (nan_order)option_choice("--nans", text, (const char *const[]){"bits", "last", NULL});
+    request->nans = (nan_order)option_choice("--nans", text, nans_names);
     return 0;
   case EACH_ROW:
     request->input.whole_matrix = true;
@@ -107,6 +106,24 @@ static bool replaces_input(const sort_request *request) {
          from.st_dev == to.st_dev && from.st_ino == to.st_ino;
 }
 
+/* The first NaN from this index on, or the count if there is none. */
+static size_t next_nan(const key_file *file, size_t index) {
+  const key_traits type = type_traits(file->type);
+  if (type.reads_as != KEY_FLOAT) return file->count;
+  while (index < file->count && !key_is_nan(type, word_at(file->keys, type.bytes, index))) index++;
+  return index;
+}
+
+/* Whether CUB's order of these NaNs is not NumPy's: one is negative, or two differ. */
+static bool nans_are_ordered_by_bits(const key_file *file) {
+  const size_t first = next_nan(file, 0);
+  for (size_t i = first; i < file->count; i = next_nan(file, i + 1)) {
+    const uint64_t nan = type_load(file->type, file->keys, i);
+    if (nan & type_sign_bit(file->type) || nan != type_load(file->type, file->keys, first)) return true;
+  }
+  return false;
+}
+
 static int check_request(sort_request *request, const key_file *file) {
   const radixlab_key_type written = request->argsort ? RADIXLAB_I64 : file->type;
   if (request->in_place) {
@@ -118,6 +135,10 @@ static int check_request(sort_request *request, const key_file *file) {
   if (request->job.end_bit > 8 * (int)type_bytes(file->type))
     return fail(EXIT_USAGE, "--bits %d:%d passes the end of these %s keys; --type chooses a wider one",
                 request->job.begin_bit, request->job.end_bit, type_name(file->type));
+  const int end_bit = request->job.end_bit;
+  if (request->nans == NANS_LAST && type_is_float(file->type) && end_bit != RADIXLAB_ALL_BITS &&
+      end_bit - request->job.begin_bit < 8 * (int)type_bytes(file->type))
+    return fail(EXIT_USAGE, "--nans last orders whole keys, so it cannot be combined with --bits");
   if (!file->count) note("note: the input holds no keys");
   if (request->nans == NANS_UNSTATED && nans_are_ordered_by_bits(file))
     note("note: NaNs are ordered by their bits, with negative ones below -inf; --nans last orders them as "
@@ -138,46 +159,41 @@ static void describe_job(sort_request *request, const key_file *file, const key_
     job->segment_count = offsets->count - 1;
     job->offset_type = offsets->type == RADIXLAB_U32 ? RADIXLAB_VALUES_U32 : RADIXLAB_VALUES_U64;
   }
-  /* 32-bit indexes sort faster, and are widened afterwards. */
-  if (request->argsort)
-    job->value_type = job->count <= UINT32_MAX ? RADIXLAB_VALUES_U32 : RADIXLAB_VALUES_U64;
+  if (request->argsort) job->value_type = RADIXLAB_VALUES_U64;
+  /* Ask no more than is needed, so that any --impl will do where it can. */
+  if (request->argsort && (!request->impl || request->impl->features & RADIXLAB_TAKES_ARGSORT))
+    job->options |= RADIXLAB_ARGSORT;
+  if (request->nans == NANS_LAST && nans_are_ordered_by_bits(file)) job->options |= RADIXLAB_NANS_LAST;
 }
 
 static size_t offset_of(const radixlab_job *job, size_t segment) {
   return word_at(job->offsets, radixlab_value_bytes(job->offset_type), segment);
 }
 
-/* Numbers each key from the start of its segment, or of the file if it is in none. */
+/* Numbers each key from the start of its segment, or of the file if it is in none. An argsort does the first
+ * by itself, and any other sort takes the numbers as values. */
 static void number_keys(const radixlab_job *job) {
-  const size_t bytes = radixlab_value_bytes(job->value_type);
-  for (size_t i = 0; i < job->count; i++)
-    set_word(job->values, bytes, i, job->row_length ? i % job->row_length : i);
+  if (job->options & RADIXLAB_ARGSORT && !job->offsets) return;
+  uint64_t *numbers = job->values;
+  for (size_t i = 0; i < job->count; i++) numbers[i] = job->row_length ? i % job->row_length : i;
   for (size_t segment = 0; segment < job->segment_count; segment++) {
     const size_t start = offset_of(job, segment), end = offset_of(job, segment + 1);
-    for (size_t i = start; i < end; i++) set_word(job->values, bytes, i, i - start);
+    for (size_t i = start; i < end; i++) numbers[i] = i - start;
   }
 }
 
-static void widen_indexes(uint64_t *indexes, size_t count) {
-  while (count--) {
-    uint32_t index;
-    memcpy(&index, (const char *)indexes + count * sizeof index, sizeof index); /* the two widths alias */
-    indexes[count] = index;
-  }
-}
-
-/* The keys and their second buffer, the indexes and theirs, the offsets, and the NaNs set aside. */
-static size_t bytes_needed(const radixlab_job *job, size_t nans) {
+/* The keys and their second buffer, the indexes and theirs, and the offsets. */
+static size_t bytes_needed(const radixlab_job *job) {
   const size_t key = radixlab_key_bytes(job->key_type), index = radixlab_value_bytes(job->value_type);
-  return job->count * (2 * key + (index ? sizeof(uint64_t) + index : 0)) +
-         job->segment_count * radixlab_value_bytes(job->offset_type) + nans * key;
+  const size_t second_index = job->options & RADIXLAB_ARGSORT && job->count <= UINT32_MAX ? 4 : index;
+  return job->count * (2 * key + index + second_index) +
+         job->segment_count * radixlab_value_bytes(job->offset_type);
 }
 
 /* Sorts the file's keys where they are. For an argsort it leaves job.values, for the caller to free. */
-static int sort_file(sort_request *request, const key_file *file) {
+static int sort_file(sort_request *request) {
   radixlab_job *job = &request->job;
-  const size_t nan_count = request->nans == NANS_LAST ? count_nans(file) : 0;
-  const size_t needed = bytes_needed(job, nan_count);
+  const size_t needed = bytes_needed(job);
   if (needed > memory_limit())
     return fail(EXIT_MACHINE, "this sort needs %zu bytes of memory, and %zu are available", needed,
                 memory_limit());
@@ -185,12 +201,7 @@ static int sort_file(sort_request *request, const key_file *file) {
     job->values = or_die(malloc((job->count + 1) * sizeof(uint64_t)));
     number_keys(job);
   }
-  void *nans = or_die(greatest_nans(file->type, nan_count));
-  if (nan_count) swap_nans(file, nans);
   const radixlab_status status = radixlab_sort_host(request->impl, job);
-  if (nan_count) swap_nans(file, nans);
-  free(nans);
-  if (job->value_type == RADIXLAB_VALUES_U32) widen_indexes(job->values, job->count);
   return status == RADIXLAB_OK ? EXIT_DONE : fail_library(status);
 }
 
@@ -225,6 +236,8 @@ int command_sort(int argc, char **argv) {
   request.impl = impl;
   request.in_place = replaces_input(&request);
   request.input.want_heading = request.in_place && !request.argsort;
+  if (request.in_place)
+    request.input.narrow_types = impl && request.job.end_bit == RADIXLAB_ALL_BITS ? impl->key_types : ~0U;
 
   key_file file = {0}, offsets = {0};
   int status = open_key_output(&request.output);
@@ -232,7 +245,7 @@ int command_sort(int argc, char **argv) {
   if (!status && request.offsets_path) status = load_offsets(request.offsets_path, file.count, &offsets);
   if (!status) status = check_request(&request, &file);
   describe_job(&request, &file, &offsets);
-  if (!status) status = sort_file(&request, &file);
+  if (!status) status = sort_file(&request);
   if (!status) status = finish_key_output(&request.output, result_of(&request, &file));
   free(request.job.values);
   free(offsets.keys);

@@ -23,6 +23,9 @@ int load_offsets(const char *path, size_t key_count, key_file *offsets) {
          "keys alone");
   if (status) return status;
   if (!offsets->count) return fail(EXIT_USAGE, "--offsets %s: it holds no offsets", path);
+  if (type_bytes(offsets->type) < sizeof(uint32_t))
+    return fail(EXIT_USAGE, "--offsets %s: raw offsets have 4 or 8 bytes each, and these are %s", path,
+                type_name(offsets->type));
   uint64_t previous = 0, offset = 0;
   for (size_t i = 0; i < offsets->count; i++, previous = offset) {
     if (!offset_at(offsets, i, &offset))

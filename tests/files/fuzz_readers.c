@@ -58,8 +58,8 @@ static read_options options_from(const uint8_t *data) {
       {.whole_matrix = true},
   };
   read_options options = text_rules[digit(data[3], 10)];
-  options.has_type = digit(data[1], 7);
-  if (options.has_type) options.type = (radixlab_key_type)(digit(data[1], 7) - 1);
+  options.has_type = digit(data[1], RADIXLAB_KEY_TYPES + 1);
+  if (options.has_type) options.type = (radixlab_key_type)(digit(data[1], RADIXLAB_KEY_TYPES + 1) - 1);
   options.column = columns[digit(data[2], 4)];
   options.byte_limit = 4096;
   options.want_checksum = options.want_heading = true;

@@ -27,16 +27,43 @@ class SortTest(ProgramTest):
         self.assertEqual(self.sort("--bits", "32:64", "--argsort", stdin=keys), "1 3 0 2")
         self.refused("passes the end of these u32 keys", "sort", "--bits", "32:64", stdin="1\n")
 
-    def test_nans_last_keeps_their_order_and_bits(self):
-        keys = "nan(0x2)\n2\n-nan\ninf\nnan(0x1)\n"
-        for kind in "f32", "f64":
+    def test_nans_last_keeps_their_bits(self):
+        keys, nans = "nan(0x2)\n2\n-nan\ninf\nnan(0x1)\n", ["nan(0x2)", "-nan", "nan(0x1)"]
+        for kind in "f32", "f64", "f16", "bf16":
             last = ("--type", kind, "--nans", "last")
-            self.assertEqual(self.sort(*last, stdin=keys), "2 inf nan(0x2) -nan nan(0x1)")
-            self.assertEqual(self.sort(*last, "--descending", stdin=keys), "nan(0x2) -nan nan(0x1) inf 2")
+            up, down = (self.sort(*last, *order, stdin=keys).split() for order in ([], ["--descending"]))
+            self.assertEqual((up[:2], down[3:]), (["2", "inf"], ["inf", "2"]))
+            self.assertCountEqual(up[2:], nans)
+            self.assertCountEqual(down[:3], nans)
             self.assertEqual(self.sort(*last, "--argsort", stdin=keys), "1 3 0 2 4")
+            self.assertEqual(self.sort(*last, "--argsort", "--descending", stdin=keys), "0 2 4 3 1")
+            self.refused("cannot be combined with --bits", "sort", *last, "--bits", "0:8", stdin=keys)
         self.assertEqual(self.sort("--nans", "bits", stdin=keys), "-nan 2 inf nan(0x1) nan(0x2)")
         self.assertEqual(self.notes, "")
         self.assertEqual(self.sort("--nans", "last", stdin="2147483647\n-1\n"), "-1 2147483647")
+
+    def test_a_sort_without_the_newer_options(self):
+        old = ("--impl", "qsort")
+        self.assertEqual(self.sort(*old, "--argsort", stdin="7\n2\n7\n1\n"), "3 1 0 2")
+        self.assertEqual(self.sort("--impl=qsort", "--nans=last", stdin="nan\n2.5\n"), "2.5 nan")
+        self.refused("qsort does not put NaNs last", "sort", "--impl=qsort", "--nans=last", stdin="-nan\n1\n")
+
+    def test_narrow_types_from_text(self):
+        self.assertEqual(self.sort("--type", "i8", stdin="127\n-128\n0\n"), "-128 0 127")
+        self.refused("'256' does not fit u8, which holds 0 to 255", "sort", "--type", "u8", stdin="256\n")
+        self.refused(
+            "does not fit f16, which holds sizes from 6e-08 to 65504", "sort", "--type=f16", stdin="1e5\n"
+        )
+        self.assertEqual(self.sort("--type", "f16", stdin="3.14159\n0.1\n"), "0.1 3.14")
+        self.assertEqual(self.sort("--type", "bf16", stdin="1e30\n0.33333\n"), "0.334 1e+30")
+
+    def test_every_half_float_survives_text(self):
+        for kind in "f16", "bf16":
+            name = self.write(f"all.{kind}", b"".join(i.to_bytes(2, "little") for i in range(65536)))
+            self.sort(name, "--bits=0:0", "--nans=bits", "-o", "all.txt")
+            self.sort("all.txt", "--type", kind, "--bits=0:0", "--nans=bits", "-o", "again.bin")
+            self.assertEqual(self.notes, "")
+            self.assertTrue(self.read("again.bin") == self.read(name))
 
     def test_the_choice_of_sort(self):
         self.assertEqual(self.sort(stdin="2\n1\n", env=NO_GPU), "1 2")

@@ -8,6 +8,7 @@ numpy = import_numpy()
 
 WIDENED = {"b1": "u4", "u1": "u4", "u2": "u4", "i1": "i4", "i2": "i4", "f2": "f4"}
 KEY_TYPES = {"u32": "u4", "i32": "i4", "f32": "f4", "u64": "u8", "i64": "i8", "f64": "f8"}
+NARROW_TYPES = {"u8": "u1", "i8": "i1", "u16": "u2", "i16": "i2", "f16": "f2"}
 
 
 def sample(code, count=600):
@@ -33,6 +34,37 @@ class NumpyTest(ProgramTest):
                     result = self.through(keys, version=(version, 0))
                     self.assertEqual(result.dtype, WIDENED.get(code, code))
                     numpy.testing.assert_array_equal(result, numpy.sort(keys))
+
+    def test_type_keeps_or_makes_keys_narrow(self):
+        for kind, code in NARROW_TYPES.items():
+            keys = sample(code)
+            for stored in code, ">" + code, WIDENED[code], "f8":
+                result = self.through(keys.astype(stored), "--type", kind)
+                self.assertEqual(result.dtype, code)
+                numpy.testing.assert_array_equal(result, numpy.sort(keys))
+        numpy.save(self.folder / "a.npy", numpy.array([1, 200], "u1"))
+        self.refused("index 1, 200, does not fit i8", "sort", "a.npy", "--type", "i8")
+
+    def test_bfloat16_is_two_bytes_of_no_numpy_type(self):
+        singles = sample("f4").view("u4") & 0xFFFF0000
+        halves = (singles >> 16).astype("u2").view("V2")
+        for keys in halves, singles.view("f4"):
+            result = self.through(keys, "--type", "bf16")
+            self.assertEqual(result.dtype, "V2")
+            widened = (result.view("u2").astype("u4") << 16).view("f4")
+            numpy.testing.assert_array_equal(widened, numpy.sort(singles.view("f4")))
+        self.refused("give --type bf16", "sort", "out.npy")
+
+    def test_in_place_sorts_narrow_keys_as_they_are(self):
+        numpy.save(self.folder / "a.npy", numpy.array([3, -1, 2], "i1"))
+        self.sort("a.npy", "--bits", "7:8", "-o", "a.npy")
+        self.assertEqual(numpy.load(self.folder / "a.npy").tolist(), [-1, 3, 2])
+        for code in "i1", "f2":
+            numpy.save(self.folder / "a.npy", numpy.array([3, -1, 2], code))
+            self.sort("a.npy", "--impl", "qsort", "-o", "a.npy")
+            self.assertEqual(
+                numpy.load(self.folder / "a.npy").tobytes(), numpy.array([-1, 2, 3], code).tobytes()
+            )
 
     def test_every_float16(self):
         halves = numpy.arange(65536, dtype="u2").view("f2")
@@ -84,7 +116,7 @@ class NumpyTest(ProgramTest):
             self.assertEqual(self.sort("a.txt", "--column", "b"), "-2e-300 0.1")
 
     def test_gen_writes_the_same_keys_in_every_format(self):
-        for kind, code in KEY_TYPES.items():
+        for kind, code in (KEY_TYPES | NARROW_TYPES).items():
             for name in "a.npy", "a.bin", "a.txt":
                 self.run_program("gen", "--dist", "zipf", "--type", kind, "--n", "1e3", "-o", name)
             keys = numpy.load(self.folder / "a.npy", mmap_mode="r")

@@ -30,8 +30,9 @@ class SegmentsTest(ProgramTest):
 
     def assert_same(self, result, expected):
         self.assertEqual((result.dtype, result.shape), (expected.dtype, expected.shape))
-        # Keys sorted alone may have -0.0 and +0.0 in any order. All other bits must match.
-        self.assertEqual(result[expected != 0].tobytes(), expected[expected != 0].tobytes())
+        # Keys sorted alone may have their zeros, and their NaNs, in any order. All other bits must match.
+        fixed = abs(expected) > 0
+        self.assertEqual(result[fixed].tobytes(), expected[fixed].tobytes())
         self.assertEqual(numpy.signbit(result).sum(), numpy.signbit(expected).sum())
         numpy.testing.assert_array_equal(result, expected)
 
@@ -67,6 +68,10 @@ class SegmentsTest(ProgramTest):
             self.assert_same(self.through(keys, *options, "--argsort"), order)
             self.assert_same(self.through(keys, *options), keys[starts + order])
             self.assertEqual(self.notes, "")
+
+    def test_narrow_raw_offsets_are_refused(self):
+        offsets = self.write("offsets.u8", bytes([0, 2]))
+        self.refused("4 or 8 bytes each", "sort", "--offsets", offsets, stdin="2\n1\n")
 
     def test_keys_outside_the_offsets_stay(self):
         keys = self.write("keys.txt", "9\n8\n7\n6\n5\n")
