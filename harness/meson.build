@@ -55,6 +55,7 @@ bench_sources = files(
   'measure/streams.c',
   'measure/tuning.c',
   'measure/workspace.c',
+  'ops/argsort.c',
   'ops/case.c',
   'ops/mirror.c',
   'ops/mirror_methods.c',

@@ -15,7 +15,7 @@ if have_gpu
   library_sources += cuda_objects.process(kernel_sources, preserve_path_from: meson.current_source_dir())
   library_args += '-DRADIXLAB_HAVE_KERNELS'
   if get_option('gpu_peers')
-    library_sources += cuda_objects.process(gpu_peer_sources)
+    library_sources += cuda_objects.process(gpu_peer_sources, extra_args: gpu_peer_args)
     library_args += '-DRADIXLAB_HAVE_GPU_PEERS'
   endif
 endif

@@ -64,13 +64,14 @@ static void print_outcome(const plan *p, size_t index) {
 
 /* Whether b is the same sort as a, on the same types and in the same scope, and on segments if a is. */
 static bool same_series(const bench_case *a, const bench_case *b) {
-  return a->name == b->name && a->key_name == b->key_name && a->value_type == b->value_type &&
-         a->order == b->order && a->scope == b->scope && !a->segments == !b->segments;
+  return a->op == b->op && a->options == b->options && a->name == b->name && a->key_name == b->key_name &&
+         a->value_type == b->value_type && a->order == b->order && a->scope == b->scope &&
+         !a->segments == !b->segments;
 }
 
 static bool in_digest(const plan *p, size_t index) {
   const bench_case *c = &p->cases[index];
-  if (!case_has_time(c) || c->value_type || c->order || c->segments ||
+  if (!case_has_time(c) || c->value_type || c->order || c->segments || c->options ||
       (c->device == RADIXLAB_GPU && c->scope != SCOPE_DEVICE))
     return false;
   if (!c->input && strcmp(c->dist->name, "uniform") != 0) return false;
@@ -105,9 +106,10 @@ static void print_mean(const plan *p, size_t first, bool *told) {
     if (ratio < least) least = ratio, worst = other;
   }
   if (count < 2) return;
-  printf("%s over CUB, %s%s%s, %s%s%s: ", cell_text(c, CELL_IMPL).text, c->key_name,
-         axes[AXIS_VALUES].label(c).text, axes[AXIS_ORDER].label(c).text, scope_names[c->scope],
-         c->segments ? ", segments" : "", is_presorted(c) ? ", inputs in order or constant" : "");
+  printf("%s over CUB, %s%s%s%s, %s%s%s: ", cell_text(c, CELL_IMPL).text, c->key_name,
+         axes[AXIS_VALUES].label(c).text, axes[AXIS_ORDER].label(c).text, axes[AXIS_OPTIONS].label(c).text,
+         scope_names[c->scope], c->segments ? ", segments" : "",
+         is_presorted(c) ? ", inputs in order or constant" : "");
   printf("geometric mean %.2fx of %zu cases, least %.2fx (%s%s %s)\n", exp(log_sum / (double)count), count,
          least, cell_text(worst, CELL_KEYS).text, axes[AXIS_BITS].label(worst).text,
          count_text(worst->n).text);
@@ -133,6 +135,16 @@ static void print_counts(const plan *p) {
   putchar('\n');
 }
 
+static void print_time_spent(const plan *p) {
+  double preparing = 0, sampling[2] = {0};
+  for (const bench_case *c = p->cases; c < p->cases + p->count; c++) {
+    preparing += c->outcome->preparing_ns / 1e9;
+    sampling[c->device] += c->outcome->sampling_ns / 1e9;
+  }
+  printf("Time spent: %.0f s making inputs, %.0f s in GPU cases and %.0f s in CPU cases\n", preparing,
+         sampling[RADIXLAB_GPU], sampling[RADIXLAB_CPU]);
+}
+
 void print_results(const plan *p, bool digest) {
   bool against_cub = false;
   for (size_t i = 0; i < p->count && !against_cub; i++) against_cub = speed_up(p, i) > 0;
@@ -145,7 +157,7 @@ void print_results(const plan *p, bool digest) {
     print_outcome(p, i);
   }
   putchar('\n');
-  if (!digest) print_means(p);
+  (digest ? print_time_spent : print_means)(p);
   print_counts(p);
 }
 

@@ -183,6 +183,7 @@ static void sample_once(const rival_group *group, rival *r) {
     record(r, t.ns, now_ns() - start);
   }
   enter(group, NULL);
+  r->c->outcome->sampling_ns += now_ns() - start;
 }
 
 /* Every unfinished rival gives one sample, in a new order each time, so that drift favours none. */
@@ -203,8 +204,10 @@ static void run_round(rival_group *group) {
 }
 
 static void run_rounds(rival_group *group, const memory_need *need) {
+  const double start = now_ns();
   radixlab_status status = workspace_reserve(group->w, need);
   if (!status) status = prepare_samples(group->w, group->rivals[0].c, &group->input);
+  group->rivals[0].c->outcome->preparing_ns = now_ns() - start;
   if (status) {
     for (size_t i = 0; i < group->count; i++) fail_with(group->rivals[i].c, status);
     leave_if_poisoned(group->rivals[0].c);

@@ -14,19 +14,21 @@ typedef struct stage {
   const bench_case *c;
   buffers own;
   void *const *pinned;
+  size_t bytes[SLOTS]; /* of the n elements in each of KEYS to VALUES_ALT that the case uses */
 } stage;
 
 static stage stage_of(const sampler *s) {
-  stage at = {s, s->c, workspace_buffers(s->w, s->c), s->w->at[PINNED]};
+  stage at = {s, s->c, workspace_buffers(s->w, s->c), s->w->at[PINNED], {0}};
+  s->c->op->buffer_bytes(s->c, at.bytes);
+  for (slot each = KEYS; each <= VALUES_ALT; each++)
+    if (at.bytes[each])
+      at.bytes[each] = s->c->n * (each < VALUES ? s->c->key_bytes : radixlab_value_bytes(s->c->value_type));
   if (s->streams == USES_DEFAULT_STREAM) at.own.stream = NULL;
   return at;
 }
 
 static arrays first_buffers(void *const *at) { return (arrays){at[KEYS], at[VALUES]}; }
 static arrays second_buffers(void *const *at) { return (arrays){at[KEYS_ALT], at[VALUES_ALT]}; }
-
-static size_t all_key_bytes(const bench_case *c) { return c->n * c->key_bytes; }
-static size_t all_value_bytes(const bench_case *c) { return c->n * radixlab_value_bytes(c->value_type); }
 
 static radixlab_status copy(const stage *at, void *to, const void *from, size_t bytes) {
   if (at->c->device == RADIXLAB_GPU) return device_copy(RADIXLAB_GPU, to, from, bytes, at->own.stream);
@@ -40,23 +42,28 @@ static radixlab_status fill(const stage *at, void *memory, size_t bytes) {
   return RADIXLAB_OK;
 }
 
-static radixlab_status transfer(const stage *at, arrays to, arrays from) {
-  const radixlab_status status = copy(at, to.keys, from.keys, all_key_bytes(at->c));
-  return status ? status : copy(at, to.values, from.values, all_value_bytes(at->c));
+static radixlab_status transfer_input(const stage *at, void *const *to, void *const *from) {
+  const radixlab_status status = copy(at, to[KEYS], from[KEYS], at->bytes[KEYS]);
+  return status ? status : copy(at, to[VALUES], from[VALUES], at->bytes[VALUES]);
+}
+
+static radixlab_status download(const stage *at, arrays result) {
+  const radixlab_status status = copy(at, at->pinned[KEYS_ALT], result.keys, at->bytes[KEYS_ALT]);
+  return status ? status : copy(at, at->pinned[VALUES_ALT], result.values, at->bytes[VALUES_ALT]);
 }
 
 /* So that a sort cannot pass by pointing at what the sort before it left there. */
-static radixlab_status poison(const stage *at, arrays old) {
-  const radixlab_status status = fill(at, old.keys, all_key_bytes(at->c));
-  return status ? status : fill(at, old.values, all_value_bytes(at->c));
+static radixlab_status poison(const stage *at, slot keys, slot values) {
+  const radixlab_status status = fill(at, at->own.at[keys], at->bytes[keys]);
+  return status ? status : fill(at, at->own.at[values], at->bytes[values]);
 }
 
 static radixlab_status restore_pairs(const stage *at) {
   const bench_case *c = at->c;
-  const arrays to = first_buffers(at->own.at);
-  const radixlab_status status = copy(at, to.keys, at->own.at[INPUT], all_key_bytes(c));
-  if (status) return status;
-  return number_values(c->device, to.values, c->n, radixlab_value_bytes(c->value_type), at->own.stream);
+  const radixlab_status status = copy(at, at->own.at[KEYS], at->own.at[INPUT], at->bytes[KEYS]);
+  if (status || !at->bytes[VALUES]) return status;
+  return number_values(c->device, at->own.at[VALUES], c->n, radixlab_value_bytes(c->value_type),
+                       at->own.stream);
 }
 
 static radixlab_status restore_offsets(const stage *at) {
@@ -74,8 +81,8 @@ static radixlab_status flush_cache(const stage *at) {
 
 static radixlab_status set_stage(const stage *at) {
   const bool uploads = at->c->scope == SCOPE_TRANSFER;
-  radixlab_status status = poison(at, second_buffers(at->own.at));
-  if (!status) status = uploads ? poison(at, first_buffers(at->own.at)) : restore_pairs(at);
+  radixlab_status status = poison(at, KEYS_ALT, VALUES_ALT);
+  if (!status) status = uploads ? poison(at, KEYS, VALUES) : restore_pairs(at);
   if (!status) status = restore_offsets(at);
   if (!status) status = flush_cache(at);
   if (at->c->impl && at->c->role != RADIXLAB_ROLE_TUNED)
@@ -103,9 +110,9 @@ static radixlab_status time_by_wall_clock(const stage *at, arrays *result, doubl
   const bool transfers = at->c->scope == SCOPE_TRANSFER;
   radixlab_status status = device_wait(at->c->device, at->own.stream);
   const double start = now_ns();
-  if (!status && transfers) status = transfer(at, first_buffers(at->own.at), first_buffers(at->pinned));
+  if (!status && transfers) status = transfer_input(at, at->own.at, at->pinned);
   if (!status) status = call(at, result);
-  if (!status && transfers) status = transfer(at, second_buffers(at->pinned), *result);
+  if (!status && transfers) status = download(at, *result);
   if (!status) status = device_wait(at->c->device, at->own.stream);
   *ns = now_ns() - start;
   return status;
@@ -130,7 +137,7 @@ static radixlab_status judge(const stage *at, arrays result, sample *t) {
   const bool must_be_stable = c->value_type && !case_has_feature(c, RADIXLAB_UNSTABLE);
   if (found.fingerprint != at->s->fingerprint)
     snprintf(t->fault, sizeof t->fault, "the result does not hold the input's %s%s",
-             c->value_type ? "pairs" : "keys", c->segments ? " in their segments" : "");
+             at->bytes[VALUES] ? "pairs" : "keys", c->segments ? " in their segments" : "");
   else if (found.misplaced != NOWHERE)
     snprintf(t->fault, sizeof t->fault, "element %" PRIu64 " is out of order%s", found.misplaced,
              must_be_stable ? ", or has passed an equal key without RADIXLAB_UNSTABLE" : "");
@@ -143,7 +150,7 @@ radixlab_status prepare_samples(workspace *w, const bench_case *c, finding *inpu
   const arrays pairs = first_buffers(at.own.at);
   radixlab_status status = workspace_load(w, c);
   if (!status) status = restore_pairs(&at);
-  if (!status && c->scope == SCOPE_TRANSFER) status = transfer(&at, first_buffers(at.pinned), pairs);
+  if (!status && c->scope == SCOPE_TRANSFER) status = transfer_input(&at, at.pinned, at.own.at);
   return status ? status : inspect(&at, pairs, input);
 }
 
@@ -186,8 +193,8 @@ radixlab_status run_trial(const sampler *s, const trial *t, sample *result) {
   const stage at = stage_of(&own);
   *result = (sample){0};
   arrays sorted = {0};
-  radixlab_status status = poison(&at, first_buffers(at.own.at));
-  if (!status) status = poison(&at, second_buffers(at.own.at));
+  radixlab_status status = poison(&at, KEYS, VALUES);
+  if (!status) status = poison(&at, KEYS_ALT, VALUES_ALT);
   if (!status) status = restore_offsets(&at);
   if (!status) status = gpu_wait_all();
   if (!status) status = gpu_pause(at.own.stream, t->pause_us);

@@ -24,10 +24,14 @@ typedef enum axis {
   AXIS_SCOPE,
   AXIS_BITS,
   AXIS_SEGMENTS,
+  AXIS_OPTIONS,
   AXES
 } axis;
 
 typedef enum bench_scope { SCOPE_DEVICE, SCOPE_CALL, SCOPE_TRANSFER } bench_scope;
+
+/* The bits of AXIS_OPTIONS. */
+enum { WITH_CONST_INPUT = 1 << 0, WITH_NANS_LAST = 1 << 1, WITH_KEYS = 1 << 2 };
 
 typedef enum case_status {
   CASE_OK,
@@ -71,6 +75,7 @@ typedef struct outcome {
   size_t segment_count, scratch_bytes;
   unsigned sm_mhz; /* the lowest seen; 0 if unknown */
   bool throttled;
+  double preparing_ns, sampling_ns; /* wall clock; one of a set of rivals is charged for their input */
   radixlab_shape shape;
   double sample_ns[];
 } outcome;
@@ -93,6 +98,7 @@ typedef struct bench_case {
   size_t n;
 
   layout segments;
+  unsigned options;
   int begin_bit, end_bit; /* end_bit is RADIXLAB_ALL_BITS for whole keys */
   radixlab_value_type value_type;
   radixlab_order order;

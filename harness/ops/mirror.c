@@ -76,9 +76,10 @@ static specimen specimen_of(const bench_case *c, const buffers *b, arrays result
 
 const operation mirror_operation = {.name = "mirror",
                                     .refused_axes = 1 << AXIS_VALUES | 1 << AXIS_ORDER | 1 << AXIS_DIST |
-                                                    1 << AXIS_BITS | 1 << AXIS_SEGMENTS,
+                                                    1 << AXIS_BITS | 1 << AXIS_SEGMENTS | 1 << AXIS_OPTIONS,
                                     .refusal = "makes its own records",
                                     .default_types = "all",
+                                    .default_values = "none",
                                     .parse_impls = parse_impls,
                                     .parse_types = parse_types,
                                     .set_impl = set_impl,

@@ -8,7 +8,7 @@
 #include "verify.h"
 
 /* The buffers that a case can have. No sort sees the two inputs: before each sample they are copied to KEYS
- * and OFFSETS. */
+ * and OFFSETS. An operation that leaves KEYS and VALUES as they are writes to the second buffers. */
 typedef enum slot {
   INPUT,
   INPUT_OFFSETS,
@@ -38,7 +38,8 @@ typedef struct operation {
   /* Planning. The parsers give the indexes that the setters take. */
   unsigned refused_axes; /* a bit for each axis that it does not have; AXIS_DIST stands for --input too */
   const char *refusal;   /* why not */
-  const char *default_types;
+  const char *default_types, *default_values;
+  unsigned options; /* the bits of AXIS_OPTIONS that mean something to it */
   void (*parse_impls)(const char *option, const char *text, option_list *list);
   void (*parse_types)(const char *option, const char *text, option_list *list);
   void (*set_impl)(bench_case *c, size_t index);
@@ -48,16 +49,17 @@ typedef struct operation {
   radixlab_status (*supports)(const bench_case *c);                      /* may be null */
 
   /* Measuring. For a GPU case, scratch_bytes() initialises CUDA. */
-  void (*buffer_bytes)(const bench_case *c, size_t bytes[SLOTS]); /* of KEYS to OFFSETS */
+  unsigned job_options;                                           /* before the case's own */
+  void (*buffer_bytes)(const bench_case *c, size_t bytes[SLOTS]); /* of KEYS to OFFSETS; 0 if unused */
   radixlab_status (*scratch_bytes)(const bench_case *c, size_t *bytes);
   radixlab_status (*shape)(const bench_case *c, radixlab_shape *shape); /* for a case with a block size */
   radixlab_status (*call)(const bench_case *c, const buffers *b, arrays *result);
 
-  /* Verifying: what makes that result right. */
+  /* Verifying: what makes that result right. The input is examined as the result in KEYS and VALUES. */
   specimen (*specimen_of)(const bench_case *c, const buffers *b, arrays result);
 } operation;
 
-extern const operation sort_operation, mirror_operation;
+extern const operation sort_operation, argsort_operation, mirror_operation;
 
 const operation *option_operation(const char *option, const char *text);
 

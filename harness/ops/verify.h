@@ -3,7 +3,8 @@
  * A result is right if each element may follow the one before it, and if the sum of its elements' hashes, the
  * fingerprint, is the input's. Values are made to rise with their position in the input, so a stable sort
  * leaves them rising among equal keys; a pair is hashed as one, so a value cannot leave its key. The hash
- * includes the segment, so neither can leave that. */
+ * includes the segment, so neither can leave that. An argsort's keys are those that its indices name, and its
+ * indices must have the hashes of all the positions. */
 #ifndef RADIXLAB_OPS_VERIFY_H
 #define RADIXLAB_OPS_VERIFY_H
 
@@ -28,6 +29,9 @@ typedef struct specimen {
   size_t row_length;
   const void *offsets; /* from 0 to count */
   size_t segment_count, offset_bytes;
+  bool nans_last;
+  /* Not null for an argsort: the values are indices into these, and keys may be null. */
+  const void *indexed;
 } specimen;
 
 #define NOWHERE UINT64_MAX
@@ -56,11 +60,25 @@ HOST_DEVICE void number_value(numbering rule, void *values, size_t bytes, size_t
   set_word(values, bytes, i, ((rule.first + (i >> rule.shift) * rule.stride) & ~rule.cleared) | rule.set);
 }
 
+/* The position that an argsort's element i names, in a segment that starts at `start`. If that is past the
+ * last key, it is the count. */
+HOST_DEVICE size_t position_at(const specimen *s, size_t i, size_t start) {
+  const uint64_t index = word_at(s->values, s->value_bytes, i);
+  return index < s->count - start ? start + index : s->count;
+}
+
+HOST_DEVICE uint64_t key_at(const specimen *s, size_t i, size_t start) {
+  if (!s->indexed) return word_at(s->keys, s->key_bytes, i);
+  const size_t position = position_at(s, i, start);
+  return position < s->count ? word_at(s->indexed, s->key_bytes, position) : 0;
+}
+
 /* An unsigned number that orders as the key does, cut to the bit range. A float is a sign and a magnitude,
  * which puts NaNs outermost, and -0.0 counts as +0.0. */
-HOST_DEVICE uint64_t rank_at(const specimen *s, size_t i) {
+HOST_DEVICE uint64_t rank_of_key(const specimen *s, uint64_t bits) {
   const key_class reads_as = key_traits_of(s->key_type).reads_as;
-  const uint64_t bits = word_at(s->keys, s->key_bytes, i), sign = word_sign_bit(s->key_bytes);
+  const uint64_t sign = word_sign_bit(s->key_bytes);
+  if (s->nans_last && key_is_nan(key_traits_of(s->key_type), bits)) return UINT64_MAX;
   uint64_t rank = reads_as == KEY_UNSIGNED ? bits : bits ^ sign;
   if (reads_as == KEY_FLOAT && bits >= sign) rank = bits == sign ? sign : sign - 1 - (bits - sign);
   return rank & ~s->ignored_bits;
@@ -85,8 +103,8 @@ HOST_DEVICE bool record_in_place(const specimen *s, size_t i) {
   return true;
 }
 
-HOST_DEVICE bool may_follow(const specimen *s, size_t i) {
-  const uint64_t before = rank_at(s, i - 1), here = rank_at(s, i);
+HOST_DEVICE bool may_follow(const specimen *s, size_t i, size_t start, uint64_t key) {
+  const uint64_t before = rank_of_key(s, key_at(s, i - 1, start)), here = rank_of_key(s, key);
   if (before != here) return (before < here) != s->descending;
   return !s->value_bytes || s->unstable ||
          word_at(s->values, s->value_bytes, i - 1) <= word_at(s->values, s->value_bytes, i);
@@ -100,10 +118,15 @@ HOST_DEVICE finding examine_one(const specimen *s, size_t i) {
     return found;
   }
   const size_t start = segment_start(s, i);
-  if (i > start && !may_follow(s, i)) found.misplaced = i;
-  found.fingerprint = mix64(word_at(s->keys, s->key_bytes, i));
-  if (s->value_bytes) found.fingerprint = mix64(found.fingerprint ^ word_at(s->values, s->value_bytes, i));
+  const uint64_t key = key_at(s, i, start);
+  if (i > start && !may_follow(s, i, start, key)) found.misplaced = i;
+  found.fingerprint = mix64(s->keys ? word_at(s->keys, s->key_bytes, i) : key);
+  if (s->value_bytes && !s->indexed)
+    found.fingerprint = mix64(found.fingerprint ^ word_at(s->values, s->value_bytes, i));
   if (start) found.fingerprint = mix64(found.fingerprint + start);
+  if (!s->indexed) return found;
+  if (s->keys && word_at(s->keys, s->key_bytes, i) != key) found.misplaced = i;
+  found.fingerprint += mix64(mix64(start) + position_at(s, i, start)) - mix64(mix64(start) + i);
   return found;
 }
 

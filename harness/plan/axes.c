@@ -1,4 +1,5 @@
 #include "axes.h"
+#include "messages.h"
 #include <string.h>
 #include <strings.h>
 
@@ -29,6 +30,10 @@ static phrase type_field(const bench_case *c) { return plain(c->key_name); }
 
 static void parse_values(const sweep *s, const char *option, const char *text, option_list *list) {
   option_value_types(option, text, list);
+  if (s->op != &argsort_operation || !list_has(list, RADIXLAB_NO_VALUES)) return;
+  if (!is_all(text)) die(EXIT_USAGE, "%s: an argsort's indices are u32 or u64", option);
+  list->count = 0;
+  option_value_types(option, "u32,u64", list);
 }
 static void set_values(const sweep *s, bench_case *c, uint64_t item) {
   c->value_type = (radixlab_value_type)item;
@@ -143,6 +148,34 @@ static phrase segments_label(const bench_case *c) {
   return c->segments ? phrase_of(" %s", segments_field(c).text) : plain("");
 }
 
+static const char *const option_names[] = {"const", "nans-last", "keys", NULL};
+
+static void parse_options(const sweep *s, const char *option, const char *text, option_list *list) {
+  for (list_item item; next_item(option, &text, &item);) {
+    uint64_t bits = 0;
+    for (char *rest = strcasecmp(item.text, "none") == 0 ? NULL : item.text; rest;)
+      bits |= 1U << option_choice(option, strsep(&rest, "+"), option_names);
+    list_add(list, bits);
+  }
+}
+/* An option that would change nothing is dropped, so that the same job is never timed under two names. */
+static void set_options(const sweep *s, bench_case *c, uint64_t item) {
+  c->options = (unsigned)item & s->op->options;
+  if (!type_is_float(c->key_type)) c->options &= ~(unsigned)WITH_NANS_LAST;
+}
+static uint64_t options_order(const bench_case *c) { return c->options; }
+static phrase options_field(const bench_case *c) {
+  phrase joined = {""};
+  for (size_t i = 0; option_names[i]; i++)
+    if (c->options >> i & 1)
+      joined = phrase_of("%s%s%s", joined.text, *joined.text ? "+" : "", option_names[i]);
+  return joined;
+}
+static phrase options_label(const bench_case *c) {
+  return phrase_of("%s%s%s", c->op == &argsort_operation ? " argsort" : "", c->options ? " " : "",
+                   options_field(c).text);
+}
+
 /* NOLINTEND(misc-unused-parameters) */
 
 /* clang-format off */
@@ -150,10 +183,10 @@ const axis_row axes[AXES] = {
   [AXIS_IMPL] = {"--impl", "Implementations (default: all that can run here)",
     "impl", SAME_CASE, CELL_IMPL, NULL, NULL, set_impl, impl_order, impl_field, NULL},
   [AXIS_TYPE] = {"--type",
-    "u32, i32, f32, u64, i64, f64 (default u32, or a workload's own); for mirror rec8, rec16, rec32",
+    KEY_TYPE_NAMES " (default u32, or a workload's own); for mirror rec8, rec16, rec32",
     "key_type", SAME_SOURCE, CELL_TYPES, parse_types, NULL, set_type, type_order, type_field, NULL},
-  [AXIS_VALUES] = {"--values", "none (the default), u32, u64",
-    "value_type", RIVALS, CELL_TYPES, parse_values, "none", set_values, values_order, values_field, values_label},
+  [AXIS_VALUES] = {"--values", "none (the default), u32, u64; for argsort the indices' type, u32 by default",
+    "value_type", RIVALS, CELL_TYPES, parse_values, NULL, set_values, values_order, values_field, values_label},
   [AXIS_ORDER] = {"--order", "asc (the default), desc",
     "order", RIVALS, CELL_TYPES, parse_orders, "asc", set_order, order_order, order_field, order_label},
   [AXIS_DIST] = {"--dist",
@@ -176,11 +209,16 @@ const axis_row axes[AXES] = {
     "count is in job.count_at, in buffers N times as large",
     "segments", RIVALS, CELL_KEYS, parse_segments, "none", set_segments, segments_order, segments_field,
     segments_label},
+  [AXIS_OPTIONS] = {"--options",
+    "none (the default), or several joined by +: const (the input is left as it is, as in every argsort), "
+    "nans-last, keys (an argsort also writes the sorted keys)",
+    "options", RIVALS, CELL_TYPES, parse_options, "none", set_options, options_order, options_field, options_label},
 };
 /* clang-format on */
 
-const axis axis_nesting[AXES] = {AXIS_DIST,  AXIS_TYPE, AXIS_N,     AXIS_SEGMENTS, AXIS_BITS,   AXIS_VALUES,
-                                 AXIS_ORDER, AXIS_IMPL, AXIS_SCOPE, AXIS_BLOCK,    AXIS_THREADS};
+const axis axis_nesting[AXES] = {AXIS_DIST, AXIS_TYPE,   AXIS_N,     AXIS_SEGMENTS,
+                                 AXIS_BITS, AXIS_VALUES, AXIS_ORDER, AXIS_OPTIONS,
+                                 AXIS_IMPL, AXIS_SCOPE,  AXIS_BLOCK, AXIS_THREADS};
 
 static int compare_numbers(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
 

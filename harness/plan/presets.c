@@ -13,6 +13,7 @@ enum {
 #define OUR_KERNELS "naive,bitwise,onesweep,hybrid"
 #define THREADED "parallel,ips4o"
 #define CPU_LEADERS "parallel,vqsort,ips4o"
+#define WIDE_TYPES "u32,i32,f32,u64,i64,f64"
 /* cub-segmented-radix gives every segment a block, which on short ones is up to hundreds of times slower. */
 #define SHORT_SEGMENT_SORTS "hybrid,cub-segmented,cub-packed"
 #define SEGMENT_SORTS SHORT_SEGMENT_SORTS ",cub-segmented-radix"
@@ -50,7 +51,7 @@ static const preset_sweep full[] = {
   {FOR_GPU, {OUR_KERNELS, [AXIS_N] = "2^14..2^26:16", [AXIS_BLOCK] = "all"}, NULL, 0.1, 0.5},
 
   /* Key types, values and order. */
-  {FOR_GPU, {RADIX_SORTS, "all", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
+  {FOR_GPU, {RADIX_SORTS, WIDE_TYPES, [AXIS_N] = "2^28"}, NULL, 0.3, 2},
   {FOR_GPU, {RADIX_SORTS, "u32,u64", "u32,u64", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
   {FOR_GPU, {RADIX_SORTS, [AXIS_ORDER] = "desc", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
 
@@ -79,10 +80,40 @@ static const preset_sweep full[] = {
              [AXIS_SEGMENTS] = "rows-3000,rows-50000"}, NULL, 0.02, 2},
   {FOR_GPU, {SHORT_SEGMENT_SORTS, "u32,u64", "none,u32", [AXIS_N] = "2^24",
              [AXIS_SEGMENTS] = "rows-100,power-law,one-long"}, NULL, 0.02, 2},
-  {FOR_GPU, {"hybrid", "u32,u64", "u32", [AXIS_N] = "2^12..2^24:16", [AXIS_SEGMENTS] = "none,capacity-4"},
+  {FOR_GPU, {"hybrid", "u32,u64", "u32", [AXIS_N] = "2^12..2^26:4", [AXIS_SEGMENTS] = "none,capacity-4"},
    NULL, 0.04, 2},
   {FOR_CPU, {"parallel", "f32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22", [AXIS_THREADS] = "1",
              [AXIS_SEGMENTS] = "rows-32,rows-1024,rows-131072,power-law"}, NULL, 0.05, 1},
+
+  /* Narrow keys, and their rows beside the same rows of f32. */
+  {FOR_GPU, {SMALL_LEADERS, "bf16", "none,u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^12..2^20:4"}, NULL, 0.05, 2},
+  {FOR_GPU, {LEADERS, "bf16", "none,u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22,2^24,2^27"}, NULL, 0.05, 2},
+  {FOR_GPU, {SMALL_LEADERS, "u8", "none,u32", [AXIS_N] = "2^12..2^20:4"}, NULL, 0.05, 2},
+  {FOR_GPU, {LEADERS, "u8", "none,u32", [AXIS_N] = "2^22,2^24,2^27"}, NULL, 0.05, 2},
+  {FOR_GPU, {"hybrid", "f32,bf16", "u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^26",
+             [AXIS_SEGMENTS] = "rows-32,rows-256,rows-4096,rows-131072"}, NULL, 0.04, 2},
+  {FOR_GPU, {"hybrid", "f32,bf16", "u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "64*128256",
+             [AXIS_SEGMENTS] = "rows-128256"}, NULL, 0.04, 2},
+  {FOR_CPU, {"serial,parallel", "u8,bf16", "none,u32", [AXIS_N] = "2^22"}, NULL, 0.03, 1},
+
+  /* Argsort, and what the options cost. */
+  {FOR_GPU_ARGSORT, {SMALL_LEADERS, "f32,bf16", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^12..2^20:4"}, NULL, 0.05, 2},
+  {FOR_GPU_ARGSORT, {LEADERS, "f32,bf16", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22,2^24,2^27"}, NULL, 0.1, 2},
+  {FOR_GPU_ARGSORT, {SMALL_LEADERS, "i64", [AXIS_N] = "2^12..2^20:4"}, NULL, 0.05, 2},
+  {FOR_GPU_ARGSORT, {LEADERS, "i64", [AXIS_N] = "2^22,2^24,2^27"}, NULL, 0.1, 2},
+  {FOR_GPU_ARGSORT, {LEADERS, "f32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^24", [AXIS_OPTIONS] = "keys"},
+   NULL, 0.05, 2},
+  {FOR_GPU_ARGSORT, {"hybrid", "f32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^16,2^24", [AXIS_OPTIONS] = "nans-last"},
+   NULL, 0.05, 2},
+  {FOR_GPU, {SMALL_LEADERS, "f32,i64", "none,u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^13,2^17,2^21",
+             [AXIS_OPTIONS] = "none,const"}, NULL, 0.05, 2},
+  {FOR_GPU, {LEADERS, "f32,i64", "none,u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^25",
+             [AXIS_OPTIONS] = "none,const"}, NULL, 0.05, 2},
+  {FOR_GPU, {"hybrid", "f32", "none,u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^13..2^25:16",
+             [AXIS_OPTIONS] = "nans-last"}, NULL, 0.05, 2},
+  {FOR_CPU, {"parallel", "f32", "none,u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22",
+             [AXIS_OPTIONS] = "none,const,nans-last"}, NULL, 0.05, 1},
+  {FOR_CPU_ARGSORT, {"serial,parallel", "f32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22"}, NULL, 0.05, 1},
 
   /* The CPU: sizes, the best sorts at a large size, threads, types and distributions. */
   {FOR_CPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^26:4"}, "2^10..2^24:4", 0.1, 0.3},
@@ -91,7 +122,7 @@ static const preset_sweep full[] = {
   {FOR_CPU, {"serial,parallel,vqsort,ips4o", "u32,u64", [AXIS_N] = "2^24", [AXIS_THREADS] = "all"},
    "2^22", 0.2, 3},
   {FOR_CPU, {THREADED, "u32,u64", [AXIS_N] = "2^10..2^20:4", [AXIS_THREADS] = "all"}, NULL, 0.03, 1},
-  {FOR_CPU, {"parallel", "all", "none,u32", [AXIS_N] = "2^24"}, "2^22", 0.1, 1},
+  {FOR_CPU, {"parallel", WIDE_TYPES, "none,u32", [AXIS_N] = "2^24"}, "2^22", 0.1, 1},
   {FOR_CPU, {CPU_LEADERS, "u32,u64", [AXIS_DIST] = "all", [AXIS_N] = "2^24"}, "2^21", 0.12, 1},
 
   {FOR_INPUTS, {[AXIS_SCOPE] = "all"}, NULL, 0.1, 1},
@@ -105,6 +136,7 @@ const char *const preset_names[] = {"quick", "full", NULL};
 const preset_sweep *const presets[] = {quick, full};
 
 const operation *preset_operation(const preset_sweep *preset) {
+  if (preset->target == FOR_GPU_ARGSORT || preset->target == FOR_CPU_ARGSORT) return &argsort_operation;
   return preset->target == FOR_MIRROR ? &mirror_operation : &sort_operation;
 }
 
@@ -119,7 +151,7 @@ static bool takes_part(const preset_sweep *preset, size_t index) {
   if (preset->target == FOR_MIRROR || preset->target == FOR_INPUTS) return true;
   const radixlab_impl *impl = radixlab_impl_at(index);
   const char *names = preset->axes[AXIS_IMPL];
-  return (impl->device == RADIXLAB_GPU) == (preset->target == FOR_GPU) &&
+  return (impl->device == RADIXLAB_GPU) == (preset->target == FOR_GPU || preset->target == FOR_GPU_ARGSORT) &&
          (!names || is_plugin(impl) || is_listed(names, impl->name));
 }
 

@@ -4,7 +4,15 @@
 
 #include "plan.h"
 
-typedef enum preset_target { FOR_GPU, FOR_CPU, FOR_INPUTS, FOR_MIRROR, END_OF_PRESET } preset_target;
+typedef enum preset_target {
+  FOR_GPU,
+  FOR_CPU,
+  FOR_GPU_ARGSORT,
+  FOR_CPU_ARGSORT,
+  FOR_INPUTS,
+  FOR_MIRROR,
+  END_OF_PRESET
+} preset_target;
 
 typedef struct preset_sweep {
   preset_target target;

@@ -25,6 +25,7 @@ static bool has_cpu_sort(const sweep *s) {
 static const char *text_of(const sweep *s, axis a) {
   if (s->axes[a]) return s->axes[a];
   if (a == AXIS_TYPE) return s->op->default_types;
+  if (a == AXIS_VALUES) return s->op->default_values;
   /* A CPU sort's time can only be compared with the wall-clock scopes. */
   if (a == AXIS_SCOPE) return has_cpu_sort(s) ? "all" : "device";
   return axes[a].fallback;

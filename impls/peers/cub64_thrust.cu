@@ -40,7 +40,7 @@ private:
 };
 
 template <class Policy> cudaError_t thrust_sort(const Policy &policy, const radixlab_job &job) try {
-  return with_native_types(job, [&](auto key, auto value, auto descending) {
+  return with_native_types<is_wide>(job, [&](auto key, auto value, auto descending) {
     using Key = decltype(key);
     using Value = decltype(value);
     const std::conditional_t<descending, comparisons::greater<Key>, comparisons::less<Key>> before;
@@ -59,7 +59,7 @@ template <class Policy> cudaError_t thrust_sort(const Policy &policy, const radi
 
 } // namespace
 
-cudaError_t cub_radix64(radixlab_job &job) { return cub_radix<std::uint64_t>(job); }
+cudaError_t cub_radix64(radixlab_job &job) { return cub_radix<std::uint64_t, for_cub64>(job); }
 
 cudaError_t thrust_plain(radixlab_job &job) {
   return thrust_sort(thrust::cuda::par.on(static_cast<cudaStream_t>(job.stream)), job);

@@ -1,79 +1,92 @@
-// cub::DeviceMergeSort, the comparison sort to hold the radix sorts against.
+// cub::DeviceMergeSort, the comparison sort to hold the radix sorts against. It tunes by a key's width
+// alone, so it is compiled by width, and the comparison carries the type and the order.
 #include "peers.cuh"
 
 #include "key_order.h"
-#include <climits>
 #include <cub/device/device_merge_sort.cuh>
 
 namespace radixlab::peers {
 namespace {
 
-// Integers compare as they are. A float's own < is no order once there are NaNs, so floats compare as the
-// signed integer of the same sign and magnitude, in which the two zeros tie. A select or a branch on NaN is
-// no faster.
-template <class Integer> __device__ Integer comparable(Integer key) { return key; }
-template <class Signed> __device__ Signed from_sign_and_magnitude(Signed bits, Signed magnitude_bits) {
-  const Signed negative = bits >> (8 * sizeof bits - 1); // all ones, or 0
-  return (bits ^ (negative & magnitude_bits)) - negative;
-}
-__device__ int comparable(float key) { return from_sign_and_magnitude(__float_as_int(key), INT_MAX); }
-__device__ long long comparable(double key) {
-  return from_sign_and_magnitude(__double_as_longlong(key), LLONG_MAX);
-}
-
-template <bool DESCENDING> struct Before {
-  template <class Key> __device__ bool operator()(Key a, Key b) const {
-    return DESCENDING ? comparable(b) < comparable(a) : comparable(a) < comparable(b);
-  }
-};
-
-// On a bit range, any integer key in either order compares after one XOR and one AND, which are one
+// Any integer, in either order and on any bit range, compares after one XOR and one AND, which are one
 // instruction.
-template <class Word> struct BeforeInBits {
+template <class Word> struct IntegerBefore {
   Word flip, range;
   __device__ bool operator()(Word a, Word b) const { return ((a ^ flip) & range) < ((b ^ flip) & range); }
 };
 
-struct FloatBeforeInBits {
-  key_order order;
-  std::uint64_t range;
-  __device__ std::uint64_t rank(std::uint32_t key) const { return key_rank32(order, key) & range; }
-  __device__ std::uint64_t rank(std::uint64_t key) const { return key_rank64(order, key) & range; }
-  template <class Word> __device__ bool operator()(Word a, Word b) const { return rank(a) < rank(b); }
+// A float's own < is no order once there are NaNs, so floats compare as the signed integer of the same sign
+// and magnitude, in which the two zeros tie. Flipping their signs makes the order descending.
+template <class Word> struct FloatBefore {
+  using Signed = std::make_signed_t<Word>;
+  Word flip;
+  __device__ Signed comparable(Word key) const {
+    constexpr Word MAGNITUDE = static_cast<Word>(~Word{0}) >> 1;
+    const Signed negative = static_cast<Signed>(key ^ flip) >> (8 * sizeof key - 1); // all ones, or 0
+    return static_cast<Signed>((static_cast<Signed>(key & MAGNITUDE) ^ negative) - negative);
+  }
+  __device__ bool operator()(Word a, Word b) const { return comparable(a) < comparable(b); }
 };
 
-template <class Key, class Value, class Comparison>
+// With pointers that are not const, the copying calls run the same kernels as those in place.
+template <class Word, class Value, class Comparison>
 cudaError_t merge_sort(radixlab_job &job, Comparison before) {
   using Sort = cub::DeviceMergeSort;
   const auto count = static_cast<std::uint32_t>(job.count);
   const auto stream = static_cast<cudaStream_t>(job.stream);
-  auto *keys = static_cast<Key *>(job.keys);
-  if constexpr (std::is_null_pointer_v<Value>)
-    return Sort::StableSortKeys(job.scratch, job.scratch_bytes, keys, count, before, stream);
-  else
-    return Sort::StableSortPairs(job.scratch, job.scratch_bytes, keys, static_cast<Value *>(job.values),
-                                 count, before, stream);
+  const bool copies = job.options & RADIXLAB_CONST_INPUT;
+  auto *keys_in = static_cast<Word *>(const_cast<void *>(job.keys_in)), *keys = static_cast<Word *>(job.keys);
+  if constexpr (std::is_null_pointer_v<Value>) {
+    return copies ? Sort::SortKeysCopy(job.scratch, job.scratch_bytes, keys_in, keys, count, before, stream)
+                  : Sort::StableSortKeys(job.scratch, job.scratch_bytes, keys, count, before, stream);
+  } else {
+    auto *values_in = static_cast<Value *>(const_cast<void *>(job.values_in));
+    auto *values = static_cast<Value *>(job.values);
+    return copies
+               ? Sort::SortPairsCopy(job.scratch, job.scratch_bytes, keys_in, values_in, keys, values, count,
+                                     before, stream)
+               : Sort::StableSortPairs(job.scratch, job.scratch_bytes, keys, values, count, before, stream);
+  }
 }
 
-template <class Word, class Value> cudaError_t merge_sort_by_bits(radixlab_job &job) {
-  const key_order order = key_order_of(job.key_type, job.order);
-  const Word range = ~Word{0} >> (8 * sizeof(Word) - (job.end_bit - job.begin_bit)) << job.begin_bit;
-  if (order.negative) return merge_sort<Word, Value>(job, FloatBeforeInBits{order, range});
-  return merge_sort<Word, Value>(job, BeforeInBits<Word>{static_cast<Word>(order.flip), range});
+// TYPE stands for all integers, or all floats, of its width.
+template <radixlab_key_type TYPE, class Word, class Comparison>
+cudaError_t sort_words(radixlab_job &job, Comparison before) {
+  return with_value_type(job, [&](auto value) {
+    if constexpr (is_compiled<for_cub, TYPE>(VALUE_TYPE<decltype(value)>, RADIXLAB_ASCENDING))
+      return merge_sort<Word, decltype(value)>(job, before);
+    else
+      return cudaErrorNotSupported;
+  });
+}
+
+template <radixlab_key_type TYPE, class Word> cudaError_t sort_integers(radixlab_job &job) {
+  const int bits = job.end_bit - job.begin_bit;
+  const std::uint64_t range = bits ? UINT64_MAX >> (64 - bits) << job.begin_bit : 0;
+  const std::uint64_t flip = key_order_of(job.key_type, job.order).flip;
+  return sort_words<TYPE, Word>(job, IntegerBefore<Word>{static_cast<Word>(flip), static_cast<Word>(range)});
+}
+
+template <radixlab_key_type TYPE, class Word> cudaError_t sort_floats(radixlab_job &job) {
+  const std::uint64_t flip = job.order == RADIXLAB_DESCENDING ? word_sign_bit(sizeof(Word)) : 0;
+  return sort_words<TYPE, Word>(job, FloatBefore<Word>{static_cast<Word>(flip)});
 }
 
 } // namespace
 
 cudaError_t cub_merge(radixlab_job &job) {
-  return with_native_types(job, [&](auto key, auto value, auto descending) {
-    using Key = decltype(key);
-    using Value = decltype(value);
-    static_assert(sizeof(Key) == 4 || sizeof(Key) == 8);
-    using Word = std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>;
-    if (job.end_bit - job.begin_bit < 8 * static_cast<int>(sizeof(Key)))
-      return merge_sort_by_bits<Word, Value>(job);
-    return merge_sort<Key, Value>(job, Before<descending>{});
-  });
+  const key_traits key = key_traits_of(job.key_type);
+  if (key.reads_as == KEY_FLOAT) {
+    if (key.bytes == 2) return sort_floats<RADIXLAB_BF16, std::uint16_t>(job);
+    if (key.bytes == 4) return sort_floats<RADIXLAB_F32, std::uint32_t>(job);
+    if (key.bytes == 8) return sort_floats<RADIXLAB_F64, std::uint64_t>(job);
+  } else {
+    if (key.bytes == 1) return sort_integers<RADIXLAB_U8, std::uint8_t>(job);
+    if (key.bytes == 2) return sort_integers<RADIXLAB_U16, std::uint16_t>(job);
+    if (key.bytes == 4) return sort_integers<RADIXLAB_U32, std::uint32_t>(job);
+    if (key.bytes == 8) return sort_integers<RADIXLAB_U64, std::uint64_t>(job);
+  }
+  return cudaErrorNotSupported;
 }
 
 } // namespace radixlab::peers

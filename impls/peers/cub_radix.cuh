@@ -1,4 +1,5 @@
-// cub::DeviceRadixSort at its best: on DoubleBuffers, with the result left where it lands.
+// cub::DeviceRadixSort at its best: on DoubleBuffers, with the result left where it lands, or from a const
+// input. Both run the same kernels.
 #pragma once
 
 #include "peers.cuh"
@@ -25,14 +26,24 @@ template <class Key, class Value, class Sort> cudaError_t on_double_buffers(radi
   return error;
 }
 
+// Calls sort(keys_in, keys), or sort(keys_in, keys, values_in, values).
+template <class Key, class Value, class Sort> cudaError_t on_const_input(const radixlab_job &job, Sort sort) {
+  const auto *keys_in = static_cast<const Key *>(job.keys_in);
+  auto *keys = static_cast<Key *>(job.keys);
+  if constexpr (std::is_null_pointer_v<Value>)
+    return sort(keys_in, keys);
+  else
+    return sort(keys_in, keys, static_cast<const Value *>(job.values_in), static_cast<Value *>(job.values));
+}
+
 // CUB picks its tuning by the type of the count.
 template <class Count, class Key, class Value, bool DESCENDING> cudaError_t cub_radix_of(radixlab_job &job) {
-  return on_double_buffers<Key, Value>(job, [&](auto &...buffers) {
+  const auto sort = [&](auto &&...buffers) {
     using Sort = cub::DeviceRadixSort;
     const auto count = static_cast<Count>(job.count);
     const auto stream = static_cast<cudaStream_t>(job.stream);
     const int begin = job.begin_bit, end = job.end_bit;
-    constexpr bool PAIRS = sizeof...(buffers) == 2;
+    constexpr bool PAIRS = !std::is_null_pointer_v<Value>;
     if constexpr (PAIRS && DESCENDING)
       return Sort::SortPairsDescending(job.scratch, job.scratch_bytes, buffers..., count, begin, end, stream);
     else if constexpr (PAIRS)
@@ -41,11 +52,13 @@ template <class Count, class Key, class Value, bool DESCENDING> cudaError_t cub_
       return Sort::SortKeysDescending(job.scratch, job.scratch_bytes, buffers..., count, begin, end, stream);
     else
       return Sort::SortKeys(job.scratch, job.scratch_bytes, buffers..., count, begin, end, stream);
-  });
+  };
+  return job.options & RADIXLAB_CONST_INPUT ? on_const_input<Key, Value>(job, sort)
+                                            : on_double_buffers<Key, Value>(job, sort);
 }
 
-template <class Count> cudaError_t cub_radix(radixlab_job &job) {
-  return with_native_types(job, [&](auto key, auto value, auto descending) {
+template <class Count, Selection SELECTION> cudaError_t cub_radix(radixlab_job &job) {
+  return with_native_types<SELECTION>(job, [&](auto key, auto value, auto descending) {
     return cub_radix_of<Count, decltype(key), decltype(value), descending>(job);
   });
 }

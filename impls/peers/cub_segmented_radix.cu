@@ -3,7 +3,7 @@
 #include <cub/device/device_segmented_radix_sort.cuh>
 
 cudaError_t radixlab::peers::cub_segmented_radix(radixlab_job &job) {
-  return with_native_types(job, [&](auto key, auto value, auto descending) {
+  return with_native_types<for_segments>(job, [&](auto key, auto value, auto descending) {
     return on_double_buffers<decltype(key), decltype(value)>(job, [&](auto &...buffers) {
       using Sort = cub::DeviceSegmentedRadixSort;
       const int count = static_cast<int>(job.count), segments = segment_count(job);

@@ -2,6 +2,7 @@
 cpu_sources += files('qsort.c')
 gpu_peer_sources = files('cub32.cu', 'cub64_thrust.cu', 'cub_merge.cu', 'cub_packed.cu', 'cub_segmented.cu',
                          'cub_segmented_radix.cu', 'peers.cu')
+gpu_peer_args = get_option('all_peer_types') ? ['-DRADIXLAB_ALL_PEER_TYPES'] : []
 
 # Each of the rest is built if its library is there.
 cpu_peer_sources = []

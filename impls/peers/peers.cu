@@ -1,6 +1,7 @@
 // CUB and Thrust as radixlab implementations.
 #include "peers.cuh"
 
+#include "arguments.h"
 #include "cuda/platform.cuh"
 #include "key_types.h"
 
@@ -9,42 +10,116 @@ namespace {
 
 using Call = cudaError_t (*)(radixlab_job &);
 
-template <Call call> radixlab_status run(radixlab_job *job) {
-  cudaGetLastError(); // CUB would report an earlier call's error as its own
-  return status_of(call(*job), "CUB or Thrust");
+constexpr unsigned NUMBERING_THREADS = 256, NUMBERS_A_THREAD = 8;
+
+template <class Index> __global__ void number_keys(Index *indices, size_t count) {
+  size_t i = size_t{blockIdx.x} * NUMBERING_THREADS * NUMBERS_A_THREAD + threadIdx.x;
+#pragma unroll
+  for (unsigned row = 0; row < NUMBERS_A_THREAD; row++, i += NUMBERING_THREADS)
+    if (i < count) indices[i] = static_cast<Index>(i);
 }
 
-radixlab_status reverse_pairs(const radixlab_job &job) {
-  const auto reverse = [&](void *data, size_t bytes) {
-    radixlab_records records = radixlab_records_init(RADIXLAB_GPU, data, job.count, bytes);
-    records.stream = job.stream;
-    return bytes ? radixlab_reverse(&records, data) : RADIXLAB_OK;
-  };
-  const radixlab_status status = reverse(job.sorted_keys, radixlab_key_bytes(job.key_type));
-  return status ? status : reverse(job.sorted_values, radixlab_value_bytes(job.value_type));
+radixlab_status fill_indices(const radixlab_job &job, void *indices) {
+  const auto blocks =
+      static_cast<unsigned>(ceil_div<size_t>(job.count, NUMBERING_THREADS * NUMBERS_A_THREAD));
+  const auto stream = static_cast<cudaStream_t>(job.stream);
+  cudaGetLastError();
+  if (job.value_type == RADIXLAB_VALUES_U32)
+    number_keys<<<blocks, NUMBERING_THREADS, 0, stream>>>(static_cast<std::uint32_t *>(indices), job.count);
+  else
+    number_keys<<<blocks, NUMBERING_THREADS, 0, stream>>>(static_cast<std::uint64_t *>(indices), job.count);
+  return status_of(cudaGetLastError(), "filling the indices");
+}
+
+template <Call call> radixlab_status run(radixlab_job *job) {
+  cudaGetLastError(); // CUB would report an earlier call's error as its own
+  const cudaError_t error = call(*job);
+  if (error != cudaErrorNotSupported || job->scratch) return status_of(error, "CUB or Thrust");
+  return radixlab_fail(RADIXLAB_UNSUPPORTED,
+                       "CUB can, but is compiled for such a job only with -Dall_peer_types=true");
+}
+
+radixlab_status reverse(const radixlab_job &job, void *to, const void *from, size_t bytes) {
+  radixlab_records records = radixlab_records_init(RADIXLAB_GPU, from, job.count, bytes);
+  records.stream = job.stream;
+  return bytes ? radixlab_reverse(&records, to) : RADIXLAB_OK;
+}
+
+radixlab_status reverse_pairs(const radixlab_job &job, void *keys, void *values, const void *from_keys,
+                              const void *from_values) {
+  const radixlab_status status = reverse(job, keys, from_keys, radixlab_key_bytes(job.key_type));
+  return status ? status : reverse(job, values, from_values, radixlab_value_bytes(job.value_type));
+}
+
+bool is_part_of_floats(const radixlab_job &job) {
+  return key_traits_of(job.key_type).reads_as == KEY_FLOAT && job_is_partial(&job);
 }
 
 // Descending on part of a float's bits, CUB 3.0's radix sort ranks zeros as +0.0 in a small sort and as -0.0
 // in a large one. That case alone is sorted ascending between two reversals, which is as stable. No preset
 // times it.
+bool needs_reversals(const radixlab_job &job) {
+  return is_part_of_floats(job) && job.order == RADIXLAB_DESCENDING && !job_has_segments(&job);
+}
+
+bool has_separate_output(const radixlab_job &job) {
+  return job.options & (RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT);
+}
+
+// The scratch starts with the values that CUB reads, where those are not the caller's.
+size_t staged_bytes(const radixlab_job &job) {
+  const bool staged = job.options & RADIXLAB_ARGSORT || (has_separate_output(job) && needs_reversals(job));
+  return staged ? aligned_size(job.count * radixlab_value_bytes(job.value_type)) : 0;
+}
+
+// CUB has no argsort, so its callers fill an array with indices and sort that from a const input.
+radixlab_status stage_input(radixlab_job &job) {
+  void *const staged = job.scratch;
+  job.scratch = static_cast<char *>(staged) + staged_bytes(job);
+  job.scratch_bytes -= staged_bytes(job);
+  radixlab_status status = RADIXLAB_OK;
+  if (job.options & RADIXLAB_ARGSORT) {
+    status = fill_indices(job, staged);
+    job.values_in = staged;
+  }
+  if (!status && needs_reversals(job)) {
+    status = reverse_pairs(job, job.keys_alt, staged, job.keys_in, job.values_in);
+    job.keys_in = job.keys_alt;
+    job.values_in = staged;
+  } else if (!status && !(job.options & RADIXLAB_CONST_INPUT)) {
+    status = status_of(cudaMemcpyAsync(job.keys_alt, job.keys, job.count * radixlab_key_bytes(job.key_type),
+                                       cudaMemcpyDeviceToDevice, static_cast<cudaStream_t>(job.stream)),
+                       "copying the keys");
+    job.keys_in = job.keys_alt;
+  }
+  job.options |= RADIXLAB_CONST_INPUT;
+  return status;
+}
+
+radixlab_status reverse_result(const radixlab_job &job) {
+  return reverse_pairs(job, job.sorted_keys, job.sorted_values, job.sorted_keys, job.sorted_values);
+}
+
 template <Call call> radixlab_status sort(radixlab_job *job) {
-  const bool floats = key_traits_of(job->key_type).reads_as == KEY_FLOAT;
-  if (call == cub_merge || !floats || job->order == RADIXLAB_ASCENDING || !job_is_partial(job) ||
-      job_has_segments(job))
-    return run<call>(job);
-  job->order = RADIXLAB_ASCENDING;
-  radixlab_status status = reverse_pairs(*job);
+  const bool reversed = needs_reversals(*job);
+  radixlab_status status = has_separate_output(*job) ? stage_input(*job)
+                           : reversed                ? reverse_result(*job)
+                                                     : RADIXLAB_OK;
+  if (reversed) job->order = RADIXLAB_ASCENDING;
   if (!status) status = run<call>(job);
-  return status ? status : reverse_pairs(*job);
+  return status || !reversed ? status : reverse_result(*job);
 }
 
 template <Call call> radixlab_status query(const radixlab_job *job, size_t *bytes) {
   if (job->segment_count >= INT32_MAX)
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "CUB counts segments in an int");
+  if (call == cub_merge && is_part_of_floats(*job))
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "cub-merge takes a bit range of integers only");
   radixlab_job question = *job;
   question.scratch = nullptr;
+  if (has_separate_output(*job)) question.options |= RADIXLAB_CONST_INPUT;
   const radixlab_status status = run<call>(&question);
-  *bytes = status ? 0 : question.scratch_bytes;
+  *bytes = status ? 0 : staged_bytes(*job) + question.scratch_bytes;
   return status;
 }
 
@@ -76,13 +151,13 @@ constexpr VersionText CUB("CUB", CUB_VERSION), THRUST("Thrust", CUB_VERSION);
 
 template <Call call, bool TAKES_SCRATCH = true>
 constexpr radixlab_impl peer(const char *name, const char *summary, const VersionText &version,
-                             unsigned features, size_t max_count = 0) {
+                             unsigned key_types, unsigned features, size_t max_count = 0) {
   radixlab_impl impl = {};
   impl.size = sizeof impl;
   impl.name = name;
   impl.summary = summary;
   impl.device = RADIXLAB_GPU;
-  impl.key_types = RADIXLAB_ALL_KEY_TYPES;
+  impl.key_types = key_types;
   impl.features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | features;
   impl.max_count = max_count;
   impl.scratch_bytes = TAKES_SCRATCH ? query<call> : nullptr;
@@ -94,60 +169,42 @@ constexpr radixlab_impl peer(const char *name, const char *summary, const Versio
 
 constexpr unsigned FOUR_BYTE_KEYS = 1 << RADIXLAB_U32 | 1 << RADIXLAB_I32 | 1 << RADIXLAB_F32;
 
-template <Call call>
-constexpr radixlab_impl segment_peer(const char *name, const char *summary, unsigned features,
-                                     unsigned key_types = RADIXLAB_ALL_KEY_TYPES) {
-  radixlab_impl impl =
-      peer<call>(name, summary, CUB, RADIXLAB_SEGMENTS | RADIXLAB_ONLY_SEGMENTS | features, MOST_32);
-  impl.key_types = key_types;
-  return impl;
-}
-
-radixlab_status query_cub_segmented(const radixlab_job *job, size_t *bytes) {
-  if (job->order == RADIXLAB_DESCENDING || job->value_type == RADIXLAB_VALUES_U64)
-    return radixlab_fail(
-        RADIXLAB_UNSUPPORTED,
-        "CUB can, but to save build time cub-segmented is not compiled for descending order or u64 values");
-  return query<cub_segmented>(job, bytes);
-}
-
-// It compares short segments with <, and waits for the host to learn how many it has of each length.
-constexpr radixlab_impl cub_segmented_peer() {
-  radixlab_impl impl = segment_peer<cub_segmented>(
-      "cub-segmented", "cub::DeviceSegmentedSort, compiled for ascending keys alone or with u32 values",
-      RADIXLAB_NO_NANS);
-  impl.scratch_bytes = query_cub_segmented;
-  return impl;
-}
+constexpr unsigned ONE_ARRAY =
+    RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE | RADIXLAB_TAKES_CONST_INPUT | RADIXLAB_TAKES_ARGSORT;
+constexpr unsigned SEGMENTS = RADIXLAB_SEGMENTS | RADIXLAB_ONLY_SEGMENTS;
 
 } // namespace
 } // namespace radixlab::peers
 
 using namespace radixlab::peers;
 
-const radixlab_impl radixlab_impl_cub = peer<cub_radix32>(
-    "cub", "cub::DeviceRadixSort with a 32-bit count", CUB, RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE, MOST_32);
+const radixlab_impl radixlab_impl_cub = peer<cub_radix32>("cub", "cub::DeviceRadixSort with a 32-bit count",
+                                                          CUB, key_types_of(for_cub), ONE_ARRAY, MOST_32);
 
 const radixlab_impl radixlab_impl_cub64 = peer<cub_radix64>(
-    "cub64", "cub::DeviceRadixSort with a 64-bit count", CUB, RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE);
+    "cub64", "cub::DeviceRadixSort with a 64-bit count", CUB, key_types_of(for_cub64), ONE_ARRAY);
 
-const radixlab_impl radixlab_impl_cub_merge =
-    peer<cub_merge>("cub-merge", "cub::DeviceMergeSort", CUB,
-                    RADIXLAB_BIT_RANGES | RADIXLAB_IN_PLACE | RADIXLAB_CAPTURE, MOST_32);
+const radixlab_impl radixlab_impl_cub_merge = peer<cub_merge>(
+    "cub-merge", "cub::DeviceMergeSort", CUB, key_types_of(for_cub), ONE_ARRAY | RADIXLAB_IN_PLACE, MOST_32);
 
-const radixlab_impl radixlab_impl_cub_segmented = cub_segmented_peer();
+// It compares short segments with <, and waits for the host to learn how many it has of each length.
+const radixlab_impl radixlab_impl_cub_segmented =
+    peer<cub_segmented>("cub-segmented", "cub::DeviceSegmentedSort", CUB, key_types_of(for_segments),
+                        SEGMENTS | RADIXLAB_NO_NANS, MOST_32);
 
-const radixlab_impl radixlab_impl_cub_segmented_radix = segment_peer<cub_segmented_radix>(
-    "cub-segmented-radix", "cub::DeviceSegmentedRadixSort", RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE);
+const radixlab_impl radixlab_impl_cub_segmented_radix = peer<cub_segmented_radix>(
+    "cub-segmented-radix", "cub::DeviceSegmentedRadixSort", CUB, key_types_of(for_segments),
+    SEGMENTS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE, MOST_32);
 
 const radixlab_impl radixlab_impl_cub_packed =
-    segment_peer<cub_packed>("cub-packed", "cub::DeviceRadixSort of keys joined to their segment's number",
-                             RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE,
-                             CUB_SORTS_128_BITS ? unsigned{RADIXLAB_ALL_KEY_TYPES} : FOUR_BYTE_KEYS);
+    peer<cub_packed>("cub-packed", "cub::DeviceRadixSort of keys joined to their segment's number", CUB,
+                     CUB_SORTS_128_BITS ? unsigned{RADIXLAB_ALL_KEY_TYPES} : FOUR_BYTE_KEYS,
+                     SEGMENTS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE, MOST_32);
 
-const radixlab_impl radixlab_impl_thrust = peer<thrust_plain, false>(
-    "thrust", "thrust::stable_sort, which allocates and waits", THRUST, RADIXLAB_IN_PLACE, MOST_FOR_THRUST);
+const radixlab_impl radixlab_impl_thrust =
+    peer<thrust_plain, false>("thrust", "thrust::stable_sort, which allocates and waits", THRUST,
+                              RADIXLAB_ALL_KEY_TYPES, RADIXLAB_IN_PLACE, MOST_FOR_THRUST);
 
 const radixlab_impl radixlab_impl_thrust_cached =
     peer<thrust_cached>("thrust-cached", "thrust::stable_sort with its allocations served from scratch",
-                        THRUST, RADIXLAB_IN_PLACE, MOST_FOR_THRUST);
+                        THRUST, RADIXLAB_ALL_KEY_TYPES, RADIXLAB_IN_PLACE, MOST_FOR_THRUST);
