@@ -168,17 +168,21 @@ static void add_input_sweep(plan *p, const run_options *o, sweep s) {
   if (s.input_count) plan_add(p, &s);
 }
 
-static bool has_axes(const run_options *o) {
-  for (axis a = 0; a < AXES; a++)
+static bool has_axes_from(const run_options *o, axis first) {
+  for (axis a = first; a < AXES; a++)
     if (o->request.axes[a]) return true;
   return false;
 }
 
+/* Without --op, an axis is taken to be about sorting. Only --impl means the same to an argsort. */
+static bool wants_operation(const run_options *o, const operation *op) {
+  if (o->op) return op == o->op;
+  return op == &sort_operation || !has_axes_from(o, op == &argsort_operation ? AXIS_IMPL + 1 : AXIS_IMPL);
+}
+
 static void add_preset(plan *p, const run_options *o) {
-  /* Without --op, options that name sorts or key types say nothing about the other operations. */
-  const operation *only = o->op || !has_axes(o) ? o->op : &sort_operation;
   for (const preset_sweep *each = o->preset; each->target != END_OF_PRESET; each++) {
-    if (only && only != preset_operation(each)) continue;
+    if (!wants_operation(o, preset_operation(each))) continue;
     sweep s = asked_sweep(o, preset_operation(each));
     preset_apply(each, p->machine, &s);
     s.sampling = request_sampling(&o->request, preset_sampling(each, default_sampling));
@@ -225,7 +229,7 @@ static int execute(plan *p, const run_options *o, const char *command) {
     note("interrupted: the finished cases are saved, and the same command with --resume does the rest");
     exit_by_signal(interruption);
   }
-  print_results(p, o->preset && !has_axes(o));
+  print_results(p, o->preset && !has_axes_from(o, AXIS_IMPL));
   fflush(stdout);
   return judge_plan(p, named, !o->preset);
 }

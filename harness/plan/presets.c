@@ -36,28 +36,28 @@ static const preset_sweep quick[] = {
 /* Everything that the report discusses, in a few minutes. */
 static const preset_sweep full[] = {
   /* Sizes, the sizes between them, and what the call and the transfers add. */
-  {FOR_GPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^30:4"}, NULL, 0.2, 0.15},
-  {FOR_GPU, {LEADERS, "u32,u64", [AXIS_N] = "2^10..2^30:4"}, NULL, 0.5, 2},
-  {FOR_GPU, {LEADERS, "u32,u64", "u32", [AXIS_N] = "2^10..2^28:4"}, NULL, 0.3, 2},
+  {FOR_GPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^28:4"}, NULL, 0.08, 0.15},
+  {FOR_GPU, {LEADERS, "u32,u64", [AXIS_N] = "2^10..2^30:4"}, NULL, 0.2, 2},
+  {FOR_GPU, {LEADERS, "u32,u64", "u32", [AXIS_N] = "2^10..2^28:4"}, NULL, 0.12, 2},
   {FOR_GPU, {LEADERS, "u32,u64", [AXIS_N] = "2^11..2^27:4,3*2^10..2^28:4,2^16+1,2^20+1,2^24+1,1000003,1e7,1e8"},
-   NULL, 0.2, 2},
+   NULL, 0.08, 2},
   {FOR_GPU, {"cub-merge", "u32,u64", "u32", [AXIS_N] = "2^10..2^22:4"}, NULL, 0.1, 2},
   {FOR_GPU, {"cub-merge", "u32,u64", [AXIS_N] = "2^11..2^21:4,3*2^10..2^22:4,2^16+1,2^20+1,1000003"}, NULL, 0.1, 2},
-  {FOR_GPU, {NULL, "u32", [AXIS_N] = "2^10..2^26:4", [AXIS_SCOPE] = "call,transfer"}, NULL, 0.1, 0.3},
+  {FOR_GPU, {NULL, "u32", [AXIS_N] = "2^10..2^26:4", [AXIS_SCOPE] = "call,transfer"}, NULL, 0.06, 0.3},
   {FOR_GPU, {SMALL_LEADERS ",thrust,thrust-cached", "u64", [AXIS_N] = "2^10..2^26:4",
-             [AXIS_SCOPE] = "call,transfer"}, NULL, 0.1, 0.3},
+             [AXIS_SCOPE] = "call,transfer"}, NULL, 0.06, 0.3},
 
   /* Block sizes. */
-  {FOR_GPU, {OUR_KERNELS, [AXIS_N] = "2^14..2^26:16", [AXIS_BLOCK] = "all"}, NULL, 0.1, 0.5},
+  {FOR_GPU, {OUR_KERNELS, [AXIS_N] = "2^14..2^26:16", [AXIS_BLOCK] = "all"}, NULL, 0.06, 0.5},
 
   /* Key types, values and order. */
-  {FOR_GPU, {RADIX_SORTS, WIDE_TYPES, [AXIS_N] = "2^28"}, NULL, 0.3, 2},
-  {FOR_GPU, {RADIX_SORTS, "u32,u64", "u32,u64", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
-  {FOR_GPU, {RADIX_SORTS, [AXIS_ORDER] = "desc", [AXIS_N] = "2^28"}, NULL, 0.3, 2},
+  {FOR_GPU, {RADIX_SORTS, WIDE_TYPES, [AXIS_N] = "2^28"}, NULL, 0.12, 2},
+  {FOR_GPU, {RADIX_SORTS, "u32,u64", "u32,u64", [AXIS_N] = "2^28"}, NULL, 0.12, 2},
+  {FOR_GPU, {RADIX_SORTS, [AXIS_ORDER] = "desc", [AXIS_N] = "2^28"}, NULL, 0.12, 2},
 
   /* Distributions. */
   {FOR_GPU, {RADIX_SORTS, "u32,u64", "none,u32", [AXIS_DIST] = "all,adversarial", [AXIS_N] = "2^26"},
-   NULL, 0.08, 2},
+   NULL, 0.04, 2},
   /* Skew costs most in small arrays, where every further step is pure latency. */
   {FOR_GPU, {SMALL_LEADERS, "u32,u64", "none,u32", [AXIS_DIST] = "gaussian,and3,zipf,morton",
              [AXIS_N] = "2^12..2^24:16"}, NULL, 0.05, 2},
@@ -65,7 +65,8 @@ static const preset_sweep full[] = {
   /* Workloads. */
   {FOR_GPU, {SMALL_LEADERS, NULL, "none,u32", [AXIS_DIST] = "workloads", [AXIS_N] = "2^12..2^24:4"}, NULL, 0.05, 2},
   {FOR_GPU, {LEADERS, NULL, "none,u32", [AXIS_DIST] = "workloads", [AXIS_N] = "2^27"}, NULL, 0.05, 2},
-  {FOR_CPU, {"parallel,vqsort", NULL, "none,u32", [AXIS_DIST] = "workloads", [AXIS_N] = "2^24", [AXIS_THREADS] = "1"},
+  {FOR_CPU, {"parallel,vqsort", [AXIS_DIST] = "workloads", [AXIS_N] = "2^24", [AXIS_THREADS] = "1"}, NULL, 0.2, 3},
+  {FOR_CPU, {"parallel", NULL, "u32", [AXIS_DIST] = "workloads", [AXIS_N] = "2^24", [AXIS_THREADS] = "1"},
    NULL, 0.1, 3},
 
   /* Segments: every length, a batch of 1, 8 and 64 rows of logits, other types, and a count on the GPU. */
@@ -80,7 +81,9 @@ static const preset_sweep full[] = {
              [AXIS_SEGMENTS] = "rows-3000,rows-50000"}, NULL, 0.02, 2},
   {FOR_GPU, {SHORT_SEGMENT_SORTS, "u32,u64", "none,u32", [AXIS_N] = "2^24",
              [AXIS_SEGMENTS] = "rows-100,power-law,one-long"}, NULL, 0.02, 2},
-  {FOR_GPU, {"hybrid", "u32,u64", "u32", [AXIS_N] = "2^12..2^26:4", [AXIS_SEGMENTS] = "none,capacity-4"},
+  {FOR_GPU, {SEGMENT_SORTS, NULL, "u32", [AXIS_DIST] = "logits,activations,scores,edges", [AXIS_N] = "2^24",
+             [AXIS_SEGMENTS] = "rows-4096,lognormal"}, NULL, 0.02, 2},
+  {FOR_GPU, {"hybrid", "u32,u64", "none,u32", [AXIS_N] = "2^12..2^26:4", [AXIS_SEGMENTS] = "none,capacity-4"},
    NULL, 0.04, 2},
   {FOR_CPU, {"parallel", "f32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22", [AXIS_THREADS] = "1",
              [AXIS_SEGMENTS] = "rows-32,rows-1024,rows-131072,power-law"}, NULL, 0.05, 1},
@@ -105,25 +108,24 @@ static const preset_sweep full[] = {
    NULL, 0.05, 2},
   {FOR_GPU_ARGSORT, {"hybrid", "f32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^16,2^24", [AXIS_OPTIONS] = "nans-last"},
    NULL, 0.05, 2},
-  {FOR_GPU, {SMALL_LEADERS, "f32,i64", "none,u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^13,2^17,2^21",
-             [AXIS_OPTIONS] = "none,const"}, NULL, 0.05, 2},
-  {FOR_GPU, {LEADERS, "f32,i64", "none,u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^25",
-             [AXIS_OPTIONS] = "none,const"}, NULL, 0.05, 2},
-  {FOR_GPU, {"hybrid", "f32", "none,u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^13..2^25:16",
-             [AXIS_OPTIONS] = "nans-last"}, NULL, 0.05, 2},
+  {FOR_GPU, {SMALL_LEADERS, "u32,u64", "none,u32", [AXIS_N] = "2^13,2^17,2^21", [AXIS_OPTIONS] = "none,const"},
+   NULL, 0.05, 2},
+  {FOR_GPU, {LEADERS, "u32,u64", "none,u32", [AXIS_N] = "2^25", [AXIS_OPTIONS] = "none,const"}, NULL, 0.05, 2},
+  {FOR_GPU, {"hybrid", "f32", "none,u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^25",
+             [AXIS_OPTIONS] = "none,const,nans-last"}, NULL, 0.05, 2},
   {FOR_CPU, {"parallel", "f32", "none,u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22",
              [AXIS_OPTIONS] = "none,const,nans-last"}, NULL, 0.05, 1},
   {FOR_CPU_ARGSORT, {"serial,parallel", "f32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22"}, NULL, 0.05, 1},
 
   /* The CPU: sizes, the best sorts at a large size, threads, types and distributions. */
   {FOR_CPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^26:4"}, "2^10..2^24:4", 0.1, 0.3},
-  {FOR_CPU, {CPU_LEADERS, "u32,u64", [AXIS_N] = "2^26"}, "2^24", 0.8, 10},
+  {FOR_CPU, {CPU_LEADERS, "u32,u64", [AXIS_N] = "2^26"}, "2^24", 0.4, 10},
   {FOR_CPU, {"parallel", "u32,u64", [AXIS_N] = "2^26", [AXIS_THREADS] = "1"}, "2^24", 0.8, 10},
-  {FOR_CPU, {"serial,parallel,vqsort,ips4o", "u32,u64", [AXIS_N] = "2^24", [AXIS_THREADS] = "all"},
-   "2^22", 0.2, 3},
-  {FOR_CPU, {THREADED, "u32,u64", [AXIS_N] = "2^10..2^20:4", [AXIS_THREADS] = "all"}, NULL, 0.03, 1},
+  {FOR_CPU, {"serial,parallel,vqsort,ips4o", "u32,u64", [AXIS_N] = "2^23", [AXIS_THREADS] = "all"},
+   "2^22", 0.1, 3},
+  {FOR_CPU, {THREADED, "u32,u64", [AXIS_N] = "2^12..2^20:16", [AXIS_THREADS] = "all"}, NULL, 0.03, 1},
   {FOR_CPU, {"parallel", WIDE_TYPES, "none,u32", [AXIS_N] = "2^24"}, "2^22", 0.1, 1},
-  {FOR_CPU, {CPU_LEADERS, "u32,u64", [AXIS_DIST] = "all", [AXIS_N] = "2^24"}, "2^21", 0.12, 1},
+  {FOR_CPU, {CPU_LEADERS, "u32,u64", [AXIS_DIST] = "all", [AXIS_N] = "2^22"}, "2^21", 0.05, 1},
 
   {FOR_INPUTS, {[AXIS_SCOPE] = "all"}, NULL, 0.1, 1},
   {FOR_MIRROR, {NULL}, NULL, 0.15, 1},

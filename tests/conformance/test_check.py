@@ -152,6 +152,10 @@ class Emulated(Faults):
         command = [EMULATOR, "sort", "-", "--type", "i32", "--impl", "onesweep"]
         self.assertEqual(subprocess.check_output(command, input="3\n-1\n2\n", text=True), "-1\n2\n3\n")
 
+    def test_a_sort_of_pairs_can_argsort_a_file(self):
+        command = [EMULATOR, "sort", "-", "--argsort", "--impl", "onesweep"]
+        self.assertEqual(subprocess.check_output(command, input="7\n2\n7\n1\n", text=True), "3\n1\n0\n2\n")
+
     def test_it_refuses_to_time(self):
         for command in (["run", "--impl", "serial"], ["tune", "onesweep"]):
             result = run([EMULATOR, *command])

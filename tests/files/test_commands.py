@@ -43,8 +43,6 @@ class SortTest(ProgramTest):
         self.assertEqual(self.sort("--nans", "last", stdin="2147483647\n-1\n"), "-1 2147483647")
 
     def test_a_sort_without_the_newer_options(self):
-        old = ("--impl", "qsort")
-        self.assertEqual(self.sort(*old, "--argsort", stdin="7\n2\n7\n1\n"), "3 1 0 2")
         self.assertEqual(self.sort("--impl=qsort", "--nans=last", stdin="nan\n2.5\n"), "2.5 nan")
         self.refused("qsort does not put NaNs last", "sort", "--impl=qsort", "--nans=last", stdin="-nan\n1\n")
 
@@ -61,7 +59,9 @@ class SortTest(ProgramTest):
         for kind in "f16", "bf16":
             name = self.write(f"all.{kind}", b"".join(i.to_bytes(2, "little") for i in range(65536)))
             self.sort(name, "--bits=0:0", "--nans=bits", "-o", "all.txt")
-            self.sort("all.txt", "--type", kind, "--bits=0:0", "--nans=bits", "-o", "again.bin")
+            self.sort(
+                "all.txt", "--type", kind, "--no-header", "--bits=0:0", "--nans=bits", "-o", "again.bin"
+            )
             self.assertEqual(self.notes, "")
             self.assertTrue(self.read("again.bin") == self.read(name))
 

@@ -11,7 +11,7 @@ class OnGpu(ProgramTest):
 
     def test_every_type_and_scope_verifies(self):
         rows = self.sweep("--impl hybrid --type all --values all --order all --scope all --n 0,1,100003")
-        self.assertEqual([row["status"] for row in rows], ["ok"] * 324)
+        self.assertEqual([row["status"] for row in rows], ["ok"] * 648)
         self.assertEqual({row["threads"] for row in rows}, {""})
         self.assertEqual({row["throttled"] for row in rows} - {"0", "1"}, set())
         self.assertLessEqual({"gpu", "driver", "cub_version", "copy_bytes_per_s"}, set(self.machine()))
@@ -44,13 +44,22 @@ class OnGpu(ProgramTest):
         if "gpu_peers=false" in self.radixlab("list")[0]:
             self.skipTest("built without CUB")
         impls = "cub-segmented,cub-segmented-radix,cub-packed"
-        jobs = "--type f32,i64 --values u32 --bits all,3:20 --segments rows-33,power-law"
+        jobs = "--type f32,u64 --values u32 --bits all,3:20 --segments rows-33,power-law"
         rows = self.sweep(f"--impl {impls} {jobs} --n 10^5")
         self.assertEqual(
             {(row["impl"], row["bits"], row["status"]) for row in rows if row["status"] != "ok"},
             {("cub-segmented", "3:20", "unsupported")},
         )
         self.assertIn("vs CUB", self.out)
+
+    def test_argsort_and_the_options_verify(self):
+        jobs = "--type bf16,f32,i64 --values u32 --scope all --n 1,100003"
+        for op in "sort --options const,nans-last", "argsort --options none,keys,nans-last":
+            rows = self.sweep(f"--op {op} {jobs}")
+            timed = {row["impl"] for row in rows if row["status"] == "ok" and "nans" not in row["options"]}
+            self.assertEqual({row["status"] for row in rows if row["impl"] == "hybrid"}, {"ok"})
+            if "gpu_peers=false" not in self.radixlab("list")[0]:
+                self.assertLessEqual({"cub", "cub64", "cub-merge"}, timed)
 
     def test_mirror(self):
         rows = self.sweep("--op mirror --n 0,5,100003")

@@ -19,10 +19,11 @@ class Results(ProgramTest):
         )
         self.assertEqual(
             ",".join(rows[0]),
-            "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,bits,segments,status,reason,"
-            "samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled,role,stable",
+            "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,bits,segments,options,"
+            "status,reason,samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled,"
+            "role,stable",
         )
-        self.assertEqual([row["status"] for row in rows], ["ok"] * 216)
+        self.assertEqual([row["status"] for row in rows], ["ok"] * 432)
         self.assert_consistent()
         times = {}
         for sample in self.rows("r/samples.csv"):
@@ -33,7 +34,7 @@ class Results(ProgramTest):
             self.assertAlmostEqual(median, exact, delta=0.5)
             self.assertTrue(0 < low < median < high)
             self.assertAlmostEqual(rate, 1e9 * int(row["n"]) / exact, delta=1)
-        self.assertIn("216 cases: 216 ok", self.out)
+        self.assertIn("432 cases: 432 ok", self.out)
 
     def test_threads_and_blocks_are_those_used(self):
         rows = self.trouble("--impl serial,parallel,blocky --threads 1,3 --n 100")
@@ -48,12 +49,29 @@ class Results(ProgramTest):
 
     def test_bit_ranges_and_segments_verify_with_every_type(self):
         layouts = "none,rows-7,even-9,power-law,lognormal,mixed,one-long,capacity-4"
-        axes = f"--type all --values none,u32 --order all --bits 0:5,27:32,all --segments {layouts}"
+        axes = f"--type all --values none,u32 --order all --bits 0:5,3:8,all --segments {layouts}"
         rows = self.sweep(f"--impl serial {axes} --dist gaussian --n 0,2100")
-        self.assertEqual([row["status"] for row in rows], ["ok"] * 1152)
-        self.assertEqual({row["bits"] for row in rows}, {"", "0:5", "27:32"})
+        self.assertEqual([row["status"] for row in rows], ["ok"] * 2304)
+        self.assertEqual({row["bits"] for row in rows}, {"", "0:5", "3:8"})
         self.assertEqual({row["segments"] for row in rows}, set(layouts.replace("none", "").split(",")))
         self.assert_consistent()
+
+    def test_a_bit_range_past_a_key_is_unsupported_for_that_type_alone(self):
+        rows = self.sweep("--impl serial --type u16,i32 --bits 27:32 --n 2100")
+        self.assertEqual(statuses(rows, "key_type"), {"u16": "unsupported", "i32": "ok"})
+
+    def test_argsort_and_the_options_verify_with_every_type(self):
+        axes = "--impl serial,parallel --type all --values all --segments none,rows-7,even-9 --n 1,2100"
+        for op, given, of_integers, of_floats in (
+            ("sort", "const,const+nans-last", {"const"}, {"const", "const+nans-last"}),
+            ("argsort", "const,nans-last+keys", {"", "keys"}, {"", "nans-last+keys"}),
+        ):
+            rows = self.sweep(f"--op {op} --options {given} {axes}")
+            self.assertEqual({(row["op"], row["status"]) for row in rows}, {(op, "ok")})
+            self.assertEqual({row["options"] for row in rows if row["key_type"] == "i8"}, of_integers)
+            self.assertEqual({row["options"] for row in rows if row["key_type"] == "bf16"}, of_floats)
+            self.assertEqual("none" in {row["value_type"] for row in rows}, op == "sort")
+            self.assert_consistent()
 
     def test_roles_and_versions_are_recorded(self):
         rows = self.trouble("--impl serial,parallel,qsort,slow --n 9")
@@ -171,6 +189,14 @@ class Failures(ProgramTest):
         self.assertEqual(
             [(row["bits"], row["segments"]) for row in rows if row["status"] != "wrong"], [("", "")]
         )
+
+    def test_a_sort_that_ignores_its_options_is_wrong(self):
+        (self.folder / "nan.txt").write_text("1\n-nan\n0\n")
+        for job in "--options const", "--options nans-last", "--op argsort":
+            rows = self.trouble(f"--impl serial,ignores-options,slow --type f32 --input nan.txt {job}", 1)
+            self.assertEqual(
+                statuses(rows), {"serial": "ok", "ignores-options": "wrong", "slow": "unsupported"}
+            )
 
     def test_an_unstable_sort_that_says_so_is_timed_and_marked(self):
         rows = self.trouble("--impl serial,admits-swaps,mixes-values --values u32 --dist few --n 1000", 1)

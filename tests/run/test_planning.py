@@ -130,12 +130,26 @@ class DryRun(ProgramTest):
             for keys, types in WORKLOADS.items()
             for values in ("", "+u32")
             for run in runs
+            if not values or "vqsort" not in run
         }
         wanted |= {
             ("f32+u32", f"gaussian {name}", "2^26", "hybrid") for name in ("rows-8", "even-64", "lognormal")
         }
         wanted |= {("f32+u32", "gaussian rows-128256", str(128256 * rows), "hybrid") for rows in (1, 8, 64)}
         self.assertEqual(wanted - have, set())
+
+    def test_the_full_preset_has_narrow_keys_argsort_and_the_options(self):
+        cases = self.cases("--preset full --impl hybrid,cub,cub64,cub-merge")
+        have = {(*case[:3], case[4].split()[0]) for case in cases}
+        jobs = [("bf16", "gaussian"), ("bf16+u32", "gaussian"), ("u8", "uniform")]
+        jobs += [("f32+u32 argsort", "gaussian"), ("i64+u32 argsort", "uniform")]
+        wanted = {(*job, n, i) for job in jobs for n in ("2^18", "2^27") for i in ("hybrid", "cub", "cub64")}
+        wanted |= {(*job, "2^18", "cub-merge") for job in jobs}
+        wanted |= {(types, "gaussian rows-256", "2^26", "hybrid") for types in ("f32+u32", "bf16+u32")}
+        wanted |= {(types, "uniform", "2^25", "hybrid") for types in ("u64+u32", "u64+u32 const")}
+        wanted |= {("u64+u32", keys, "2^22", "hybrid") for keys in ("uniform", "uniform capacity-4")}
+        self.assertEqual(wanted - have, set())
+        self.assertNotIn("argsort", str(self.cases("--preset full --values none")))
 
     def test_rows_round_the_size_down_and_leave_out_sorts_of_one_array(self):
         cases = self.cases("--n 100,101 --segments rows-32,even-32")
@@ -162,7 +176,9 @@ class BadUsage(ProgramTest):
         (self.folder / "text.so").write_text("not a library")
         for arguments, message in {
             "--impl sereal": "'sereal' is not one of serial-decimal, serial,",
-            "--type u16": "--type: 'u16' is not one of u32,",
+            "--type u128": "--type: 'u128' is not one of u32,",
+            "--options const+stable": "'stable' is not one of const, nans-last, keys",
+            "--op argsort --values none": "an argsort's indices are u32 or u64",
             "--dist normal": "--dist: 'normal' is not one of uniform,",
             "--n 2^99": "--n: '2^99' is not a whole number",
             "--n -5": "--n: '-5' is not a whole number",

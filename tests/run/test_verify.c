@@ -60,6 +60,43 @@ TEST(integers_order_by_their_type) {
   assert_rising(RADIXLAB_I64, (int64_t[]){INT64_MIN, -1, 0, 1LL << 32, INT64_MAX}, 5);
 }
 
+TEST(narrow_keys_order_by_their_type) {
+  assert_rising(RADIXLAB_U8, (uint8_t[]){0, 127, 128, 255}, 4);
+  assert_rising(RADIXLAB_I16, (int16_t[]){INT16_MIN, -1, 0, 256, INT16_MAX}, 5);
+  assert_rising(RADIXLAB_F16, (uint16_t[]){0xfe00, 0xfc00, 0xbc00, 0x8001, 0, 0x3c00, 0x7c00, 0x7e00}, 8);
+}
+
+/* Every way to number two rows of three, with each index from 0 to 3. */
+TEST(an_argsort_has_one_right_answer) {
+  const float keys[] = {-NAN, 1, NAN, 2, -INFINITY, 2}, sorted[] = {1, -NAN, NAN, -INFINITY, 2, 2};
+  const uint32_t right[] = {1, 0, 2, 1, 0, 2};
+  void *own_keys = upload(keys, sizeof keys), *own_sorted = upload(sorted, sizeof sorted);
+  void *own_indices = upload(right, sizeof right);
+  specimen s = {.keys = own_keys,
+                .count = 6,
+                .key_bytes = 4,
+                .key_type = RADIXLAB_F32,
+                .row_length = 3,
+                .nans_last = true};
+  finding input, found;
+  assert_int_equal(examine(where, &s, NULL, &input), RADIXLAB_OK);
+  s.indexed = own_keys;
+  s.values = own_indices;
+  s.value_bytes = 4;
+  for (uint32_t code = 0; code < 3 << 12; code++) {
+    uint32_t indices[6];
+    for (size_t i = 0; i < 6; i++) indices[i] = code >> 2 * i & 3;
+    s.keys = (const void *[]){NULL, own_sorted, own_keys}[code >> 12];
+    assert_int_equal(device_copy(where, own_indices, indices, sizeof indices, NULL), RADIXLAB_OK);
+    assert_int_equal(examine(where, &s, NULL, &found), RADIXLAB_OK);
+    assert_int_equal(found.misplaced == NOWHERE && found.fingerprint == input.fingerprint,
+                     s.keys != own_keys && memcmp(indices, right, sizeof right) == 0);
+  }
+  device_free(where, own_keys);
+  device_free(where, own_sorted);
+  device_free(where, own_indices);
+}
+
 TEST(nans_lie_outermost_by_payload) {
   assert_rising(RADIXLAB_F32,
                 (uint32_t[]){0xffffffff, 0xffc00000, 0xff800000, 0xbf800000, 0x80000001, 0, 1, 0x7f800000,
@@ -162,6 +199,8 @@ int main(int argc, char **argv) {
     return 77;
   }
   const struct CMUnitTest tests[] = {cmocka_unit_test(integers_order_by_their_type),
+                                     cmocka_unit_test(narrow_keys_order_by_their_type),
+                                     cmocka_unit_test(an_argsort_has_one_right_answer),
                                      cmocka_unit_test(nans_lie_outermost_by_payload),
                                      cmocka_unit_test(zeros_tie_and_keep_their_signs),
                                      cmocka_unit_test(descending_is_not_ascending_reversed),

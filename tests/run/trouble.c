@@ -24,6 +24,11 @@ static radixlab_status sort_after(radixlab_job *job, long microseconds) {
   return sort_well(job);
 }
 
+static radixlab_status ignores_options(radixlab_job *job) {
+  job->options = 0;
+  return sort_well(job);
+}
+
 static radixlab_status idle(radixlab_job *job) {
   (void)job;
   return RADIXLAB_OK;
@@ -161,6 +166,8 @@ static const radixlab_impl *const impls[] = {
     TROUBLE_WITH(RADIXLAB_UNSTABLE, "admits-swaps", swaps_ties),
     TROUBLE_WITH(RADIXLAB_UNSTABLE, "mixes-values", mixes_values),
     TROUBLE_WITH(RADIXLAB_NO_NANS, "no-nans", sort_well),
+    TROUBLE_WITH(RADIXLAB_TAKES_CONST_INPUT | RADIXLAB_TAKES_ARGSORT | RADIXLAB_TAKES_NANS_LAST,
+                 "ignores-options", ignores_options),
     TROUBLE("sorts-it-all", sorts_it_all),
     TROUBLE("wrong-once", wrong_once),
     TROUBLE("segfaults", segfaults),
