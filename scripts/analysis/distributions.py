@@ -30,5 +30,9 @@ def dist_rank(dist: str) -> tuple[int, str]:
 
 
 def is_workload(job: Job) -> bool:
-    """With another key type or bit range, or in segments, a workload's keys are just a distribution."""
-    return WORKLOADS.get(job.dist) == (job.kind.key, job.kind.bits) and not job.kind.segments
+    """With another key type or bit range, in segments, or in another call than the plain sort, a workload's
+    keys are just a distribution."""
+    kind = job.kind
+    return WORKLOADS.get(job.dist) == (kind.key, kind.bits) and not (
+        kind.segments or kind.options or kind.argsort
+    )

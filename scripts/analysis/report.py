@@ -1,16 +1,16 @@
 """radixlab report: charts and a report from results folders."""
 
-from dataclasses import replace
 from pathlib import Path
 
-from .charts.model import Chart
+from . import one_page
 from .errors import DONE
-from .pages.model import Block, Bullets, Document, Section, Table
+from .pages.model import Bullets, Document, Section
 from .pages.publish import PAGE, README, add_format_option, publish
 from .process import Parser, note, show
 from .results import Run, read_runs
 from .sections import (
     blocks,
+    calls,
     choice,
     cpu,
     headline,
@@ -19,23 +19,28 @@ from .sections import (
     losses,
     method,
     mirror,
+    narrow,
     overheads,
+    python,
     segments,
     throughput,
     versus_cpu,
     versus_cub,
     workloads,
 )
+from .side_by_side import side_by_side
 from .timings import Timings
 from .words import code, listed, plain
 
-# The report opens with the first finding of each section, in this order, until it has enough.
-MOST_FINDINGS = 8
 SECTIONS = (
     choice.section,
     workloads.section,
     versus_cub.section,
     segments.section,
+    narrow.section,
+    calls.argsort,
+    calls.options,
+    python.section,
     losses.section,
     versus_cpu.section,
     ladder.section,
@@ -48,6 +53,12 @@ SECTIONS = (
     mirror.section,
     method.section,
     method.left_out,
+)
+# The report opens with the first finding of so many sections: of these, and then of the others in order.
+MOST_FINDINGS = 8
+LEADING = (
+    *(workloads.section, segments.section, narrow.section, python.section, losses.section),
+    *(versus_cpu.section, ladder.section, blocks.section),
 )
 
 
@@ -71,6 +82,11 @@ def main() -> int:
         metavar="DIR",
         help="where to write: DIR/report by default, ./report for several",
     )
+    parser.add_argument(
+        "--one-page",
+        action="store_true",
+        help="write only the headline chart and the main tables, with a column for each machine",
+    )
     add_format_option(parser)
     options = parser.parse_args()
     runs = read_runs(options.results)
@@ -78,7 +94,7 @@ def main() -> int:
         for caution in run.cautions:
             note("report", f"{run.name}: {plain(caution)}")
     folder = options.output or _default_folder(options.results)
-    publish(compose(runs), folder, options.format)
+    publish(one_page.compose(runs) if options.one_page else compose(runs), folder, options.format)
     show(f"{folder / README}\n{folder / PAGE}\n")
     return DONE
 
@@ -95,57 +111,19 @@ def compose(runs: list[Run]) -> Document:
     parts = [[(one.run, build(one)) for one in timings] for build in SECTIONS]
     opening = Section("Findings")
     for index, run in enumerate(runs):
-        findings = [finding for part in parts for finding in part[index][1].findings[:1]]
+        firsts = [
+            (b, f) for b, part in zip(SECTIONS, parts, strict=True) for f in part[index][1].findings[:1]
+        ]
+        chosen = sorted(firsts, key=lambda first: first[0] not in LEADING)[:MOST_FINDINGS]
         opening.add(
             f"Measured on {run.description}.",
             *(f"Warning: {warning}" for warning in method.warnings(run)),
-            Bullets("", findings[:MOST_FINDINGS]),
+            Bullets("", [first[1] for first in firsts if first in chosen]),
         )
-    opening.add(*_side_by_side([(one.run, headline.section(one)) for one in timings]).blocks)
+    opening.add(*side_by_side([(one.run, headline.section(one)) for one in timings]).blocks)
     for _, section in (entry for part in parts for entry in part):
         if section.findings:
             section.blocks.insert(0, Bullets("", section.findings))
-    merged = [_side_by_side(part) for part in parts]
+    merged = [side_by_side(part) for part in parts]
     title = f"Sorting on {listed(code(run.name) for run in runs)}"
     return Document(title, [opening, *(section for section in merged if section.blocks)])
-
-
-def _side_by_side(part: list[tuple[Run, Section]]) -> Section:
-    """Charts of one name become one chart, and words that every run shares are said once."""
-    merged = Section(part[0][1].title)
-    charts: dict[tuple[str, str], Chart] = {}
-    for run, section in part:
-        for block in section.blocks:
-            if isinstance(block, Chart):
-                _merge_chart(merged, charts, run, block)
-            elif not all(block in other.blocks for _, other in part):
-                merged.blocks.append(_labelled(block, run))
-            elif block not in merged.blocks:
-                merged.blocks.append(block)
-    for chart in charts.values():
-        shown = {panel.machine for panel in chart.panels}
-        runs = [run for run, _ in part if run.name in shown]
-        chart.caption += f" Measured on {listed(run.description for run in runs)}."
-        if len(runs) == 1:
-            chart.subtitle = f"{chart.subtitle} {runs[0].hardware or runs[0].name}".lstrip(" ")
-        chart.unstable = frozenset(impl for run in runs for impl in run.unstable)
-    return merged
-
-
-def _merge_chart(merged: Section, charts: dict[tuple[str, str], Chart], run: Run, chart: Chart) -> None:
-    key = chart.name, chart.title
-    if key not in charts:
-        # One machine's headline may be of GPU sorts, and another's of CPU sorts.
-        earlier = sum(name == chart.name for name, _ in charts)
-        charts[key] = replace(chart, name=f"{chart.name}.{earlier + 1}" if earlier else chart.name, panels=[])
-        merged.blocks.append(charts[key])
-    shared = charts[key]
-    if chart.caption not in shared.caption:
-        shared.caption += f" For {code(run.name)}: {chart.caption}"
-    shared.panels += (replace(panel, machine=run.name) for panel in chart.panels)
-
-
-def _labelled(block: Block, run: Run) -> Block:
-    if isinstance(block, Table | Bullets):
-        return replace(block, title=f"{block.title}, on {code(run.name)}" if block.title else code(run.name))
-    return f"{code(run.name)}: {block}"

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .errors import InputError
+from .python_rows import PythonRow, read_python_rows
 from .rows import Case, Kind, Row, read_bits, read_summary
 from .spreadsheet import printable, read_records
 from .words import code, listed, plural
@@ -37,6 +38,7 @@ class Folder:
     planned_cases: int
     rows: list[Row]
     winners: list[Winner]
+    python_rows: list[PythonRow]
 
 
 @dataclass
@@ -86,6 +88,11 @@ class Run:
     def winners(self) -> list[Winner]:
         return [winner for folder in self.folders for winner in folder.winners]
 
+    @property
+    def python_rows(self) -> list[PythonRow]:
+        """Where a case comes twice, the later folder's row stands."""
+        return list({row.case: row for folder in self.folders for row in folder.python_rows}.values())
+
 
 def read_runs(paths: Sequence[Path]) -> list[Run]:
     """Each path is a results folder, a folder of such folders, or a summary file."""
@@ -115,7 +122,7 @@ def _summaries(path: Path) -> list[Path]:
 
 def _read_folder(summary: Path) -> Folder:
     rows = read_summary(summary)
-    machine, winners = summary.with_name("machine.csv"), summary.with_name("winners.csv")
+    machine, winners, python = map(summary.with_name, ("machine.csv", "winners.csv", "python.csv"))
     records = read_records(machine, ("key", "value")) if machine.exists() else []
     rates = [record.number("value") for record in records if record.text("key") == "copy_bytes_per_s"]
     planned = [record.count("value") or 0 for record in records if record.text("key") == "cases"]
@@ -130,6 +137,7 @@ def _read_folder(summary: Path) -> Folder:
         planned_cases=sum(planned),
         rows=rows,
         winners=_read_winners(winners) if winners.exists() else [],
+        python_rows=read_python_rows(python) if python.exists() else [],
     )
 
 

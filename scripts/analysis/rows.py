@@ -1,7 +1,6 @@
 """The rows of summary.csv."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +10,12 @@ from .migration import from_schema_1
 from .spreadsheet import Record, read_records
 
 SCHEMA = 2
-KEY_TYPES = ("u32", "i32", "f32", "u64", "i64", "f64")
+# In the order in which most readers look for them.
+KEY_TYPES = ("u32", "u64", "f32", "f64", "i32", "i64", "bf16", "f16", "u8", "i8", "u16", "i16")
 RECORD_TYPES = ("rec8", "rec16", "rec32")
 VALUE_TYPES = ("none", "u32", "u64")
 ORDERS = ("asc", "desc")
+OPTIONS = {"const": "const input", "nans-last": "NaNs last", "keys": "keys too"}
 SCOPES = ("device", "call", "transfer")
 STATUSES = ("ok", "wrong", "crash", "timeout", "oom", "unsupported", "skipped")
 ROLES = ("teaching", "tuned", "peer", "plugin")
@@ -33,30 +34,40 @@ class Kind(NamedTuple):
     order: str = "asc"
     bits: str = ""  # "B:E", or empty for whole keys
     segments: str = ""  # the layout's name, or empty for one array
+    options: tuple[str, ...] = ()  # in the order of OPTIONS
+    argsort: bool = False  # then `value` is the type of the indices
 
     @property
     def key_bytes(self) -> int:
         return self._replace(value="none").item_bytes
 
     @property
+    def narrow(self) -> bool:
+        return self.key_bytes < 4
+
+    @property
     def item_bytes(self) -> int:
         if self.key in RECORD_TYPES:
             return int(self.key.removeprefix("rec"))
-        return sum(int(name[1:]) // 8 for name in (self.key, self.value) if name != "none")
+        return sum(int(name.lstrip("uibf")) // 8 for name in (self.key, self.value) if name != "none")
 
     @property
-    def rank(self) -> tuple[str, str, int, int, int]:
+    def rank(self) -> tuple[bool, tuple[str, ...], str, bool, str, int, int, int]:
         """Puts the kinds that most readers look for first."""
-        keys = ("u32", "u64", "f32", "f64", "i32", "i64", *RECORD_TYPES)
-        types = ORDERS.index(self.order), VALUE_TYPES.index(self.value), keys.index(self.key)
-        return self.segments, self.bits, *types
+        key = (*KEY_TYPES, *RECORD_TYPES).index(self.key)
+        types = ORDERS.index(self.order), VALUE_TYPES.index(self.value), key
+        return self.argsort, self.options, self.segments, self.narrow, self.bits, *types
 
     def __str__(self) -> str:
         if self.key in RECORD_TYPES:
             return f"{self.item_bytes}-byte records"
-        items = f"{self.key} keys" if self.value == "none" else f"{self.key}+{self.value} pairs"
+        items = (
+            f"{self.key} keys" if self.value == "none" or self.argsort else f"{self.key}+{self.value} pairs"
+        )
         items += f" in {self.segments}" if self.segments else ""
         items += f", bits {self.bits}" if self.bits else ""
+        items += f", argsort to {self.value}" if self.argsort else ""
+        items += "".join(f", {OPTIONS[option]}" for option in self.options)
         return items if self.order == "asc" else f"{items}, descending"
 
 
@@ -129,7 +140,7 @@ def _check_first_schema(path: Path) -> None:
 
 
 def _check_schema(record: Record) -> int:
-    schema = _required_count(record, "schema")
+    schema = record.required_count("schema")
     if schema > SCHEMA:
         raise record.fail(f"schema {schema} comes from a newer radixlab; this one reads up to {SCHEMA}")
     return schema
@@ -141,29 +152,6 @@ def _migrated(record: Record) -> Record:
     if missing := [column for column in NEW_IN_SCHEMA_2 if column not in record.cells]:
         raise record.fail(f"the row is of schema 2, but has no {', '.join(missing)}")
     return record
-
-
-def _required_count(record: Record, column: str) -> int:
-    count = record.count(column)
-    if count is None:
-        raise record.fail(f"{column} is empty")
-    return count
-
-
-def _name(record: Record, column: str) -> str:
-    name = record.text(column)
-    if not name:
-        raise record.fail(f"{column} is empty")
-    if name in ("#NAME?", "#VALUE!", "#REF!"):
-        raise record.fail(f"{column} is {name}: a spreadsheet took the name for a formula")
-    return name
-
-
-def _word(record: Record, column: str, words: Sequence[str]) -> str:
-    word = _name(record, column).lower()
-    if word not in words:
-        raise record.fail(f"{column} is {record.text(column)!r}, not one of {', '.join(words)}")
-    return word
 
 
 def read_bits(record: Record) -> str:
@@ -180,17 +168,27 @@ def read_bits(record: Record) -> str:
     raise record.fail(f"bits is {cell!r}, not a range such as 0:21; did a spreadsheet take it for a time?")
 
 
+def _options(record: Record) -> tuple[str, ...]:
+    cell = record.text("options")
+    given = set(cell.lower().split("+")) if cell else set()
+    if given - set(OPTIONS):
+        raise record.fail(f"options is {cell!r}, not some of {', '.join(OPTIONS)} joined by +")
+    return tuple(option for option in OPTIONS if option in given)
+
+
 def _case(record: Record) -> Case:
-    op = _word(record, "op", ("sort", "mirror"))
+    op = record.word("op", ("sort", "argsort", "mirror"))
     kind = Kind(
-        _word(record, "key_type", KEY_TYPES if op == "sort" else RECORD_TYPES),
-        _word(record, "value_type", VALUE_TYPES),
-        _word(record, "order", ORDERS),
+        record.word("key_type", RECORD_TYPES if op == "mirror" else KEY_TYPES),
+        record.word("value_type", VALUE_TYPES),
+        record.word("order", ORDERS),
         read_bits(record),
         record.text("segments").lower(),
+        _options(record),
+        op == "argsort",
     )
-    job = Job(kind, _name(record, "dist"), _required_count(record, "n"), _word(record, "scope", SCOPES))
-    return Case(op, _name(record, "impl"), job, record.count("block") or 0, record.count("threads") or 0)
+    job = Job(kind, record.name("dist"), record.required_count("n"), record.word("scope", SCOPES))
+    return Case(op, record.name("impl"), job, record.count("block") or 0, record.count("threads") or 0)
 
 
 def _time(record: Record) -> Estimate:
@@ -206,12 +204,12 @@ def _time(record: Record) -> Estimate:
 def _row(record: Record) -> Row:
     record = _migrated(record)
     case = _case(record)
-    is_sort = case.op == "sort"
-    status = _word(record, "status", STATUSES)
+    is_sort = case.op != "mirror"
+    status = record.word("status", STATUSES)
     return Row(
         case=case,
-        role=_word(record, "role", ROLES) if is_sort else "",
-        stable=not is_sort or _word(record, "stable", ("yes", "no")) == "yes",
+        role=record.word("role", ROLES) if is_sort else "",
+        stable=not is_sort or record.word("stable", ("yes", "no")) == "yes",
         status=status,
         reason=record.text("reason"),
         samples=record.count("samples") or 0,

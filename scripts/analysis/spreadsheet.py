@@ -47,6 +47,26 @@ class Record:
         cell = self.cells.get(column, "")
         return cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@", "''") else cell
 
+    def name(self, column: str) -> str:
+        name = self.text(column)
+        if not name:
+            raise self.fail(f"{column} is empty")
+        if name in ("#NAME?", "#VALUE!", "#REF!"):
+            raise self.fail(f"{column} is {name}: a spreadsheet took the name for a formula")
+        return name
+
+    def word(self, column: str, words: Sequence[str]) -> str:
+        word = self.name(column).lower()
+        if word not in words:
+            raise self.fail(f"{column} is {self.text(column)!r}, not one of {', '.join(words)}")
+        return word
+
+    def required_count(self, column: str) -> int:
+        count = self.count(column)
+        if count is None:
+            raise self.fail(f"{column} is empty")
+        return count
+
     def number(self, column: str) -> float | None:
         value = self._decimal(column, LEAST_DIGITS_OF_A_TIME)
         return None if value is None else float(value)

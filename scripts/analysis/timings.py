@@ -106,8 +106,10 @@ def named(impl: str) -> Filter:
 
 
 def general(timings: Iterable[Timing]) -> list[Timing]:
-    """Those that have no section of their own, as the workloads and segments do."""
-    return [timing for timing in timings if not timing.kind.segments and not is_workload(timing.job)]
+    """Those that have no section of their own. Narrow keys and the other calls have one, and count only in
+    a run that has nothing else."""
+    arrays = [timing for timing in timings if not timing.kind.segments and not is_workload(timing.job)]
+    return [t for t in arrays if not (t.kind.narrow or t.kind.options or t.kind.argsort)] or arrays
 
 
 def contenders(timings: list[Timing]) -> list[Timing]:
@@ -156,7 +158,7 @@ class Timings:
             for row in run.rows.values()
             if row.time and row.case.job.n
         ]
-        self.every = [timing for timing in timed if timing.case.op == "sort"]
+        self.every = [timing for timing in timed if timing.case.op != "mirror"]
         self.sorts = list(_representatives(self.every))
         self.mirrors = list(_representatives([timing for timing in timed if timing.case.op == "mirror"]))
         self.gpu = [timing for timing in self.sorts if timing.on_gpu]

@@ -13,7 +13,8 @@ SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
 
 COLUMNS = (
     "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,status,reason,"
-    "samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled,bits,segments,role,stable"
+    "samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled,"
+    "bits,segments,options,role,stable"
 )
 ROLES = {"hybrid": "tuned", "parallel": "tuned"}
 ROLES |= dict.fromkeys(("serial", "naive", "bitwise", "onesweep"), "teaching")
@@ -123,6 +124,36 @@ def segments_run():
     ]
     rows += [row(i, ns, segments="rows-8", dist="sorted") for i, ns in (("hybrid", 1e4), ("cub-packed", 1e6))]
     return [*rows, row("parallel", 1e8, segments="rows-8")]
+
+
+def narrow_run():
+    """CUB takes 6 ms throughout. hybrid's speed-up is at 2^18, then at 2^27."""
+    jobs = [
+        ({"key_type": "bf16"}, (2, 4)),
+        ({"key_type": "u8", "value_type": "u32"}, (0.5, 4)),
+        ({"op": "argsort", "key_type": "f32", "value_type": "u32"}, (1, 1.5)),
+        ({"op": "argsort", "key_type": "f32", "value_type": "u32", "options": "keys"}, (0.8, 1.2)),
+        ({"key_type": "i32"}, (3, 3)),
+        ({"key_type": "i32", "options": "const"}, (2, 3)),
+    ]
+    rows = [
+        row(impl, ns, n, **cells)
+        for cells, speedups in jobs
+        for n, speedup in zip((1 << 18, 1 << 27), speedups, strict=True)
+        for impl, ns in (("hybrid", 6e6 / speedup), ("cub", 6e6))
+    ]
+    rows += [row("hybrid", ns, key_type=key, segments="rows-32") for key, ns in (("bf16", 4e5), ("f32", 5e5))]
+    return [*rows, row("parallel", 2e6, key_type="u8"), row("serial", 8e6, key_type="u8")]
+
+
+PYTHON_CSV = """\
+library,version,device,call,key_type,dist,rows,row_length,samples,peer_ns,radixlab_ns,peer_peak_bytes,\
+radixlab_peak_bytes
+torch,2.11,Card A,sort,f32,normal,1,1000,300,20000,25000,2048,1024
+torch,2.11,Card A,sort,f32,normal,1,16777216,40,1000000,400000,4194304,2097152
+torch,2.11,Card A,sort,f32,normal,64,128256,50,800000,200000,8192,0
+numpy,2.5,CPU,argsort,i64,uniform,1,1000,300,10000,20000,,
+"""
 
 
 class CommandTest(unittest.TestCase):

@@ -2,8 +2,9 @@
 
 import random
 
-from made_up import TWO_SIZES, CommandTest, row, segments_run, whole_run, workload_run
+from made_up import PYTHON_CSV, TWO_SIZES, CommandTest, narrow_run, row, segments_run, whole_run, workload_run
 
+from analysis import one_page
 from analysis.charts.script import Writer
 from analysis.charts.styles import BUILT_IN, styles_for
 from analysis.pages import markdown
@@ -124,7 +125,77 @@ class FindingsTest(CommandTest):
 
     def test_a_count_on_the_gpu_is_held_against_the_plain_sort(self):
         rows = [row("hybrid", 1e5), row("hybrid", 1.25e5, segments="capacity-4")]
-        self.assert_says(rows, "| hybrid | u32 keys, uniform | capacity-4 | 2^20 | 125 µs | 1.25× |")
+        self.assert_says(rows, "| hybrid | u32 keys in capacity-4, uniform | 1.25× |")
+
+    def test_narrow_keys(self):
+        self.assert_says(
+            narrow_run(),
+            "over 4 cases of 2^18 to 2^27 keys, hybrid averages 2.00× the speed of the fastest CUB sort",
+            "| Input | 2^18 | 2^27 |\n| --- | --: | --: |\n| bf16 keys, uniform | 2.00× | 4.00× |",
+            "| hybrid | bf16 keys | rows-32 | 2^20 | 400 µs | 500 µs | 1.25× |",
+            "| u8 keys, uniform | parallel | 2^20 | 2.00 ms | 524 Mkeys/s |",
+            "| uniform | 2^18 u8+u32 pairs | device | 12.0 ms | cub | 6.00 ms | 0.500× |",
+            "| on the GPU | narrow keys, 2^18 to 2^27 | hybrid | 3 of 4 | 0.500× | cub |",
+        )
+
+    def test_argsort_and_the_options(self):
+        self.assert_says(
+            narrow_run(),
+            "| f32 keys, argsort to u32, uniform | 1.00× | 1.50× |",
+            "| hybrid | f32 keys, argsort to u32, keys too, uniform | 1.25× | 1.25× |",
+            "| hybrid | i32 keys, const input, uniform | 1.50× | 1.00× |",
+            "| i32 keys, const input, uniform | 2.00× | 3.00× |",
+            "| uniform | 2^18 f32 keys, argsort to u32, keys too | device | 7.50 ms | cub | 6.00 ms | 0.800×",
+        )
+
+    def test_other_calls_stay_out_of_the_workloads(self):
+        calls = [{"op": "argsort", "value_type": "u32"}, {"options": "const"}]
+        others = [
+            row(impl, ns, 1 << 12, dist="logits", key_type="f32", **call)
+            for call in calls
+            for impl, ns in (("hybrid", 1), ("cub", 99))
+        ]
+        self.assert_says(workload_run() + others, "| 4-byte | 2^12 | 14 | 2.00× | 0.500× | 8.00× |")
+
+    def test_python(self):
+        (self.results("r", []) / "python.csv").write_text(PYTHON_CSV)
+        report = self.says(whole_run() + workload_run() + segments_run() + narrow_run())
+        sections = {part.split("\n")[0]: part for part in report.split("\n## ")}
+        findings = [line for line in sections["Findings"].splitlines() if line.startswith("- ")]
+        subjects = "workloads", "segments", "2 bytes", "Python", "slower", "serial", "bitwise", "32 and 256"
+        for finding, subject in zip(findings, subjects, strict=True):
+            self.assertIn(subject, finding)
+        for title, part in (
+            (
+                "Findings",
+                "over 3 cases, radixlab averages 2.00× the speed of torch 2.11, and 0.800× at worst.",
+            ),
+            ("From Python", "| torch.sort | f32 | 0.800× | 2.50× |\n| numpy.argsort | i64 | 0.500× |  |"),
+            ("From Python", "| f32 | 64 × 128,256 | 800 µs | 200 µs | 4.00× | 8.00 KiB | 0 B |"),
+            (
+                "Lost cases",
+                "| numpy.argsort | i64 | 1,000 | 10.0 µs | 20.0 µs | 0.500× |  |  |\n| torch.sort |",
+            ),
+            ("Which sort to use", "| in torch | rows, 8,208,384 | radixlab | 1 of 1 | 1.00× |  |"),
+            ("Which sort to use", "| in numpy | one array, 1,000 | numpy | 1 of 1 | 1.00× |  |"),
+        ):
+            self.assertIn(part, sections[title])
+
+    def test_one_page_sets_the_cases_that_machines_share_side_by_side(self):
+        rows = workload_run() + segments_run() + narrow_run()
+        faster = [row(**one | {"ns": 1, "median_ns": one["median_ns"] // 2, "ci_low_ns": 1}) for one in rows]
+        changed = [new if old["impl"] == "hybrid" else old for old, new in zip(rows, faster, strict=True)]
+        fewer = [one for one in changed if one["dist"] != "experts"]
+        folders = [self.results("a", rows), self.results("b", fewer, machine="card-b", gpu="Card B")]
+        page = markdown.render(one_page.compose(read_runs(folders)), "svg").replace("`", "")
+        for part in (
+            "| GPU | Card A | Card B |",
+            "| hybrid | 4-byte keys, 2^12 | 12 | 2.24× (2.00×) | 4.49× (4.00×) | 2.00× |",
+            "| hybrid | 2^26 f32+u32 pairs in rows-256 | 1 | 8.00×, 1.00 ms | 16.0×, 500 µs | 2.00× |",
+            "| hybrid | u8+u32 pairs, uniform | 2 | 1.41× (0.500×) | 2.83× (1.00×) | 2.00× |",
+            "| parallel | on 1 thread | 7 | 1.50× (1.50×) | 1.50× (1.50×) | 1.00× |",
+        ):
+            self.assertIn(part, page)
 
     def test_every_lost_case_is_listed(self):
         on_cpu = [row("parallel", 3e6), row("parallel", 1e6, threads=4), row("vqsort", 2e6)]
@@ -192,14 +263,17 @@ class FindingsTest(CommandTest):
             *whole_run(),
             *workload_run()[::3],
             *segments_run(),
+            *narrow_run(),
             row("serial", 0, 0),
             row("hybrid", 0, 1),
             row("mine", 5, 3, scope="call"),
         ]
-        for seed in range(150):
+        for seed in range(100):
             chance = random.Random(seed)
-            document = self.compose(chance.sample(rows, chance.choice([1, 2, 5, 20, 60, 150])))
+            runs = read_runs([self.results("r", chance.sample(rows, chance.choice([1, 2, 5, 20, 60, 150])))])
+            document = compose(runs)
             text = markdown.render(document, "svg")
+            text += markdown.render(one_page.compose(runs * 2), "svg")
             for chart in document.charts:
                 names = (series.name for panel in chart.panels for series in panel.series)
                 text += "".join(vars(Writer(chart, styles_for(names)).source()).values())

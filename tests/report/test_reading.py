@@ -6,12 +6,12 @@ import os
 import unittest
 from pathlib import Path
 
-from made_up import CommandTest, row
+from made_up import PYTHON_CSV, CommandTest, row
 
 from analysis.distributions import ADVERSARIAL, STANDARD, WORKLOADS, is_workload
 from analysis.errors import InputError
 from analysis.results import read_runs
-from analysis.rows import ROLES, read_summary
+from analysis.rows import KEY_TYPES, ROLES, read_summary
 
 ROWS = [
     row("hybrid", 3_200_416, 1 << 28, block=512),
@@ -97,7 +97,7 @@ class SpreadsheetTest(CommandTest):
             ("3200416", "", "line 2: an ok row needs median_ns"),
             (",1024,", ",1024.5,", "line 3: n is '1024.5', which is not a whole number"),
             ("hybrid", "#NAME?", "line 2: impl is #NAME?"),
-            ("hybrid", "hy,br,i,d", "line 2: 28 cells under a header of 25"),
+            ("hybrid", "hy,br,i,d", "line 2: 29 cells under a header of 26"),
             ("0:7", "1:04", "line 5: bits is '1:04', not a range such as 0:21; did a spreadsheet"),
             ("0:7", "0.00486", "line 5: bits is '0.00486', not a range"),
             ("tuned", "best", "line 2: role is 'best', not one of teaching"),
@@ -160,6 +160,21 @@ class FoldersTest(CommandTest):
         (run,) = read_runs([self.results("r", [row("hybrid", 100 + i, **k) for i, k in enumerate(kinds)])])
         self.assertEqual((len(run.rows), run.cautions), (5, []))
 
+    def test_calls_tell_cases_apart(self):
+        calls = [{}, {"options": "const"}, {"options": "NaNs-last+const"}, {"op": "argsort"}]
+        (run,) = read_runs([self.results("r", [row("hybrid", 100, value_type="u32", **c) for c in calls])])
+        self.assertEqual(len(run.rows), 4)
+        with self.assertRaisesRegex(InputError, "line 2: options is 'const,keys'"):
+            read_runs([self.results("r", [row("hybrid", 100, options="const,keys")])])
+
+    def test_python_rows_as_a_spreadsheet_saves_them_or_cut_short(self):
+        path = self.results("r", ROWS) / "python.csv"
+        path.write_text(PYTHON_CSV.replace(",", ";").replace("16777216", "16.777.216"), encoding="utf-8-sig")
+        rows = read_runs([path.parent])[0].python_rows
+        self.assertEqual((len(rows), rows[1].case.row_length, rows[1].speedup), (4, 1 << 24, 2.5))
+        path.write_text(PYTHON_CSV.removesuffix(",20000,,\n"))
+        self.assertIn("python.csv: line 5: ", self.command("report", "r", status=2).stderr)
+
     def test_names_that_are_not_utf_8(self):
         folder = self.results(
             os.fsdecode(b"r\xe9"), [row("serial", 1e6, dist=f"caf{end}.npy") for end in "12"]
@@ -206,6 +221,12 @@ class WrittenByRunTest(CommandTest):
     def test_bits_and_segments(self):
         (job,) = self.measure("--bits", "4:12", "--segments", "rows-8")
         self.assertEqual(str(job.kind), "u32 keys in rows-8, bits 4:12")
+
+    def test_every_key_type_and_option(self):
+        self.assertCountEqual([job.kind.key for job in self.measure("--type", "all")], KEY_TYPES)
+        (job,) = self.measure("--op", "argsort", "--type", "bf16", "--options", "keys+nans-last")
+        self.assertEqual(str(job.kind), "bf16 keys, argsort to u32, NaNs last, keys too")
+        self.assertEqual(job.kind.item_bytes, 6)
 
 
 class Schema1Test(CommandTest):

@@ -9,7 +9,7 @@ import sys
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from made_up import TWO_SIZES, CommandTest, row, segments_run, whole_run, workload_run
+from made_up import PYTHON_CSV, TWO_SIZES, CommandTest, narrow_run, row, segments_run, whole_run, workload_run
 
 
 def texts(svg):
@@ -55,6 +55,13 @@ class FilesTest(CommandTest):
         self.assertLessEqual({"parallel", "vqsort (unstable)"}, set(drawn["workloads-cpu"]))
         self.assertIn("rows-256, 2²⁶", drawn["segments-gpu"])
 
+    def test_the_charts_of_narrow_keys_argsort_and_python(self):
+        (self.results("r", narrow_run()) / "python.csv").write_text(PYTHON_CSV)
+        self.command("report", "r")
+        panels = {"narrow": "bf16 keys, uniform", "argsort": "f32 keys, argsort to u32, uniform"}
+        for name, title in (panels | {"python": "torch.sort, f32 keys"}).items():
+            self.assertIn(title, texts((self.folder / f"r/report/{name}.svg").read_bytes()))
+
     def test_other_formats_and_an_edited_script(self):
         self.command("report", self.results("r", TWO_SIZES), "-o", "out", "--format", "pdf,png")
         out = self.folder / "out"
@@ -82,6 +89,11 @@ class FilesTest(CommandTest):
         self.assertEqual(headline.count("u32 keys, uniform"), 2)
         self.assertLessEqual({"card-a", "card-b"}, set(headline))
         self.assertIn("Chip B", (self.folder / "out/README.md").read_text(encoding="utf-8"))
+        self.command("report", "all", "--one-page", "-o", "out")
+        self.assertEqual([path.name for path in (self.folder / "out").glob("*.svg")], ["headline.svg"])
+        self.assertIn(
+            "| CPU | Chip A | Chip B |", (self.folder / "out/README.md").read_text(encoding="utf-8")
+        )
 
     def test_names_stay_text(self):
         names = ["`touch x`", "a\"b'c", "a_b^2,{c}", "<b>&#x]]>", "=1+1", "@x $1 %s;#", "\\n\\U+41|é"]

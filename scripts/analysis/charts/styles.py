@@ -36,6 +36,7 @@ BUILT_IN = {
     "vqsort": Style("#117733", CIRCLE + HOLLOW),
     "ips4o": Style("#44aa99", DOWN + HOLLOW),
     "qsort": Style("#aa4499", STAR),
+    "radixlab": Style("#d55e00", SQUARE),
     "reverse": Style("#d55e00", DIAMOND),
     "copy": Style("#777777", SQUARE + HOLLOW),
     "thrust-reverse": Style("#0072b2", CIRCLE + HOLLOW),

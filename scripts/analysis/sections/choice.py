@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from ..distributions import ORDERED
 from ..pages.model import Section, Table
+from ..python_rows import PythonRow
 from ..timings import Timing, Timings, grouped, leading_scope
-from ..words import size_span, times
+from ..words import code, size_span, times
+from . import python
 
 MOST_SMALL, MOST_MIDDLING = 1 << 14, 1 << 20  # keys
 
@@ -18,6 +20,8 @@ def section(timings: Timings) -> Section:
         races = [race for race in entrants if len({t.impl for t in race}) > 1 and race[0].dist not in ORDERED]
         shapes = grouped(races, lambda race: _shape(race[0]))
         rows += [[place, *_advice(shapes[shape])] for shape in sorted(shapes)]
+    for same in python.by_library(timings.run.python_rows):
+        rows += map(_python_advice, grouped(same, lambda row: row.case.rows > 1).values())
     header = ["The keys are", "Job", "Use", "Fastest in", "At worst, of the best speed", "Runner-up"]
     title = "The sort that was fastest most often, on inputs that are not in order or constant"
     found.add(Table(title, header, rows, names=3, notes=1))
@@ -44,9 +48,16 @@ def _on_one_thread(race: list[Timing]) -> list[Timing]:
     return single if {timing.impl for timing in single} == {timing.impl for timing in race} else []
 
 
-def _shape(timing: Timing) -> int:
-    """A small array, a middling one, a large one, or segments."""
-    return 3 if timing.kind.segments else (timing.n > MOST_SMALL) + (timing.n > MOST_MIDDLING)
+def _shape(timing: Timing) -> tuple[int, str]:
+    """A kind of job's place in the table, and its name. Plain arrays are small, middling or large."""
+    kind = timing.kind
+    if kind.segments:
+        return 3, "segments"
+    if kind.argsort:
+        return 5, "argsort"
+    if kind.narrow:
+        return 4, "narrow keys"
+    return (timing.n > MOST_SMALL) + (timing.n > MOST_MIDDLING), "one array"
 
 
 def _advice(races: list[list[Timing]]) -> list[str]:
@@ -54,6 +65,17 @@ def _advice(races: list[list[Timing]]) -> list[str]:
     (winner, wins), *others = Counter(race[0].name for race in ranked).most_common(2)
     own_best = ((race[0], next((t for t in race if t.name == winner), None)) for race in ranked)
     worst = min(best.time.value / own.time.value for best, own in own_best if own)
-    shape = "segments" if races[0][0].kind.segments else "one array"
-    job = f"{shape}, {size_span(race[0].n for race in races)}"
+    job = f"{_shape(races[0][0])[1]}, {size_span(race[0].n for race in races)}"
     return [job, winner, f"{wins} of {len(races)}", times(worst), others[0][0] if others else ""]
+
+
+def _python_advice(rows: list[PythonRow]) -> list[str]:
+    """For one library, and either its arrays or its matrices."""
+    theirs = code(rows[0].case.library)
+    shares = {code("radixlab"): [row.speedup for row in rows], theirs: [1 / row.speedup for row in rows]}
+    wins = {name: sum(share >= 1 for share in shares[name]) for name in shares}
+    winner, *others = sorted(wins, key=lambda name: -wins[name])
+    shape = "rows" if rows[0].case.rows > 1 else "one array"
+    job = f"{shape}, {size_span(row.case.rows * row.case.row_length for row in rows)}"
+    record = f"{wins[winner]} of {len(rows)}", times(min(1, *shares[winner]))
+    return [f"in {theirs}", job, winner, *record, next((name for name in others if wins[name]), "")]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ..charts.model import Axis, Panel, Point, series_of
 from ..distributions import dist_rank
 from ..pages.model import Table
-from ..rows import SCOPES, Estimate
-from ..timings import Contest, Timing, Timings, best_supported, by_kind, grouped
+from ..rows import SCOPES, Estimate, Kind
+from ..timings import Contest, Timing, Timings, best_supported, by_kind, grouped, named
 from ..words import code, duration, interval, listed, plural, size, times
 
 SIZES = Axis("size (keys)", "sizes")
@@ -119,6 +119,34 @@ def contest_table(title: str, contests: list[Contest], *, folded: bool = False) 
         rows.append([code(ours.dist), quantity(ours), setting, *contest_cells(contest)])
     header = ["Keys", "Input", "Scope" if on_gpu else "On", *CONTEST_COLUMNS]
     return Table(title, header, rows, names=3, folded=folded)
+
+
+def table_by_size(
+    title: str, header: list[str], cells: Iterable[tuple[tuple[str, ...], int, float]]
+) -> Table:
+    """Each cell is its row's names, a size and a ratio. The sizes become columns."""
+    rows: dict[tuple[str, ...], dict[int, str]] = {}
+    for names, n, ratio in cells:
+        rows.setdefault(names, {})[n] = times(ratio)
+    sizes = sorted({n for row in rows.values() for n in row})
+    body = [[*names, *(row.get(n, "") for n in sizes)] for names, row in rows.items()]
+    return Table(title, [*header, *map(size, sizes)], body, names=len(header))
+
+
+def in_order(timings: Iterable[Timing]) -> list[Timing]:
+    return sorted(timings, key=lambda timing: (timing.kind.rank, dist_rank(timing.dist), timing.n))
+
+
+def against_itself(timings: Timings, ours: Iterable[Timing], change: Callable[[Kind], Kind]) -> list[Contest]:
+    """Each timing beside the same sort's on the changed kind of job."""
+    pairs = ((t, timings.best(named(t.impl), t.job._replace(kind=change(t.kind)))) for t in in_order(ours))
+    return [Contest(timing, other) for timing, other in pairs if other]
+
+
+def cost_table(title: str, contests: list[Contest]) -> Table:
+    """For the contests of against_itself()."""
+    cells = (((c.ours.name, input_of(c.ours)), c.ours.n, 1 / speedup_of(c)) for c in contests)
+    return table_by_size(title, ["Sort", "Input"], cells)
 
 
 def fastest_cub(timings: Timings) -> str:

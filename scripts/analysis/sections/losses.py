@@ -3,7 +3,7 @@
 from ..pages.model import Section, Table
 from ..timings import Contest, Timings, contenders, fastest, grouped
 from ..words import plural, times
-from . import common
+from . import common, python
 from .common import speedup_of
 
 LISTED_UNFOLDED = 40
@@ -15,7 +15,7 @@ def section(timings: Timings) -> Section:
         (rival, contests)
         for rival, everyone in (
             ("CUB", timings.against_cub(contenders(timings.gpu))),
-            ("the fastest CPU peer", _against_cpu_peers(timings)),
+            ("the fastest CPU peer", against_cpu_peers(timings)),
         )
         for contests in grouped(everyone, lambda contest: contest.ours.impl).values()
     ]
@@ -27,10 +27,12 @@ def section(timings: Timings) -> Section:
         found.find(_finding(rival, contests, lost))
         title = f"Every case in which {contests[0].ours.name} has a longer median than {rival}, worst first"
         found.add(common.contest_table(title, lost, folded=len(lost) > LISTED_UNFOLDED))
+    from_python = sorted((row for row in timings.run.python_rows if row.speedup < 1), key=python.speedup_of)
+    found.add(python.table("Every call from Python that takes longer than the library's own", from_python))
     return found
 
 
-def _against_cpu_peers(timings: Timings) -> list[Contest]:
+def against_cpu_peers(timings: Timings) -> list[Contest]:
     """At each of our thread counts, the fastest peer that had no more threads."""
     measured = [timing for timing in timings.every if not timing.on_gpu]
     peers = grouped((timing for timing in measured if timing.role == "peer"), lambda timing: timing.job)

@@ -5,8 +5,8 @@ import re
 from ..charts.model import Chart
 from ..distributions import ORDERED, dist_rank
 from ..pages.model import Section, Table
-from ..timings import Contest, Timing, Timings, contenders, grouped, leading_scope, named
-from ..words import code, duration, figure, interval, plural, size, times
+from ..timings import Contest, Timing, Timings, contenders, grouped, leading_scope
+from ..words import code, figure, plural, size
 from . import common
 from .common import CONTEST_COLUMNS, LOG_THROUGHPUT, SPREAD_COLUMNS, caption, contest_cells, panel, rates
 
@@ -16,7 +16,7 @@ MOST_PANELS = 6
 def section(timings: Timings) -> Section:
     found = Section("Segments")
     found.add(chart(timings.gpu))
-    inputs = [timings.against_cub(contenders(same)) for same in _by_input(timings.gpu)]
+    inputs = [timings.against_cub(contenders(same)) for same in by_input(timings.gpu)]
     everyone = [contest for same in inputs for contest in same]
     for contests in grouped(everyone, lambda contest: contest.ours.impl).values():
         _add_contests(found, timings, contests)
@@ -33,16 +33,16 @@ def _has_capacity(timing: Timing) -> bool:
     return timing.kind.segments.startswith("capacity-")
 
 
-def _layout_rank(timing: Timing) -> tuple[bool, str, int, int]:
+def layout_rank(timing: Timing) -> tuple[bool, str, int, int]:
     """Equal rows first, and rows-32 before rows-256."""
     name, length = re.findall(r"^(.*?)(\d{0,18})$", timing.kind.segments)[0]
     return name != "rows-", name, int(length or 0), timing.n
 
 
-def _by_input(timings: list[Timing]) -> list[list[Timing]]:
+def by_input(timings: list[Timing]) -> list[list[Timing]]:
     """The timings of each kind of key and distribution, first the one with most layouts."""
     laid_out = leading_scope(timing for timing in timings if timing.kind.segments)
-    segmented = sorted([t for t in laid_out if not _has_capacity(t)] or laid_out, key=_layout_rank)
+    segmented = sorted([t for t in laid_out if not _has_capacity(t)] or laid_out, key=layout_rank)
     return sorted(
         grouped(segmented, _input).values(),
         key=lambda same: (-len({t.job for t in same}), dist_rank(same[0].dist), same[0].kind.rank),
@@ -51,7 +51,7 @@ def _by_input(timings: list[Timing]) -> list[list[Timing]]:
 
 def chart(timings: list[Timing]) -> Chart | None:
     """Every sort of one device."""
-    inputs = _by_input(timings)
+    inputs = by_input(timings)
     if not inputs:
         return None
     panels = [
@@ -83,16 +83,9 @@ def _add_contests(found: Section, timings: Timings, contests: list[Contest]) -> 
 
 
 def _capacities(timings: Timings) -> Table:
-    rows = []
     counted = leading_scope(filter(_has_capacity, timings.gpu))
-    for timing in sorted(counted, key=lambda timing: (timing.kind.rank, timing.n)):
-        whole = timing.job._replace(kind=timing.kind._replace(segments=""))
-        if plain := timings.best(named(timing.impl), whole):
-            ratio = timing.time.over(plain.time)
-            names = timing.name, _input(timing), code(timing.kind.segments), size(timing.n)
-            rows.append([*names, duration(timing.time.value), times(ratio.value), interval(ratio)])
-    header = ["Sort", "Input", "Layout", "Keys", "Time", "Over the plain sort's", "Interval"]
-    return Table("What a count that only the GPU knows costs", header, rows, names=3)
+    contests = common.against_itself(timings, counted, lambda kind: kind._replace(segments=""))
+    return common.cost_table("With a count that only the GPU knows: the time over the plain sort's", contests)
 
 
 def _cases(title: str, contests: list[Contest], timings: Timings, *, folded: bool) -> Table:

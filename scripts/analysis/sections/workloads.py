@@ -1,5 +1,6 @@
 """The twelve inputs that are shaped like real jobs: against CUB on the GPU, and the peers on the CPU."""
 
+from dataclasses import replace
 from typing import Literal
 
 from ..charts.model import Chart, Panel, Point, series_of
@@ -7,7 +8,7 @@ from ..distributions import WORKLOADS, is_workload
 from ..pages.model import Section, Table
 from ..rows import Estimate
 from ..timings import Contest, Timing, Timings, best_supported, contenders, grouped, leading_scope
-from ..words import code, plural, size, size_span, times
+from ..words import code, plural, size, size_span
 from . import common
 from .common import (
     LOG_THROUGHPUT,
@@ -30,7 +31,7 @@ def section(timings: Timings) -> Section:
         "Synthetic keys shaped like real jobs, each with its own key type and bit range. They are neither in "
         "order nor constant. A mean is geometric, over keys alone and pairs together."
     )
-    for contests in grouped(_against_cub(timings), lambda contest: contest.ours.impl).values():
+    for contests in grouped(against_cub(timings), lambda contest: contest.ours.impl).values():
         found.find(_finding(contests, common.fastest_cub(timings)))
         found.add(_by_size(contests), _every_case(contests))
     found.add(chart(timings.gpu))
@@ -45,7 +46,7 @@ def _of_workloads(timings: list[Timing]) -> list[Timing]:
     return sorted(chosen, key=lambda timing: (list(WORKLOADS).index(timing.dist), timing.kind.rank, timing.n))
 
 
-def _against_cub(timings: Timings) -> list[Contest]:
+def against_cub(timings: Timings) -> list[Contest]:
     return timings.against_cub(contenders(_of_workloads(timings.gpu)))
 
 
@@ -61,33 +62,31 @@ def _finding(contests: list[Contest], rival: str) -> str:
     return f"On {_how_many(contests)} at {sizes} keys, {common.averages(contests, rival)}."
 
 
-def _cells(contests: list[Contest]) -> dict[tuple[int, int], list[Contest]]:
-    """Those of each key width and size."""
+def by_width_and_size(contests: list[Contest]) -> dict[tuple[int, int], list[Contest]]:
     cells = grouped(contests, lambda contest: (contest.ours.kind.key_bytes, contest.ours.n))
     return dict(sorted(cells.items()))
 
 
 def _by_size(contests: list[Contest]) -> Table:
-    rows = [[f"{width}-byte", size(n), *spread_cells(cell)] for (width, n), cell in _cells(contests).items()]
+    rows = [
+        [f"{width}-byte", size(n), *spread_cells(cell)]
+        for (width, n), cell in by_width_and_size(contests).items()
+    ]
     title = f"The speed-up of {contests[0].ours.name} over CUB on the workloads"
     return Table(title, ["Keys", "Size", *SPREAD_COLUMNS], rows, names=2, notes=1)
 
 
 def _every_case(contests: list[Contest]) -> Table:
-    sizes = sorted({contest.ours.n for contest in contests})
-    rows = []
-    for (dist, kind), same in grouped(contests, lambda c: (c.ours.dist, c.ours.kind)).items():
-        speedups = {contest.ours.n: times(contest.speedup.value) for contest in same}
-        rows.append([code(dist), str(kind), *(speedups.get(n, "") for n in sizes)])
+    cells = (((code(c.ours.dist), str(c.ours.kind)), c.ours.n, c.speedup.value) for c in contests)
     title = f"The speed-up of {contests[0].ours.name} over CUB on each workload"
-    return Table(title, ["Workload", "Input", *map(size, sizes)], rows, names=2, folded=True)
+    return replace(common.table_by_size(title, ["Workload", "Input"], cells), folded=True)
 
 
 def band_chart(timings: Timings) -> Chart:
-    contests = _against_cub(timings)
+    contests = against_cub(timings)
     points: dict[int, list[tuple[str, Point]]] = {}
     for same in grouped(contests, lambda contest: contest.ours.impl).values():
-        for (width, n), cell in _cells(same).items():
+        for (width, n), cell in by_width_and_size(same).items():
             mean, worst, best = spread(cell)
             band = Estimate(mean, worst.speedup.value, best.speedup.value)
             points.setdefault(width, []).append((worst.ours.impl, Point(n, band)))
