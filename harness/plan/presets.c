@@ -119,6 +119,7 @@ static const preset_sweep full[] = {
 
   /* The CPU: sizes, the best sorts at a large size, threads, types and distributions. */
   {FOR_CPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^26:4"}, "2^10..2^24:4", 0.1, 0.3},
+  {FOR_CPU, {"serial", [AXIS_N] = "2^24"}, "2^22", 0.1, 2},
   {FOR_CPU, {CPU_LEADERS, "u32,u64", [AXIS_N] = "2^26"}, "2^24", 0.4, 10},
   {FOR_CPU, {"parallel", "u32,u64", [AXIS_N] = "2^26", [AXIS_THREADS] = "1"}, "2^24", 0.8, 10},
   {FOR_CPU, {"serial,parallel,vqsort,ips4o", "u32,u64", [AXIS_N] = "2^23", [AXIS_THREADS] = "all"},
