@@ -81,7 +81,7 @@ def _table(title: str, runs: list[Run], entries: list[list[Entry]]) -> Table:
 def _cell(entries: list[Entry]) -> str:
     speedups = [entry.speedup for entry in entries]
     if len(entries) == 1:
-        return f"{times(speedups[0])}, {duration(entries[0].ns)}"
+        return f"{times(speedups[0])} in {duration(entries[0].ns)}"
     return f"{times(geometric_mean(speedups))} ({times(min(speedups))})"
 
 

@@ -191,7 +191,7 @@ class FindingsTest(CommandTest):
         for part in (
             "| GPU | Card A | Card B |",
             "| hybrid | 4-byte keys, 2^12 | 12 | 2.24× (2.00×) | 4.49× (4.00×) | 2.00× |",
-            "| hybrid | 2^26 f32+u32 pairs in rows-256 | 1 | 8.00×, 1.00 ms | 16.0×, 500 µs | 2.00× |",
+            "| hybrid | 2^26 f32+u32 pairs in rows-256 | 1 | 8.00× in 1.00 ms | 16.0× in 500 µs | 2.00× |",
             "| hybrid | u8+u32 pairs, uniform | 2 | 1.41× (0.500×) | 2.83× (1.00×) | 2.00× |",
             "| parallel | on 1 thread | 7 | 1.50× (1.50×) | 1.50× (1.50×) | 1.00× |",
         ):

@@ -53,7 +53,7 @@ class FilesTest(CommandTest):
         title = "Speed-up over the fastest CUB 3.5.0 sort on the 12 workloads"
         self.assertLessEqual({title, "4-byte keys", "2.00", "8-byte keys", "3.00"}, set(drawn["headline"]))
         self.assertLessEqual({"parallel", "vqsort (unstable)"}, set(drawn["workloads-cpu"]))
-        self.assertIn("rows-256, 2²⁶", drawn["segments-gpu"])
+        self.assertIn("rows-256 (n = 2²⁶)", drawn["segments-gpu"])
 
     def test_the_charts_of_narrow_keys_argsort_and_python(self):
         (self.results("r", narrow_run()) / "python.csv").write_text(PYTHON_CSV)

@@ -73,5 +73,6 @@ def _powers_of_two(low: float, high: float, most: int, *, as_powers: bool) -> Ti
     first, last = math.floor(math.log2(low)), math.ceil(math.log2(high))
     step = next(s for s in (1, 2, 4, 8, 16, 32, 64) if (last - first) / s <= most + 1 or s == 64)
     margin = max(0.3, (last - first) * 0.03)
-    labels = [(2.0**e, f"2^{{{e}}}" if as_powers else str(2**e)) for e in range(first, last + 1, step)]
+    exponents = range(first + first % min(step, 2), last + 1, step)  # most sweeps are of even powers
+    labels = [(2.0**e, f"2^{{{e}}}" if as_powers else str(2**e)) for e in exponents]
     return Ticks(2 ** (first - margin), 2 ** (last + margin), True, labels)

@@ -32,9 +32,9 @@ def options(timings: Timings) -> Section:
         costs = common.against_itself(timings, ours, lambda kind: kind._replace(options=()))
         for same in grouped(costs, lambda contest: contest.ours.kind.argsort).values():
             first = same[0].ours
-            call = "argsort" if first.kind.argsort else "sort in place"
-            found.add(common.cost_table(f"On the {first.device}: the time over the plain {call}'s", same))
+            title = f"The time of {'an argsort' if first.kind.argsort else 'a sort'} on the {first.device}"
+            found.add(common.cost_table(f"{title} with the option, over its time without", same))
     const = [timing for timing in timings.gpu if "const" in timing.kind.options]
     for same in grouped(families.against_cub(timings, const), lambda contest: contest.ours.impl).values():
-        found.add(families.speedup_table(same))
+        found.add(families.speedup_table(same, ", both from a const input"))
     return found

@@ -41,9 +41,11 @@ def _sizes(contests: list[Contest]) -> int:
     return len({contest.ours.n for contest in contests})
 
 
-def speedup_table(contests: list[Contest]) -> Table:
+def speedup_table(contests: list[Contest], condition: str = "") -> Table:
     cells = (((input_of(c.ours),), c.ours.n, c.speedup.value) for c in contests)
-    return common.table_by_size(f"The speed-up of {contests[0].ours.name} over CUB", ["Input"], cells)
+    return common.table_by_size(
+        f"The speed-up of {contests[0].ours.name} over CUB{condition}", ["Input"], cells
+    )
 
 
 def _without_cub(timings: Timings, members: list[Timing]) -> Table:

@@ -1,5 +1,7 @@
 """What the distribution, the key's width and values cost."""
 
+from collections import Counter
+
 from ..charts.model import Chart
 from ..pages.model import Section, Table
 from ..rows import Kind
@@ -34,11 +36,17 @@ def _add_distributions(found: Section, where: str, timings: list[Timing]) -> Non
     sweeps = common.distribution_sweeps(timings)
     if not sweeps:
         return
-    panels = [panel(quantity(sweep[0]), rates(sweep), common.dist_of) for sweep in sweeps]
+    panels = [panel(quantity(sweep[0]), rates(_on_several(sweep)), common.dist_of) for sweep in sweeps]
     text = caption(f"Each {where} sort on each distribution.", timings)
     title = f"{where} sorts by distribution"
     found.add(Chart(f"distributions-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels))
     found.find(*map(_spread, _quoted(sweeps[0])))
+
+
+def _on_several(sweep: list[Timing]) -> list[Timing]:
+    """A slow sort that was timed on uniform keys alone would only stretch the axis."""
+    counts = Counter(timing.impl for timing in sweep)
+    return [timing for timing in sweep if counts[timing.impl] > 1] or sweep
 
 
 def _spread(timings: list[Timing]) -> str:

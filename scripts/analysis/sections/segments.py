@@ -39,13 +39,17 @@ def layout_rank(timing: Timing) -> tuple[bool, str, int, int]:
     return name != "rows-", name, int(length or 0), timing.n
 
 
+def _layouts(timings: list[Timing]) -> int:
+    return len({timing.job for timing in timings})
+
+
 def by_input(timings: list[Timing]) -> list[list[Timing]]:
     """The timings of each kind of key and distribution, first the one with most layouts."""
     laid_out = leading_scope(timing for timing in timings if timing.kind.segments)
     segmented = sorted([t for t in laid_out if not _has_capacity(t)] or laid_out, key=layout_rank)
     return sorted(
         grouped(segmented, _input).values(),
-        key=lambda same: (-len({t.job for t in same}), dist_rank(same[0].dist), same[0].kind.rank),
+        key=lambda same: (-_layouts(same), dist_rank(same[0].dist), same[0].kind.rank),
     )
 
 
@@ -54,13 +58,14 @@ def chart(timings: list[Timing]) -> Chart | None:
     inputs = by_input(timings)
     if not inputs:
         return None
+    shown = [same for same in inputs if _layouts(same) == _layouts(inputs[0])][:MOST_PANELS]
     panels = [
-        panel(_input(same[0]), rates(same), lambda t: f"{code(t.kind.segments)}, {size(t.n)}")
-        for same in inputs[:MOST_PANELS]
+        panel(_input(same[0]), rates(same), lambda t: f"{code(t.kind.segments)} (n = {size(t.n)})")
+        for same in shown
     ]
     where = inputs[0][0].device
-    cut = f" Of {len(inputs)} inputs, these have the most layouts." if len(inputs) > MOST_PANELS else ""
-    text = caption(f"A row names the layout, then the number of keys in all segments.{cut}", inputs[0])
+    cut = f" Of {len(inputs)} inputs, those with the most layouts are drawn." if shown != inputs else ""
+    text = caption(f"A row names the layout, and n is the number of keys in all segments.{cut}", inputs[0])
     title = f"{where} sorts by segment layout"
     return Chart(f"segments-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels)
 
