@@ -230,7 +230,8 @@ radixlab_status arena_inspect(const arena *space) {
     return radixlab_fail(CHECK_WRONG, "sorted_keys or sorted_values is neither of its two buffers");
   const bool whole = !job->begin_bit && (job->end_bit == RADIXLAB_ALL_BITS ||
                                          (size_t)job->end_bit == 8 * radixlab_key_bytes(job->key_type));
-  if (whole && (keys_moved || values_moved) && space->impl->features & RADIXLAB_IN_PLACE)
+  const bool one_byte = radixlab_key_bytes(job->key_type) == 1;
+  if (whole && !one_byte && (keys_moved || values_moved) && space->impl->features & RADIXLAB_IN_PLACE)
     return radixlab_fail(CHECK_WRONG,
                          "it declares RADIXLAB_IN_PLACE, but the result is in the second buffer");
   /* A peer is timed at its best, with no copy back. */

@@ -16,7 +16,7 @@ template <class To, class From> __device__ __forceinline__ To bit_cast(From from
 }
 
 // A hash: neighbouring numbers give unrelated results.
-__device__ __forceinline__ u32 scramble(u32 x) {
+__host__ __device__ __forceinline__ u32 scramble(u32 x) {
   x = (x + 1) * 0x9e3779b9;
   x = (x ^ x >> 15) * 0x2c1b3c6d;
   return (x ^ x >> 12) * 0x297a2d39;

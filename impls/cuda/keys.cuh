@@ -39,10 +39,4 @@ template <class Function> radixlab_status with_words(const radixlab_job &job, Fu
   });
 }
 
-// Keys and their values in global memory. Without values the second pointer is not used.
-template <class K, class V> struct Pairs {
-  K *keys;
-  V *values;
-};
-
 } // namespace radixlab

@@ -73,12 +73,72 @@ __device__ __forceinline__ void prefetch_to_l2([[maybe_unused]] const void *at) 
 #endif
 }
 
-// A kernel launched with Launch::early calls this before it touches global memory. It also lets the next
-// such kernel take its place on the card, so that launch latency hides behind this one's work.
+__device__ __forceinline__ void prefetch_to_l2(const void *at, u32 bytes) {
+  constexpr u32 BURST = 64, LINE = 128; // what DRAM delivers at once, and what L2 keeps together
+  const char *first = static_cast<const char *>(at);
+#pragma unroll 1
+  for (u32 i = 0; i < bytes + reinterpret_cast<std::uintptr_t>(at) % BURST; i += LINE)
+    prefetch_to_l2(first + min(i, bytes - 1));
+}
+
+// A load that brings the 256 bytes around it into L2, for when other blocks are about to read those.
+template <class T> __device__ __forceinline__ T load_with_neighbours(const T *at) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  T word;
+  if constexpr (sizeof(T) == 4)
+    asm volatile("ld.global.L2::256B.u32 %0, [%1];" : "=r"(word) : "l"(at));
+  else if constexpr (sizeof(T) == 8)
+    asm volatile("ld.global.L2::256B.u64 %0, [%1];" : "=l"(word) : "l"(at));
+  else
+    word = *at;
+  return word;
+#else
+  return *at;
+#endif
+}
+
+// Lets a kernel launched with Launch::early take its place on the card, so that its launch latency hides
+// behind this one's work.
+__device__ __forceinline__ void let_next_kernel_start() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// Such a kernel calls this before it touches anything that the one before it writes, or writes what that
+// reads. When the next one starts, all but this one have therefore ended.
 __device__ __forceinline__ void wait_for_previous_kernel() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
-  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+  let_next_kernel_start();
+}
+
+// The whole block copies from shared to global memory. Both addresses and the size are
+// multiples of 16. Comes after finish_shared_writes() and a barrier. From sm_90 on, the copy engine does it.
+__device__ __forceinline__ void copy_to_global(void *to, const void *from, u32 bytes) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  if (threadIdx.x == 0 && bytes)
+    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" ::"l"(to),
+                 "r"(static_cast<u32>(__cvta_generic_to_shared(from))), "r"(bytes)
+                 : "memory");
+#else
+  for (u32 i = threadIdx.x; i < bytes / sizeof(uint4); i += blockDim.x)
+    static_cast<uint4 *>(to)[i] = static_cast<const uint4 *>(from)[i];
+#endif
+}
+
+__device__ __forceinline__ void finish_shared_writes() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+#endif
+}
+
+// Keeps the block's shared memory alive until its copies have read it.
+__device__ __forceinline__ void wait_for_copies() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  if (threadIdx.x == 0)
+    asm volatile("cp.async.bulk.commit_group;\ncp.async.bulk.wait_group.read 0;" ::: "memory");
 #endif
 }
 

@@ -96,7 +96,7 @@ enum {
   RADIXLAB_BIT_RANGES = 1 << 2,
   RADIXLAB_THREADS = 1 << 3,        /* it uses job.threads */
   RADIXLAB_CAPTURE = 1 << 4,        /* it never allocates or waits, so a CUDA graph can capture it */
-  RADIXLAB_IN_PLACE = 1 << 5,       /* a sort of whole keys always ends in job.keys and job.values */
+  RADIXLAB_IN_PLACE = 1 << 5,       /* whole keys of 2 bytes or more end in job.keys and job.values */
   RADIXLAB_ANY_BLOCK = 1 << 6,      /* it takes every block size from 32 to 1024, not only those listed */
   RADIXLAB_UNSTABLE = 1 << 7,       /* keys that tie, and their values, may end in any order */
   RADIXLAB_SEGMENTS = 1 << 8,       /* it takes job.row_length and job.offsets */

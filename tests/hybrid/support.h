@@ -1,7 +1,7 @@
 // What hybrid's own tests share. They link the emulated library, and read its structs through its headers.
 #pragma once
 
-#include "cuda/hybrid/setup.cuh"
+#include "cuda/hybrid/routes.cuh"
 #include <csetjmp>
 #include <cstdarg>
 #include <vector>
@@ -13,11 +13,10 @@ extern "C" {
 using namespace radixlab;
 using namespace radixlab::hybrid;
 
-template <class S>
-Setup setup_for(Count count, u32 block, const Card &card, u32 bits = BITS<typename S::Key>) {
-  Setup setup;
-  assert_true(choose_setup<S>(setup, count, bits, block, card));
-  return setup;
+inline Call call_for(radixlab_job job, const Card &card) {
+  if (job.end_bit == RADIXLAB_ALL_BITS) job.end_bit = 8 * static_cast<int>(radixlab_key_bytes(job.key_type));
+  if (!job.block) job.block = DEFAULT_THREADS;
+  return {job, card};
 }
 
 constexpr u32 GPU_BLOCK = 512;

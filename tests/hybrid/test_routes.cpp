@@ -1,184 +1,178 @@
 // Inputs made for each of hybrid's routes. Each checks the result, and in the scratch that the route was
 // taken: a sort that took a slower one would still be right, and no other test would notice.
-#include "support.h"
-#include <numeric>
-#include <random>
-#include <vector>
+#include "cases.h"
+#include "cuda/hybrid/splitters/setup.cuh"
+#include "cuda/hybrid/survey/proposal.cuh"
 
 namespace {
 
-using Keys32 = Kind<u32, NoValue, false>;
-using Keys64 = Kind<u64, NoValue, false>;
-using Pairs32 = Kind<u32, u32, true>;
-using Pairs64 = Kind<u64, u32, true>;
-
 constexpr size_t COUNT = 50000;
-std::mt19937_64 random_word(1);
+constexpr radixlab_value_type ALONE = RADIXLAB_NO_VALUES, PAIRS = RADIXLAB_VALUES_U32;
 
-template <class K, class Function> std::vector<K> keys_of(size_t count, Function key_at) {
-  std::vector<K> keys(count);
-  for (size_t i = 0; i < count; i++) keys[i] = static_cast<K>(key_at(i));
+Numbers keys_of(size_t count, const std::function<u64(size_t)> &key_at) {
+  return numbers_of(count, [&, i = size_t{0}]() mutable { return key_at(i++); });
+}
+
+Call call_of(const Case &c) {
+  Card card = {};
+  query_card(c.job, card);
+  return call_for(c.job, card);
+}
+
+struct Outcome {
+  u32 route;
+  splitters::Progress progress;
+};
+
+// The scratch starts with the survey's tables, and they with the route. The splitters' follow.
+Outcome sorted(const Case &c) {
+  Run run("hybrid", c);
+  run.sort();
+  expect_result(run, c);
+  const u8 *scratch = run.scratch.at + -reinterpret_cast<std::uintptr_t>(run.scratch.at) % SCRATCH_ALIGNMENT;
+  const size_t survey_bytes = survey::scratch_bytes(call_of(c));
+  Outcome outcome = {SPLITTERS, {}};
+  if (survey_bytes) std::memcpy(&outcome.route, scratch, sizeof outcome.route);
+  std::memcpy(&outcome.progress, scratch + survey_bytes, sizeof outcome.progress);
+  return outcome;
+}
+
+void expect_route(Route route, radixlab_key_type type, radixlab_value_type values, const Numbers &keys) {
+  assert_int_equal(sorted({type, values, keys}).route, route);
+}
+
+// Overwrites keys, from the first on, where the survey does not look.
+Numbers with_unsampled(Numbers keys, const Numbers &hidden) {
+  std::vector<bool> sampled(keys.size());
+  for (u32 i = 0; i < SURVEY_SAMPLES; i++)
+    sampled[__umul64hi(survey::sample_fraction(i), keys.size())] = true;
+  for (size_t at = 1, next = 0; next < hidden.size(); at++)
+    if (!sampled[at]) keys[at] = hidden[next++];
   return keys;
 }
 
-// One bit in eight is set.
-u64 fractal_word() {
-  u64 word = ~u64{0};
-  for (int i = 0; i < 3; i++) word &= random_word();
-  return word;
-}
-
-template <class S> struct Outcome {
-  Setup setup;
-  Decisions<typename S::Key, S::STABLE> decisions;
-  Progress<typename S::Key> progress;
-};
-
-// Sorts keys whose bits ascend as they do: unsigned ones, or floats that are not negative.
-template <class S>
-Outcome<S> sorted(const std::vector<typename S::Key> &keys, bool floats = false,
-                  u32 block = DEFAULT_THREADS) {
-  using K = typename S::Key;
-  std::vector<u32> order(keys.size());
-  std::iota(order.begin(), order.end(), 0);
-  const radixlab_key_type type = sizeof(K) == 4 ? floats ? RADIXLAB_F32 : RADIXLAB_U32
-                                 : floats       ? RADIXLAB_F64
-                                                : RADIXLAB_U64;
-  radixlab_job job = radixlab_job_init(type, keys.size());
-  job.block = static_cast<int>(block);
-  job.value_type = S::PAIRS ? RADIXLAB_VALUES_U32 : RADIXLAB_NO_VALUES;
-  assert_int_equal(radixlab_scratch_bytes(&radixlab_impl_hybrid, &job, &job.scratch_bytes), RADIXLAB_OK);
-  const OnCard<K> first(keys), second(keys);
-  const OnCard<u32> values(order), second_values(order);
-  const OnCard<u8> scratch(std::vector<u8>(job.scratch_bytes + 1, 0xee));
-  job.keys = first.at, job.keys_alt = second.at, job.scratch = scratch.at;
-  job.values = values.at, job.values_alt = second_values.at;
-  assert_int_equal(radixlab_sort(&radixlab_impl_hybrid, &job), RADIXLAB_OK);
-  assert_int_equal(cudaDeviceSynchronize(), cudaSuccess);
-
-  std::stable_sort(order.begin(), order.end(), [&](u32 a, u32 b) { return keys[a] < keys[b]; });
-  assert_true(first.holds(keys_of<K>(keys.size(), [&](size_t i) { return keys[order[i]]; })));
-  if (S::PAIRS) assert_true(values.holds(order));
-
-  Card card = {};
-  query_card(job, card);
-  const Setup setup = setup_for<S>(keys.size(), block, card);
-  if (setup.path != Setup::SURVEYED) return {setup, {}, {}};
-  WorkOf<S> work = {};
-  static_cast<Layout &>(work) = setup;
-  lay_out(work, scratch.at + -reinterpret_cast<std::uintptr_t>(scratch.at) % SCRATCH_ALIGNMENT);
-  return {setup, *work.decisions, *work.progress};
-}
-
-template <class S> void expect_route(const Outcome<S> &outcome, Route route, u32 levels) {
-  assert_int_equal(static_cast<u32>(outcome.decisions.route), static_cast<u32>(route));
-  u32 found = 0;
-  while (outcome.progress.level[found].ranges) found++;
-  assert_int_equal(found, levels);
-}
-
-void even_keys_need_only_cells(void ** /*state*/) {
-  expect_route(sorted<Keys32>(keys_of<u32>(COUNT, [](size_t) { return random_word(); })), Route::CELLS, 0);
-  expect_route(sorted<Pairs64>(keys_of<u64>(COUNT, [](size_t) { return random_word() >> 9; })), Route::CELLS,
-               0);
+void even_keys_alone_take_the_cells(void ** /*state*/) {
+  expect_route(CELLS, RADIXLAB_U32, ALONE, numbers_of(COUNT, KEYS[0]));
+  expect_route(CELLS, RADIXLAB_I64, ALONE, numbers_of(COUNT, [] { return random_word() >> 9; }));
+  expect_route(SPLITTERS, RADIXLAB_U32, PAIRS, numbers_of(COUNT, KEYS[0]));
 }
 
 void ordered_keys_are_not_partitioned(void ** /*state*/) {
-  const auto falling_with_ties = keys_of<u32>(COUNT, [](size_t i) { return (COUNT - i) / 2 * 999; });
-  expect_route(sorted<Pairs32>(keys_of<u32>(COUNT, [](size_t i) { return i / 3; })), Route::SORTED, 0);
-  expect_route(sorted<Pairs64>(keys_of<u64>(COUNT + 1, [](size_t i) { return ~i; })), Route::REVERSED, 0);
-  expect_route(sorted<Keys32>(falling_with_ties), Route::REVERSED, 0);
-  expect_route(sorted<Pairs32>(falling_with_ties), Route::CELLS, 0);
+  const auto falling_with_ties = keys_of(COUNT, [](size_t i) { return (COUNT - i) / 2 * 999; });
+  expect_route(SORTED, RADIXLAB_U32, PAIRS, keys_of(COUNT, [](size_t i) { return i / 3; }));
+  expect_route(REVERSED, RADIXLAB_U64, PAIRS, keys_of(COUNT + 1, [](size_t i) { return ~i; }));
+  expect_route(REVERSED, RADIXLAB_U32, ALONE, falling_with_ties);
+  expect_route(SPLITTERS, RADIXLAB_U32, PAIRS, falling_with_ties);
+}
+
+void ordered_keys_still_reach_a_separate_result(void ** /*state*/) {
+  for (const u64 flip : {u64{0}, ~u64{0}}) {
+    Case c(RADIXLAB_U32, RADIXLAB_VALUES_U64, keys_of(COUNT, [&](size_t i) { return i ^ flip; }));
+    c.job.options = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT;
+    expect_sorted(c);
+  }
 }
 
 void one_key_out_of_order_is_noticed(void ** /*state*/) {
   for (const size_t at : {size_t{1}, size_t{2048}, COUNT - 1})
-    expect_route(sorted<Keys32>(keys_of<u32>(COUNT, [&](size_t i) { return 10 * i + (i == at ? 0 : 11); })),
-                 Route::CELLS, 0);
+    expect_route(CELLS, RADIXLAB_U32, ALONE,
+                 keys_of(COUNT, [&](size_t i) { return 10 * i + (i == at ? 0 : 11); }));
 }
 
-void a_narrow_range_is_only_counted(void ** /*state*/) {
-  auto keys = keys_of<u64>(COUNT, [](size_t) { return 5000 + random_word() % 50; });
-  assert_int_equal(sorted<Keys64>(keys).progress.idle_passes, ~0U);
-  keys[COUNT / 3] = 7, keys[COUNT / 2] = ~u64{0}; // which the sample misses
-  const auto outcome = sorted<Keys64>(keys);
-  assert_true(outcome.decisions.map.by_code.spread.exact());
-  assert_int_equal(outcome.progress.idle_passes, 0);
+void few_values_are_only_counted(void ** /*state*/) {
+  const std::function<u64()> narrow = [] { return random_word() % 5000 - 2500; };
+  expect_route(TALLY, RADIXLAB_I64, ALONE, numbers_of(COUNT, narrow));
+  expect_route(TALLY, RADIXLAB_I32, ALONE,
+               numbers_of(COUNT, [&] { return random_word() % 4 ? narrow() : 1U << 31; }));
+  expect_route(TALLY, RADIXLAB_U64, ALONE, numbers_of(COUNT, [] { return random_word() % 2 * ~u64{0}; }));
+  expect_route(TALLY, RADIXLAB_U32, ALONE, numbers_of(COUNT, [] { return ~(random_word() % 9 << 20); }));
+  std::normal_distribution<float> normal;
+  expect_route(TALLY, RADIXLAB_F32, ALONE,
+               numbers_of(COUNT, [&] { return bit_cast<u32>(normal(random_word)) & 0xffff0000; }));
+}
+
+void a_key_without_a_slot_ends_the_tally(void ** /*state*/) {
+  const Numbers even = numbers_of(COUNT, [] { return 100000 + random_word() % 50 * 2; });
+  expect_route(TALLY, RADIXLAB_U64, ALONE, with_unsampled(even, {99990}));
+  for (const u64 odd_one : {u64{7}, ~u64{0}, u64{100001}})
+    expect_route(SPLITTERS, RADIXLAB_U64, ALONE, with_unsampled(even, {odd_one}));
 }
 
 void reals_get_cells_by_value(void ** /*state*/) {
   std::uniform_real_distribution<double> unit;
-  auto keys = keys_of<u64>(4 * COUNT, [&](size_t) { return bit_cast<u64>(unit(random_word)); });
-  keys[1] = 0x7ff0000000000000, keys[2] = 0x7ff8000000000001, keys[3] = 0x7fe00000ffffffff, keys[4] = 0;
-  const auto outcome = sorted<Keys64>(keys, true);
-  expect_route(outcome, Route::CELLS, 0);
-  assert_true(outcome.decisions.map.real);
+  const Numbers keys = numbers_of(4 * COUNT, [&] { return bit_cast<u64>(unit(random_word)); });
+  expect_route(CELLS, RADIXLAB_F64, ALONE,
+               with_unsampled(keys, {0x7ff0000000000000, 0x7ff8000000000001, 0x7fe00000ffffffff, 0}));
 }
 
-// Even keys, but for one clump of the given size.
-std::vector<u64> with_clump(size_t size) {
-  return keys_of<u64>(
-      COUNT, [&](size_t i) { return i < size ? (u64{5} << 60) + random_word() % 100000 : random_word(); });
-}
-
-void a_full_cell_gets_a_large_block_and_a_fuller_one_splitters(void ** /*state*/) {
-  const auto mild = sorted<Pairs64>(with_clump(1500));
-  expect_route(mild, Route::CELLS, 0);
-  assert_int_equal(mild.progress.chunks[1], 1);
-  expect_route(sorted<Pairs64>(with_clump(5000)), Route::CELLS, 1);
-}
-
-void frequent_keys_take_one_level(void ** /*state*/) {
-  const auto keys = keys_of<u32>(COUNT, [](size_t) { return 0x9e3779b9 * (random_word() % 5); });
-  expect_route(sorted<Keys32>(keys), Route::SPLITTERS, 1);
-  expect_route(sorted<Pairs32>(keys), Route::SPLITTERS, 1);
-}
-
-void skewed_narrow_keys_go_from_the_bottom(void ** /*state*/) {
-  const auto keys = keys_of<u32>(COUNT, [](size_t) { return fractal_word(); });
-  expect_route(sorted<Keys32>(keys), Route::LSD, 0);
-  expect_route(sorted<Pairs32>(keys), Route::LSD, 0);
-  // 32 digits make eight passes of 4 bits. The top three are idle, and two of them may drop out.
-  const auto outcome =
-      sorted<Pairs32>(keys_of<u32>(COUNT, [&](size_t i) { return keys[i] >> 12 | (i & 7); }));
-  expect_route(outcome, Route::LSD, 0);
-  assert_int_equal(outcome.progress.idle_passes, 0xc0);
-  // With 128 digits five passes would do, and would end in the wrong buffer.
-  assert_int_equal(sorted<Pairs32>(keys, false, 256).setup.lsd.passes, 6);
-}
-
-// Puts the smallest keys just where each level samples, so that its splitters leave nearly all in one bucket.
-void keys_that_defeat_the_samples_still_end(void ** /*state*/) {
-  constexpr u32 BUCKETS = digits_for(DEFAULT_THREADS), SAMPLES = BUCKETS * SAMPLES_PER_BUCKET;
-  constexpr u64 UNTOUCHED = u64{1} << 32;
-  auto keys =
-      keys_of<u64>(COUNT, [](size_t) { return UNTOUCHED + (random_word() >> (1 + random_word() % 48)); });
-  auto range = keys_of<u32>(COUNT, [](size_t i) { return i; });
-  u64 next = 0;
-  for (u32 level = 0; level < SAMPLED_LEVELS; level++) {
-    auto sample = keys_of<u64>(SAMPLES, [&](size_t i) {
-      u64 &key = keys[range[sample_position(i, range.size(), level + 1)]];
-      return key = key < UNTOUCHED ? key : ++next;
-    });
-    std::sort(sample.begin(), sample.end());
-    const u64 last_splitter = sample[SAMPLES - SAMPLES_PER_BUCKET];
-    range.erase(std::remove_if(range.begin(), range.end(), [&](u32 i) { return keys[i] < last_splitter; }),
-                range.end());
-  }
-  const auto outcome = sorted<Pairs64>(keys);
-  assert_int_equal(outcome.progress.level[SAMPLED_LEVELS].tiles,
-                   ceil_div<size_t>(range.size(), outcome.setup.tile));
-  assert_true(outcome.progress.level[SAMPLED_LEVELS + 8].ranges > 0);
-}
-
-void low_bits_count_when_a_wide_range_drops_them(void ** /*state*/) {
-  for (const size_t count : {100, 2000})
-    sorted<Pairs64>(keys_of<u64>(count, [](size_t) { return random_word() % 7 << 61 | random_word() % 50; }));
+void a_full_cell_gets_a_large_block_and_a_fuller_one_ends_the_cells(void ** /*state*/) {
+  const auto with_clump = [](size_t size) {
+    return with_unsampled(numbers_of(COUNT, KEYS[0]),
+                          numbers_of(size, [] { return (u64{5} << 60) + random_word() % 100000; }));
+  };
+  expect_route(CELLS, RADIXLAB_U64, ALONE, with_clump(1500));
+  expect_route(SPLITTERS, RADIXLAB_U64, ALONE, with_clump(5000));
 }
 
 void the_largest_arrays_get_roomy_blocks(void ** /*state*/) {
-  const auto outcome = sorted<Keys64>(keys_of<u64>(260000, [](size_t) { return random_word(); }), false, 32);
-  assert_true(outcome.setup.roomy);
+  Case c(RADIXLAB_U64, ALONE, 260000);
+  c.job.block = 32;
+  assert_int_equal(cells::layout_for(call_of(c)).ordinary.items, ROOMY_CHUNK_ITEMS);
+  assert_int_equal(sorted(c).route, CELLS);
+}
+
+void frequent_keys_make_even_buckets(void ** /*state*/) {
+  const Outcome outcome = sorted({RADIXLAB_U32, PAIRS, numbers_of(COUNT, KEYS[1])});
+  assert_in_range(outcome.progress.overflow, 0, outcome.progress.used[1].buckets / 4);
+}
+
+void a_bit_range_is_whole_keys_if_no_other_bit_varies(void ** /*state*/) {
+  Case c(RADIXLAB_U64, ALONE, numbers_of(COUNT, [] { return random_word() % (u64{1} << 40) * 8 + 5; }));
+  c.job.begin_bit = 3, c.job.end_bit = 43;
+  assert_false(sorted(c).progress.ties_may_differ);
+  c.keys[COUNT / 2] = c.keys[9] + 1;
+  assert_true(sorted(c).progress.ties_may_differ);
+}
+
+// Each bucket then has keys at both ends of the array, with more empty pieces between than a block has
+// threads.
+void three_levels_gather_from_far_apart(void ** /*state*/) {
+  Case c(RADIXLAB_U64, PAIRS, keys_of(2 * COUNT, [](size_t i) { return std::min(i, 2 * COUNT - i); }));
+  c.job.block = 32;
+  assert_int_equal(splitters::Setup(call_of(c), false).levels, 3);
+  assert_int_equal(sorted(c).route, SPLITTERS);
+}
+
+// Puts the smallest keys just where the first level samples, so that it leaves nearly all in one bucket.
+void keys_that_defeat_the_sample_are_still_sorted(void ** /*state*/) {
+  for (const size_t count : {size_t{6000}, COUNT}) {
+    Case c(RADIXLAB_U32, PAIRS, numbers_of(count, [] { return 1 + random_word() % 3000; }));
+    c.job.block = 32;
+    const splitters::Setup setup(call_of(c), false);
+    const u32 samples = setup.first_buckets * setup.first_samples_per_bucket;
+    for (u32 i = 0; i < samples; i++) c.keys[splitters::Sampling::over(count, samples, 0).position(i)] = 0;
+    const Outcome outcome = sorted(c);
+    if (setup.levels > 1) assert_true(outcome.progress.overflow >= setup.digits);
+  }
+}
+
+void low_bits_count_when_a_wide_range_drops_them(void ** /*state*/) {
+  expect_sorted(
+      {RADIXLAB_U64, PAIRS, numbers_of(2000, [] { return random_word() % 7 << 61 | random_word() % 50; })});
+}
+
+void any_job_on_any_route(void ** /*state*/) {
+  for (u32 trial = 0; trial < 90; trial++)
+    expect_sorted(random_case(1 + random_word() % (u64{2} << trial % 17)));
+}
+
+void a_count_far_below_the_capacity(void ** /*state*/) {
+  for (const u64 count : {0, 1, 2, 100, 12000})
+    for (const radixlab_value_type values : {ALONE, PAIRS}) {
+      Case c(RADIXLAB_U64, values, COUNT);
+      c.count_at = {count};
+      expect_sorted(c);
+    }
 }
 
 // A smaller launch must not take away what a larger one, perhaps on another host thread, is about to use.
@@ -196,17 +190,23 @@ void shared_memory_limits_never_shrink(void ** /*state*/) {
 } // namespace
 
 int main() {
-  const CMUnitTest tests[] = {cmocka_unit_test(even_keys_need_only_cells),
-                              cmocka_unit_test(ordered_keys_are_not_partitioned),
-                              cmocka_unit_test(one_key_out_of_order_is_noticed),
-                              cmocka_unit_test(a_narrow_range_is_only_counted),
-                              cmocka_unit_test(reals_get_cells_by_value),
-                              cmocka_unit_test(a_full_cell_gets_a_large_block_and_a_fuller_one_splitters),
-                              cmocka_unit_test(frequent_keys_take_one_level),
-                              cmocka_unit_test(skewed_narrow_keys_go_from_the_bottom),
-                              cmocka_unit_test(keys_that_defeat_the_samples_still_end),
-                              cmocka_unit_test(low_bits_count_when_a_wide_range_drops_them),
-                              cmocka_unit_test(the_largest_arrays_get_roomy_blocks),
-                              cmocka_unit_test(shared_memory_limits_never_shrink)};
+  const CMUnitTest tests[] = {
+      cmocka_unit_test(even_keys_alone_take_the_cells),
+      cmocka_unit_test(ordered_keys_are_not_partitioned),
+      cmocka_unit_test(ordered_keys_still_reach_a_separate_result),
+      cmocka_unit_test(one_key_out_of_order_is_noticed),
+      cmocka_unit_test(few_values_are_only_counted),
+      cmocka_unit_test(a_key_without_a_slot_ends_the_tally),
+      cmocka_unit_test(reals_get_cells_by_value),
+      cmocka_unit_test(a_full_cell_gets_a_large_block_and_a_fuller_one_ends_the_cells),
+      cmocka_unit_test(the_largest_arrays_get_roomy_blocks),
+      cmocka_unit_test(frequent_keys_make_even_buckets),
+      cmocka_unit_test(a_bit_range_is_whole_keys_if_no_other_bit_varies),
+      cmocka_unit_test(three_levels_gather_from_far_apart),
+      cmocka_unit_test(keys_that_defeat_the_sample_are_still_sorted),
+      cmocka_unit_test(low_bits_count_when_a_wide_range_drops_them),
+      cmocka_unit_test(any_job_on_any_route),
+      cmocka_unit_test(a_count_far_below_the_capacity),
+      cmocka_unit_test(shared_memory_limits_never_shrink)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,64 +1,96 @@
 // hybrid's choice of shapes, for real cards and for counts that no test could sort.
+#include "cuda/hybrid/cells/cells.cuh"
+#include "cuda/hybrid/splitters/setup.cuh"
+#include "cuda/warp/network.cuh"
 #include "support.h"
 
 namespace {
 
-// Calls function(kind, bits) for whole keys, and for a bit range on either side of each threshold.
-template <class K, class Function> void each_kind_of(Function function) {
-  function(Kind<K, NoValue, false>{}, BITS<K>);
-  for (const u32 bits : {1U, 24U, 25U, 32U, 33U, 64U}) {
-    if (bits < BITS<K>) function(Kind<K, NoValue, true>{}, bits);
-    if (bits <= BITS<K>) function(Kind<K, u32, true>{}, bits), function(Kind<K, u64, true>{}, bits);
+constexpr size_t ONE_ARRAY = 0, OFFSETS = 1; // or a row's length
+constexpr size_t LAYOUTS[] = {ONE_ARRAY, OFFSETS, 100, 3000, 20000, 1 << 20, 1 << 24};
+
+// Calls function(call) for every card, kind and layout, with bit ranges on either side of each threshold.
+template <class Function> void each_job(int block, Function function) {
+  for (const Card &card : CARDS)
+    for (const radixlab_key_type type : {RADIXLAB_U8, RADIXLAB_U16, RADIXLAB_U32, RADIXLAB_U64})
+      for (const radixlab_value_type values : {RADIXLAB_NO_VALUES, RADIXLAB_VALUES_U32, RADIXLAB_VALUES_U64})
+        for (const int bits : {1, 8, 16, 24, 25, 32, 64})
+          for (const size_t layout : LAYOUTS) {
+            radixlab_job job = radixlab_job_init(type, 0);
+            job.value_type = values, job.end_bit = bits, job.block = block;
+            job.segment_count = layout == OFFSETS ? size_t{1} << 30 : 0;
+            job.row_length = layout == OFFSETS ? 0 : layout;
+            const int width = 8 * static_cast<int>(radixlab_key_bytes(type));
+            if (bits == width || (bits < width && (bits == 1 || layout == ONE_ARRAY)))
+              function(call_for(job, card));
+          }
+}
+
+template <class Function> void each_count(Call call, size_t most, Function function) {
+  const size_t unit = std::max<size_t>(call.job.row_length, 1);
+  for (size_t units = 1; units * unit <= most; units += units / 6 + 1) {
+    call.job.count = units * unit;
+    function(call);
   }
 }
 
-template <class Function> void each_shape(u32 block, Count most, Function function) {
-  for (const Card &card : CARDS)
-    for (Count count = 2; count <= most; count += count / 5 + 1) {
-      const auto with_kind = [&](auto kind, u32 bits) {
-        function(kind, setup_for<decltype(kind)>(count, block, card, bits), card, bits);
-      };
-      each_kind_of<u32>(with_kind);
-      each_kind_of<u64>(with_kind);
-    }
-}
-
-void scratch_is_within_a_twentieth_and_16_mib(void ** /*state*/) {
-  each_shape(GPU_BLOCK, Count{1} << 34, [](auto kind, const Setup &setup, const Card &card, u32) {
-    using S = decltype(kind);
-    const size_t bytes = setup.path == Setup::SURVEYED ? scratch_bytes_for<S>(setup) + SCRATCH_ALIGNMENT : 0;
-    const size_t data = setup.count * (sizeof(typename S::Key) + S::VALUE_BYTES);
-    if (bytes > data / 20 + (16 << 20))
-      fail_msg("%zu bytes for %zu of data, with %u KiB", bytes, data, card.shared_per_block >> 10);
+void scratch_never_falls_and_is_within_a_twentieth_and_16_mib(void ** /*state*/) {
+  each_job(GPU_BLOCK, [](const Call &any_count) {
+    size_t before = 0;
+    each_count(any_count, size_t{1} << 34, [&](const Call &call) {
+      const size_t bytes = scratch_bytes(call),
+                   data = call.job.count * (std::max(call.key_bytes(), 4U) + call.value_bytes());
+      if (bytes < before || bytes + SCRATCH_ALIGNMENT > data / 20 + (16 << 20))
+        fail_msg("%zu bytes after %zu, for %zu keys in %zu bytes, rows of %zu, %zu segments and %u KiB",
+                 bytes, before, call.job.count, data, call.job.row_length, call.job.segment_count,
+                 call.card.shared_per_block >> 10);
+      before = bytes;
+    });
   });
 }
 
-void every_kernel_fits_its_card(void ** /*state*/) {
-  for (u32 block = WARP; block <= MOST_THREADS; block *= 2)
-    each_shape(block, MOST_KEYS, [](auto kind, const Setup &setup, const Card &card, u32 bits) {
-      using S = decltype(kind);
-      const size_t room = card.shared_per_block - STATIC_SHARED;
-      assert_in_range(Finish<Roomy<S>>::shared_bytes(setup.chunk_threads), 1, room);
-      if (setup.path != Setup::SURVEYED) return;
-      assert_in_range(Finish<Roomy<S>>::shared_bytes(setup.large_threads), 1, room);
-      assert_in_range(SplitLevel<S>::shared_bytes(setup.tile_threads, setup.digits), 1, room);
-      assert_in_range(setup.counters() * sizeof(u32), 1, card.shared_per_block - HISTOGRAM_STATIC_SHARED);
-      assert_in_range(setup.groups, 1, setup.digits);
-      assert_in_range(setup.lsd.passes, 0, MOST_PASSES);
-      if (setup.lsd.passes) assert_true(setup.lsd.passes * setup.lsd.digit_bits >= bits);
-      if (!setup.lsd.forced) assert_int_equal(setup.lsd.passes % 2, 0);
+void expect_splitters_to_fit(const Call &call) {
+  const splitters::Setup setup(call, job_has_segments(&call.job));
+  const splitters::Room room(call, setup);
+  const size_t shared = call.card.shared_per_block - STATIC_SHARED;
+  assert_in_range(splitters::split_shared_bytes(call, setup.tile_threads), 1, shared);
+  assert_in_range(splitters::finish_shared_bytes(call, setup.finish), 1, shared);
+  assert_in_range(setup.digits, setup.first_buckets, setup.plan_threads);
+  assert_in_range(setup.levels, 1, MOST_LEVELS);
+  size_t entering = 0;
+  for (u32 level = 0; level < setup.levels; level++) {
+    const splitters::Slots &slots = (setup.levels - 1 - level) % 2 ? room.other : room.last;
+    assert_in_range(setup.slots[level].tiles, 0, slots.tiles);
+    assert_in_range(setup.slots[level].buckets, 0, slots.buckets);
+    entering += setup.entering[level];
+  }
+  if (!call.job.row_length) assert_in_range(entering, 0, room.entering);
+}
+
+void expect_cells_to_fit(const Call &call) {
+  const cells::Layout layout = cells::layout_for(call);
+  assert_in_range(layout.cells * sizeof(u32), 0, call.card.shared_per_block - HISTOGRAM_STATIC_SHARED);
+  assert_in_range(std::max(layout.groups, 1U << layout.cell_bits), 1,
+                  std::max(digits_for(layout.tile_threads), 1U));
+}
+
+void every_kernel_and_list_fits(void ** /*state*/) {
+  for (int block = WARP; block <= int{MOST_THREADS}; block *= 2)
+    each_job(block, [](const Call &any_count) {
+      if (any_count.narrow() || any_count.bits() < 32) return;
+      each_count(any_count, MOST_KEYS, [](const Call &call) {
+        if (!call.job.row_length || call.job.row_length > segments::longest_short(call))
+          expect_splitters_to_fit(call);
+        if (!call.stable() && !job_has_segments(&call.job)) expect_cells_to_fit(call);
+      });
     });
 }
 
-template <class S> bool two_partitions_suffice(Count count) {
-  const Setup setup = setup_for<S>(count, GPU_BLOCK, H100);
-  return cells_needed(count, setup.capacity) <= setup.cells;
-}
-
-void two_partitions_reach_2_to_the_30_on_an_h100(void ** /*state*/) {
-  for (Count count = Count{1} << 30; count > 1 << 15; count -= count / 9) {
-    assert_true((two_partitions_suffice<Kind<u32, NoValue, false>>(count)));
-    assert_true((two_partitions_suffice<Kind<u64, NoValue, false>>(count)));
+void the_cells_reach_2_to_the_30_on_an_h100(void ** /*state*/) {
+  for (const radixlab_key_type type : {RADIXLAB_U32, RADIXLAB_U64}) {
+    radixlab_job job = radixlab_job_init(type, size_t{1} << 30);
+    job.block = GPU_BLOCK;
+    assert_int_not_equal(cells::layout_for(call_for(job, H100)).cells, 0);
   }
 }
 
@@ -80,7 +112,6 @@ template <u32 ITEMS> void expect_sorting_network() {
 }
 
 void networks_sort(void ** /*state*/) {
-  expect_sorting_network<7>();
   expect_sorting_network<9>();
   expect_sorting_network<17>();
   expect_sorting_network<19>();
@@ -90,9 +121,9 @@ void networks_sort(void ** /*state*/) {
 } // namespace
 
 int main() {
-  const CMUnitTest tests[] = {cmocka_unit_test(scratch_is_within_a_twentieth_and_16_mib),
-                              cmocka_unit_test(every_kernel_fits_its_card),
-                              cmocka_unit_test(two_partitions_reach_2_to_the_30_on_an_h100),
+  const CMUnitTest tests[] = {cmocka_unit_test(scratch_never_falls_and_is_within_a_twentieth_and_16_mib),
+                              cmocka_unit_test(every_kernel_and_list_fits),
+                              cmocka_unit_test(the_cells_reach_2_to_the_30_on_an_h100),
                               cmocka_unit_test(networks_sort)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

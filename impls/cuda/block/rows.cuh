@@ -2,6 +2,7 @@
 // Addresses are then constant offsets whatever the block's size, so one kernel serves every size.
 #pragma once
 
+#include "cuda/arrays.cuh"
 #include "cuda/ptx.cuh"
 #include "cuda/warp/reduce.cuh"
 
@@ -45,40 +46,47 @@ template <u32 ITEMS, bool FULL = false> struct Rows {
       if (has(i)) function(i);
   }
 
-  template <class T> __device__ __forceinline__ void load(T (&item)[ITEMS], const T *from) const {
-    const T *mine = opaque(from + first);
+  template <class T, class Stored>
+  __device__ __forceinline__ void load(T (&item)[ITEMS], const Stored *from) const {
+    const Stored *mine = opaque(from + first);
 #pragma unroll
-    for (u32 i = 0; i < ITEMS; i++) item[i] = has(i) ? mine[i * WARP] : T{};
+    for (u32 i = 0; i < ITEMS; i++) item[i] = as_loaded(has(i) ? mine[i * WARP] : Stored{});
   }
 
   // Items that do not exist repeat the first of the range.
-  template <class T> __device__ __forceinline__ void load_repeating(T (&item)[ITEMS], const T *from) const {
-    if (static_cast<int>(ITEMS * WARP - lane_index()) <= left) {
+  template <class T, class Stored>
+  __device__ __forceinline__ void load_repeating(T (&item)[ITEMS], const Stored *from) const {
+    if (sizeof(Stored) == sizeof(T) && static_cast<int>(ITEMS * WARP - lane_index()) <= left) {
 #pragma unroll
       for (u32 i = 0; i < ITEMS; i++) item[i] = (from + first)[i * WARP];
     } else {
 #pragma unroll
-      for (u32 i = 0; i < ITEMS; i++) item[i] = from[has(i) ? first + i * WARP : 0];
+      for (u32 i = 0; i < ITEMS; i++) item[i] = as_loaded(from[has(i) ? first + i * WARP : 0]);
     }
   }
 
-  template <class T> __device__ __forceinline__ void store(T *to, const T (&item)[ITEMS]) const {
-    T *mine = to + first;
-    each([&](u32 i) { mine[i * WARP] = item[i]; });
+  // For a range that starts at `begin` in the values, and at `position` in its segment.
+  template <class V>
+  __device__ __forceinline__ void load_values(V (&value)[ITEMS], const ValueArray &from, Count begin,
+                                              Count position) const {
+    if (from.at) return load(value, from.as<V>(begin));
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++) value[i] = static_cast<V>(position) + first + i * WARP;
+  }
+
+  template <class T, class Stored>
+  __device__ __forceinline__ void store(Stored *to, const T (&item)[ITEMS]) const {
+    Stored *mine = to + first;
+    each([&](u32 i) { mine[i * WARP] = as_stored<Stored>(item[i]); });
   }
 
   // Stores item_at(i), which is also called for items that do not exist.
-  template <class T, class Function> __device__ __forceinline__ void write(T *to, Function item_at) const {
+  template <class Stored, class Function>
+  __device__ __forceinline__ void write(Stored *to, Function item_at) const {
     if (!warp_has(0)) return;
-    T item[ITEMS];
+    decltype(item_at(0)) item[ITEMS];
 #pragma unroll
     for (u32 i = 0; i < ITEMS; i++) item[i] = opaque(item_at(i));
-    store(to, item);
-  }
-
-  template <class T> __device__ __forceinline__ void copy(T *to, const T *from) const {
-    T item[ITEMS];
-    load(item, from);
     store(to, item);
   }
 };
@@ -92,9 +100,16 @@ template <u32 ITEMS, class Function> __device__ __forceinline__ void with_rows(u
 }
 
 // Asks L2 for a range that this block reads later, so that DRAM stays busy while it computes.
-template <class T> __device__ __forceinline__ void prefetch(const T *from, u32 count) {
-  constexpr u32 LINE = 128 / sizeof(T);
-  for (u32 i = threadIdx.x * LINE; i < count; i += blockDim.x * LINE) prefetch_to_l2(from + i);
+__device__ __forceinline__ void prefetch(const char *from, u32 bytes) {
+  constexpr u32 LINE = 128;
+#pragma unroll 1
+  for (u32 i = threadIdx.x * LINE; i < bytes; i += blockDim.x * LINE) prefetch_to_l2(from + i);
+}
+
+// The same for a range of this thread's own, as far as that is quick.
+__device__ __forceinline__ void prefetch_piece(const char *from, u32 bytes) {
+  constexpr u32 MOST_BYTES = 1024;
+  if (bytes) prefetch_to_l2(from, min(bytes, MOST_BYTES));
 }
 
 template <class T> __device__ __forceinline__ void prefetch_entry(const T *list, u32 index, u32 count) {

@@ -1,12 +1,14 @@
 // Sorts up to ITEMS words a thread in shared memory, in a number of steps that does not depend on their
-// width. One counting pass leaves each word near its place, and two sorting networks put it there. Words that
-// crowd into a few bins get a merge sort, in which only the threads that hold them do any work.
+// width. One counting pass leaves each word near its place, and two sorting networks put it there. If the
+// words come in clusters, the bins are fitted to the clusters first. What still crowds into a bin gets a
+// merge sort, in which only the threads that hold it do any work.
 #pragma once
 
 #include "cuda/block/bounds.cuh"
 #include "cuda/block/rows.cuh"
 #include "cuda/block/scan.cuh"
 #include "cuda/warp/network.cuh"
+#include "cuda/warp/packed.cuh"
 
 namespace radixlab {
 
@@ -17,15 +19,25 @@ template <class W, u32 ITEMS> class BlockSort {
   // How many words two neighbouring threads exchange. That completes any bin of up to one word more.
   static constexpr u32 WIDEST_SEAM = 8;
   static constexpr u32 RANK_BATCH = 4; // atomics that a thread has in flight
+  // Bins are fitted if more than CROWD words lie in bins of more than FULL_BIN.
+  static constexpr u32 FULL_BIN = 12, CROWD = EMULATED ? 16 : 64;
+  // The last threads' bins are not for words: one is for padding, and one a lane for absent items.
+  static constexpr u32 RESERVED_THREADS = 3;
 
 public:
-  static constexpr size_t shared_bytes(u32 threads) {
+  static __host__ __device__ constexpr size_t shared_bytes(u32 threads) {
     return size_t{threads} * (BINS_PER_THREAD * sizeof(u32) + ITEMS * sizeof(W)) + ITEMS * sizeof(W);
   }
 
   // Where the sorted words end up.
   static __device__ __forceinline__ W *stage() {
     return reinterpret_cast<W *>(dynamic_shared<u32>() + blockDim.x * BINS_PER_THREAD);
+  }
+
+  // Two bytes an item that are the caller's between sort() and the next clear().
+  static __device__ __forceinline__ u16 *spare() {
+    static_assert(ITEMS * sizeof(u16) <= BINS_PER_THREAD * sizeof(u32));
+    return dynamic_shared<u16>();
   }
 
   // Comes before sort(), with a barrier between.
@@ -37,36 +49,39 @@ public:
   // Ends with a barrier.
   static __device__ __forceinline__ void sort(const W (&word)[ITEMS], const Rows<ITEMS> &rows, u32 count,
                                               Bounds<W> bounds) {
-    // After the real bins come one for the padding of the last window, and one a lane for absent items.
-    const u32 padding_bin = blockDim.x * BINS_PER_THREAD - WARP - 1,
-              absent_bin = padding_bin + 1 + lane_index();
-    const auto bin_of = Spread<W>::over(bounds, padding_bin);
+    if (!stage_roughly(word, rows, count, bounds, 0)) sort_stage(count);
+  }
+
+  // The first half of sort(). Words may end in `position_bits` that hold their item's position. Returns
+  // whether they are in order already.
+  static __device__ __forceinline__ bool stage_roughly(const W (&word)[ITEMS], const Rows<ITEMS> &rows,
+                                                       u32 count, Bounds<W> bounds, u32 position_bits) {
+    const auto spread = Spread<W>::over(bounds, word_bins());
     const u32 padded = round_up(count, ITEMS);
-    u32 *bins = dynamic_shared<u32>();
-    W *sorted = stage();
-    const auto counter = [&](u32 i, W mine) { return &bins[rows.has(i) ? bin_of(mine) : absent_bin]; };
-    if (rows.warp_has(0)) {
-#pragma unroll
-      for (u32 i = 0; i < ITEMS; i++) atomicAdd(counter(i, word[i]), 1);
-    }
-    if (count + threadIdx.x < padded) sorted[count + threadIdx.x] = LAST;
-    if (threadIdx.x == 0) bins[padding_bin] = padded - count;
-    __syncthreads();
-    scan_bins();
-    __syncthreads();
-    if (rows.warp_has(0)) {
-#pragma unroll
-      for (u32 batch = 0; batch < ITEMS; batch += RANK_BATCH) {
-        u32 place[RANK_BATCH];
-#pragma unroll
-        for (u32 i = batch; i < batch + RANK_BATCH && i < ITEMS; i++)
-          place[i - batch] = atomicAdd(counter(i, sizeof(W) == 8 ? opaque(word[i]) : word[i]), 1);
-#pragma unroll
-        for (u32 i = batch; i < batch + RANK_BATCH && i < ITEMS; i++) sorted[place[i - batch]] = word[i];
-      }
+    const u32 crowd = count_and_scan(rows, padded - count,
+                                     [&](u32 i) { return rows.has(i) ? spread(word[i]) : absent_bin(); });
+    if (crowd <= CROWD || spread.exact()) {
+      __syncthreads();
+      // Left to itself the compiler would keep the first pass's results, for which wide words leave no room.
+      scatter(word, rows, count, [&](u32 i) {
+        return rows.has(i) ? spread(sizeof(W) == 8 ? opaque(word[i]) : word[i]) : absent_bin();
+      });
+    } else {
+      W copy[ITEMS];
+      copy_words(copy, word, rows);
+      const Packed<ITEMS, 16> bin = fitted_bins(copy, rows, count, spread, position_bits);
+      count_and_scan(rows, padded - count, [&](u32 i) { return bin[i]; });
+      __syncthreads();
+      scatter(copy, rows, count, [&](u32 i) { return bin[i]; });
     }
     __syncthreads();
-    if (!bin_of.exact() && !sort_windows(padded)) merge_sort(padded);
+    return spread.exact();
+  }
+
+  // The second half, which is right for any words and quick for those that are near their places.
+  static __device__ __forceinline__ void sort_stage(u32 count) {
+    const u32 padded = round_up(count, ITEMS);
+    if (!sort_windows(padded)) merge_sort(padded);
   }
 
 private:
@@ -78,21 +93,152 @@ private:
     return dynamic_shared<uint4>() + threadIdx.x * BIN_VECTORS;
   }
 
-  // Not unrolled: the words are still in registers, and there is room for one vector beside them.
-  static __device__ __forceinline__ void scan_bins() {
+  static __device__ __forceinline__ u32 word_bins() {
+    return (blockDim.x - RESERVED_THREADS) * BINS_PER_THREAD;
+  }
+  static __device__ __forceinline__ u32 absent_bin() { return word_bins() + 1 + lane_index(); }
+
+  // Leaves in each bin the place of its first word. Returns about how many words are in full bins.
+  template <class BinOf>
+  static __device__ __forceinline__ u32 count_and_scan(const Rows<ITEMS> &rows, u32 padding, BinOf bin_of) {
     __shared__ BlockScanStorage<u32> storage;
-    u32 sum = 0;
+    u32 *bins = dynamic_shared<u32>();
+    if (rows.warp_has(0)) {
+#pragma unroll
+      for (u32 i = 0; i < ITEMS; i++) atomicAdd(&bins[bin_of(i)], 1);
+    }
+    if (threadIdx.x == blockDim.x - RESERVED_THREADS) bins[word_bins()] = padding;
+    __syncthreads();
+    // Not unrolled: the words are still in registers, and there is room for one vector beside them.
+    u32 sum = 0, fullest = 0;
 #pragma unroll 1
     for (u32 v = 0; v < BIN_VECTORS; v++) {
       const uint4 c = own_bins()[v];
       sum += c.x + c.y + c.z + c.w;
+      fullest = max(max(fullest, max(c.x, c.y)), max(c.z, c.w));
     }
-    u32 at = block_exclusive_sum(sum, storage);
+    // The crowd is added up in the upper half of the same word.
+    const bool full = fullest > FULL_BIN && threadIdx.x < blockDim.x - RESERVED_THREADS;
+    u32 total = 0;
+    u32 at = block_exclusive_sum(sum | (full ? fullest << 16 : 0), storage, total) & 0xffff;
 #pragma unroll 1
     for (u32 v = 0; v < BIN_VECTORS; v++) {
       const uint4 c = own_bins()[v], start = make_uint4(at, at + c.x, at + c.x + c.y, at + c.x + c.y + c.z);
       own_bins()[v] = start;
       at = start.w + c.w;
+    }
+    return total >> 16;
+  }
+
+  // Fitting bins runs short of registers. A copy by way of shared memory, which the compiler cannot see
+  // through, keeps it from spilling the words on the usual path too. Wide words gain nothing by it.
+  static __device__ __forceinline__ void copy_words(W (&copy)[ITEMS], const W (&word)[ITEMS],
+                                                    const Rows<ITEMS> &rows) {
+    if constexpr (sizeof(W) == 4) {
+#pragma unroll
+      for (u32 i = 0; i < ITEMS; i++) stage()[rows.first + i * WARP] = word[i];
+      __syncwarp();
+    }
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++) copy[i] = sizeof(W) == 4 ? stage()[rows.first + i * WARP] : word[i];
+    if constexpr (sizeof(W) == 4) __syncthreads();
+  }
+
+  // A word's place within its cluster, in 32 bits. For a wide range those show more than the even bins saw.
+  struct Magnifier {
+    Spread<W> spread;
+    u32 shift = 0, cluster_width = 0;
+
+    __device__ __forceinline__ Magnifier(const Spread<W> &spread, u32 clusters) : spread(spread) {
+      if (sizeof(W) == 4 || !spread.shift) return;
+      const u32 gained = min(bit_width(clusters) - 3, spread.shift);
+      shift = spread.shift - gained;
+      cluster_width = static_cast<u32>(__fdividef(0x1.ffffp33F, static_cast<float>(spread.scale))) << gained;
+    }
+    __device__ __forceinline__ u32 cluster(W word) const { return spread(word) / 4; }
+    __device__ __forceinline__ u32 operator()(W word, u32 cluster) const {
+      // The width is rounded down, so this does not wrap.
+      return static_cast<u32>((word - spread.origin) >> shift) - cluster * cluster_width;
+    }
+  };
+
+  // Takes each vector of four even bins as a cluster, and gives it new bins in proportion to its words,
+  // spread between the least and the greatest of them. Leaves the counters cleared.
+  static __device__ __forceinline__ Packed<ITEMS, 16> fitted_bins(const W (&word)[ITEMS],
+                                                                  const Rows<ITEMS> &rows, u32 count,
+                                                                  const Spread<W> &spread,
+                                                                  u32 position_bits) {
+    static_assert(3 * BIN_VECTORS * sizeof(u32) <= ITEMS * sizeof(W), "the tables borrow the stage");
+    constexpr u32 TIED = 1U << 31, FEW_BITS = 8;
+    const u32 clusters = blockDim.x * BIN_VECTORS, own = threadIdx.x * BIN_VECTORS;
+    u32 *low = reinterpret_cast<u32 *>(stage()), *high = low + clusters, *first_bin = high + clusters;
+    const float bins_per_word = __fdividef(static_cast<float>(word_bins() - 2), static_cast<float>(count));
+#pragma unroll
+    for (u32 v = 0; v < BIN_VECTORS; v++) {
+      low[own + v] = ~0U, high[own + v] = 0;
+      first_bin[own + v] = static_cast<u32>(static_cast<float>(min(own_bins()[v].x, count)) * bins_per_word);
+    }
+    clear();
+    const Magnifier magnified(spread, clusters);
+    __syncthreads();
+    if (rows.warp_has(0)) {
+      u32 seen[2] = {~0U, ~0U}; // atomics on one address take turns, so ties are left out where that is easy
+#pragma unroll
+      for (u32 i = 0; i < ITEMS; i++) {
+        const W mine = opaque(word[i]);
+        const u32 cluster = magnified.cluster(mine), offset = magnified(mine, cluster);
+        const bool repeats = sizeof(W) == 4 && i >= 2 && (offset == seen[0] || offset == seen[1]);
+        if (rows.has(i) && !repeats) atomicMin(&low[cluster], offset), atomicMax(&high[cluster], offset);
+        if (offset != seen[0] || i < 2) seen[1] = seen[0], seen[0] = offset;
+      }
+    }
+    __syncthreads();
+    // From here on `low` and `high` hold each cluster's origin and scale. A cluster of one value is spread by
+    // position instead, which is how a stable sort orders it.
+    const u32 tie_shift = max(position_bits, magnified.shift) - magnified.shift;
+    const u32 next_thread = first_bin[min(own + BIN_VECTORS, clusters - 1)];
+    __syncthreads();
+#pragma unroll
+    for (u32 v = 0; v < BIN_VECTORS; v++) {
+      const u32 bins = (v + 1 < BIN_VECTORS ? first_bin[own + v + 1] : next_thread) - first_bin[own + v];
+      const Bounds<u32> seen = {low[own + v], high[own + v]};
+      const bool tied = seen.low >= seen.high ||
+                        (position_bits && tie_shift < FEW_BITS && (seen.high - seen.low) >> tie_shift == 0);
+      const auto fitted = Spread<u32>::over(tied ? Bounds<u32>{0, count - 1} : seen, max(bins, 1U));
+      low[own + v] = fitted.origin, high[own + v] = fitted.scale;
+      if (tied) first_bin[own + v] |= TIED;
+    }
+    __syncthreads();
+    Packed<ITEMS, 16> bin = {};
+    if (rows.warp_has(0)) {
+#pragma unroll
+      for (u32 i = 0; i < ITEMS; i++) {
+        const W mine = opaque(word[i]);
+        const u32 cluster = rows.has(i) ? magnified.cluster(mine) : 0, first = first_bin[cluster],
+                  offset = magnified(mine, cluster);
+        const Spread<u32> fitted = {low[cluster], 0, high[cluster]};
+        const u32 within = fitted(first & TIED ? rows.first + i * WARP : offset);
+        bin.set(i, rows.has(i) ? (first & ~TIED) + within : absent_bin());
+      }
+    }
+    return bin;
+  }
+
+  template <class BinOf>
+  static __device__ __forceinline__ void scatter(const W (&word)[ITEMS], const Rows<ITEMS> &rows, u32 count,
+                                                 BinOf bin_of) {
+    u32 *bins = dynamic_shared<u32>();
+    W *sorted = stage();
+    if (count + threadIdx.x < round_up(count, ITEMS)) sorted[count + threadIdx.x] = LAST;
+    if (!rows.warp_has(0)) return;
+#pragma unroll
+    for (u32 batch = 0; batch < ITEMS; batch += RANK_BATCH) {
+      u32 place[RANK_BATCH];
+#pragma unroll
+      for (u32 i = batch; i < batch + RANK_BATCH && i < ITEMS; i++)
+        place[i - batch] = atomicAdd(&bins[bin_of(i)], 1);
+#pragma unroll
+      for (u32 i = batch; i < batch + RANK_BATCH && i < ITEMS; i++) sorted[place[i - batch]] = word[i];
     }
   }
 

@@ -8,8 +8,7 @@ namespace radixlab {
 // A tree has from 2^4 to 2^8 buckets.
 constexpr u32 SHALLOWEST_TREE = 4, DEEPEST_TREE = 8;
 
-template <class K, class Code> struct SplitterTree {
-  Code code; // from a key to the number that it sorts by
+template <class K> struct SplitterTree {
   const K *node;
   u32 depth;
 
@@ -20,32 +19,20 @@ template <class K, class Code> struct SplitterTree {
     return (1U << level) + (level ? __brev(splitter >> below) >> (32 - level) : 0);
   }
 
-  template <class Function> __device__ __forceinline__ void visit(Function function) const {
-    function(*this);
-  }
-
   // Four searches at once hide each other's waits.
-  __device__ __forceinline__ void four(const K *key, u32 (&digit)[4]) const {
-    K sought[4];
-    u32 path[4]; // in bytes
-#pragma unroll
-    for (u32 i = 0; i < 4; i++) sought[i] = code(key[i]), path[i] = 0;
+  __device__ __forceinline__ void four(const K (&code)[4], u32 (&bucket)[4]) const {
+    u32 path[4] = {}; // in bytes
 #pragma unroll
     for (u32 level = 0; level < DEEPEST_TREE; level++) {
       if (level >= SHALLOWEST_TREE && level >= depth) break;
       const char *row = reinterpret_cast<const char *>(node + (1U << level));
 #pragma unroll
       for (u32 i = 0; i < 4; i++)
-        if (sought[i] >= *reinterpret_cast<const K *>(row + path[i])) path[i] += sizeof(K) << level;
+        if (code[i] >= *reinterpret_cast<const K *>(row + path[i])) path[i] += sizeof(K) << level;
     }
 #pragma unroll
-    for (u32 i = 0; i < 4; i++) digit[i] = __brev(path[i]) >> ((sizeof(K) == 4 ? 30 : 29) - depth);
+    for (u32 i = 0; i < 4; i++) bucket[i] = __brev(path[i]) >> ((sizeof(K) == 4 ? 30 : 29) - depth);
   }
 };
-
-template <class K, class Code>
-__device__ __forceinline__ void read_four(const SplitterTree<K, Code> &tree, const K *key, u32 (&digit)[4]) {
-  tree.four(key, digit);
-}
 
 } // namespace radixlab

@@ -1,26 +1,53 @@
-// Lets the blocks of a grid read an array once between them.
+// Lets the blocks of a grid read or write an array once between them, 16 bytes a thread at a time.
 #pragma once
 
-#include "cuda/block/rows.cuh"
+#include "cuda/bits.cuh"
 
 namespace radixlab {
 
-// What a thread loads at once in a pass that only reads: enough to keep DRAM busy.
-constexpr u32 READ_BYTES = 64;
+template <class T> struct Vector {
+  static constexpr u32 ITEMS = sizeof(uint4) / sizeof(T);
+  T item[ITEMS];
+};
 
-// Calls function(key) for this block's share of the keys. It reads from the last key to the first, so that
-// the next kernel finds the first keys in L2.
-template <class K, class Function>
-__device__ __forceinline__ void each_key(const K *keys, Count count, Function function) {
-  constexpr u32 ITEMS = READ_BYTES / sizeof(K);
-  const u32 tile = ITEMS * blockDim.x; // a power of two
-  for (Count done = Count{blockIdx.x} * tile; done < count; done += Count{gridDim.x} * tile) {
-    const Count at = ((count - 1) & -Count{tile}) - done;
-    with_rows<ITEMS>(min(count - at, Count{tile}), [&](auto rows) {
-      K key[ITEMS];
-      rows.load(key, keys + at);
-      rows.each([&](u32 i) { function(key[i]); });
-    });
+// An array is a few items, then aligned vectors, then a few more items.
+template <class T> struct VectorSpan {
+  u32 head, tail;
+  Count vectors;
+
+  __device__ __forceinline__ VectorSpan(const T *items, Count count)
+      : head(min(Count{-reinterpret_cast<std::uintptr_t>(items) % sizeof(uint4) / sizeof(T)}, count)),
+        tail((count - head) % Vector<T>::ITEMS), vectors((count - head) / Vector<T>::ITEMS) {}
+
+  // The index of the i-th item outside the vectors.
+  __device__ __forceinline__ Count loose(u32 i) const {
+    return i < head ? i : i + vectors * Vector<T>::ITEMS;
+  }
+};
+
+// Calls function(key) for the share of one of so many blocks. It reads from the last key to the first, so
+// that the next kernel finds the first keys in L2.
+template <class T, class Function>
+__device__ __forceinline__ void each_key(const T *keys, Count count, u32 reader, u32 readers,
+                                         Function function) {
+  constexpr u32 IN_FLIGHT = 4; // vectors a thread, which is enough to keep DRAM busy
+  const VectorSpan<T> span(keys, count);
+  if (reader == 0 && threadIdx.x < span.head + span.tail) function(keys[span.loose(threadIdx.x)]);
+  const uint4 *const vectors = reinterpret_cast<const uint4 *>(keys + span.head);
+  const u32 tile = IN_FLIGHT * blockDim.x;
+  for (Count done = Count{reader} * tile + threadIdx.x; done < span.vectors; done += Count{readers} * tile) {
+    const Count left = span.vectors - done;
+    uint4 loaded[IN_FLIGHT];
+#pragma unroll
+    for (u32 i = 0; i < IN_FLIGHT; i++)
+      loaded[i] = vectors[left - 1 - (i * blockDim.x < left ? i * blockDim.x : 0)];
+#pragma unroll
+    for (u32 i = 0; i < IN_FLIGHT; i++) {
+      if (i * blockDim.x >= left) break;
+      const auto vector = bit_cast<Vector<T>>(loaded[i]);
+#pragma unroll
+      for (u32 j = 0; j < Vector<T>::ITEMS; j++) function(vector.item[j]);
+    }
   }
 }
 

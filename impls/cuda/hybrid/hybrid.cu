@@ -1,50 +1,111 @@
-// hybrid: a radix sort from the top. It moves each key twice, into a cell that fits one block, and finishes
-// the cells in shared memory, where CUB moves it once for every 8 bits. docs/hybrid.md has the whole story.
+// hybrid: the tuned sort. This file chooses a route from the count and the width of the keys, which is all
+// that the host knows. docs/hybrid.md has the whole story.
 #include "cuda/hybrid/routes.cuh"
 
 namespace radixlab::hybrid {
 namespace {
 
-// Calls function(route, card) with the code that sorts this job.
-template <class Function> radixlab_status with_route(const radixlab_job &job, Function function) {
+bool has_tally(const Call &call) { return call.narrow() && call.whole_keys_alone(); }
+
+// The count beyond which stable passes from the lowest digit up are the quickest route.
+size_t counting_from(const Call &call) {
+  const u32 passes = call.stable() ? counting::passes(call) : ~0U;
+  if (passes == 1) return 0;
+  if (passes == 2) return TWO_PASSES_FROM;
+  return call.narrow() || (passes == 3 && call.key_bytes() == sizeof(u32)) ? splitters::one_level_limit(call)
+                                                                           : MOST_KEYS;
+}
+
+void enqueue_array(Call &call) {
+  const size_t count = call.job.count;
+  if (!call.bits())
+    enqueue_copy(call, Buffer::INPUT);
+  else if (count <= ranks::most_keys())
+    ranks::enqueue(call);
+  else if (has_tally(call) && count <= MOST_COUNTED_KEYS)
+    tally::enqueue(call);
+  else if (count > counting_from(call))
+    counting::enqueue(call);
+  else
+    splitters::enqueue(call, survey::enqueue(call));
+}
+
+// The most that this count or any smaller one needs.
+size_t array_scratch_bytes(Call call) {
+  if (!call.bits() || call.job.count <= ranks::most_keys()) return 0;
+  if (has_tally(call))
+    return std::max(tally::scratch_bytes(),
+                    call.job.count > MOST_COUNTED_KEYS ? counting::scratch_bytes(call) : 0);
+  const size_t limit = counting_from(call),
+               bytes = call.job.count > limit ? counting::scratch_bytes(call) : 0;
+  call.job.count = std::min(call.job.count, limit);
+  return std::max(bytes, survey::scratch_bytes(call) + splitters::scratch_bytes(call, false));
+}
+
+// A single row is one array that has to end in the caller's buffers.
+bool is_one_array(const radixlab_job &job) { return !job_has_segments(&job) || job.row_length == job.count; }
+
+// Calls function(call).
+template <class Function> radixlab_status with_call(const radixlab_job &job, Function function) {
   Card card = {};
   if (const cudaError_t error = query_card(job, card)) return status_of(error, "hybrid");
-  return with_word(radixlab_key_bytes(job.key_type), [&](auto key) {
-    using K = decltype(key);
-    return job_has_segments(&job) ? function(Segmented<K>{}, card) : function(OneArray<K>{}, card);
+  if (card.shared_per_block < LEAST_SHARED)
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "hybrid needs more than %u bytes of shared memory a block",
+                         card.shared_per_block);
+  Call call(job, card);
+  if (call.key_bytes() > sizeof(u64)) return refuse_key_type(&job);
+  return function(call);
+}
+
+radixlab_status report_scratch(const radixlab_job *job, size_t *bytes) {
+  return with_call(*job, [&](const Call &call) {
+    *bytes = scratch_bytes(call);
+    return RADIXLAB_OK;
   });
 }
 
-radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
-  return with_route(*job,
-                    [&](auto route, const Card &card) { return route.scratch_bytes(*job, card, *bytes); });
-}
-
 radixlab_status sort(radixlab_job *job) {
-  return with_route(*job, [&](auto route, const Card &card) { return route.sort(*job, card); });
+  return with_call(*job, [&](Call &call) {
+    if (is_one_array(*job))
+      enqueue_array(call);
+    else
+      segments::enqueue(call);
+    if (call.ends_in_spare) job_swap_result(job);
+    return status_of(call.queue.error, "hybrid");
+  });
 }
 
 radixlab_status shape(const radixlab_job *job, radixlab_shape *shape) {
-  return with_route(*job, [&](auto route, const Card &card) { return route.describe(*job, card, *shape); });
+  return with_call(*job, [&](const Call &call) {
+    return job_has_segments(job) ? segments::describe(call, *shape) : splitters::describe(call, *shape);
+  });
 }
 
 constexpr int BLOCKS[] = {32, 64, 128, 256, 512, 1024, 0};
 
 } // namespace
+
+size_t scratch_bytes(const Call &call) {
+  if (!job_has_segments(&call.job)) return array_scratch_bytes(call);
+  Call row = call; // a smaller count may be a single row
+  row.job.count = call.job.row_length;
+  return std::max(array_scratch_bytes(row), segments::scratch_bytes(call));
+}
+
 } // namespace radixlab::hybrid
 
 const radixlab_impl radixlab_impl_hybrid = {
     sizeof(radixlab_impl),
     "hybrid",
-    "the tuned sort: two partitions from the top, then a finish in shared memory",
+    "the tuned sort: partitions from the top, then a finish in shared memory",
     RADIXLAB_GPU,
-    RADIXLAB_ALL_KEY_TYPES,
+    EVERY_KEY_TYPE,
     RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE | RADIXLAB_IN_PLACE |
-        RADIXLAB_SEGMENTS,
+        RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT | TAKES_EVERY_OPTION,
     radixlab::hybrid::MOST_KEYS,
     radixlab::hybrid::BLOCKS,
     radixlab::hybrid::DEFAULT_THREADS,
-    radixlab::hybrid::scratch_bytes,
+    radixlab::hybrid::report_scratch,
     radixlab::hybrid::sort,
     radixlab::hybrid::shape,
     RADIXLAB_ROLE_TUNED,

@@ -1,118 +1,136 @@
 // The kinds of sort that hybrid is compiled for, and every constant that shapes them.
 #pragma once
 
-#include "cuda/block/partition.cuh"
+#include "cuda/block/tile_rank.cuh"
+#include <algorithm>
 
 namespace radixlab::hybrid {
 
-// Whole keys alone need no stability; values or a partial bit range do.
-template <class K, class V, bool IS_STABLE> struct Kind {
+// Whole keys of 4 or 8 bytes alone need no stability. Everything else is a stable kind.
+template <class K, bool IS_STABLE> struct KeyKind {
   using Key = K;
-  using Value = V;
   static constexpr bool STABLE = IS_STABLE;
-  static constexpr bool PAIRS = HAS_VALUES<V>;
-  static constexpr u32 VALUE_BYTES = PAIRS ? sizeof(V) : 0;
+  static constexpr bool MAY_BE_NARROW = STABLE && sizeof(K) == 4;
 
-  // Keys and values take turns in a partition's shared memory, so the wider of them sets its tile.
-  static constexpr u32 WIDEST = VALUE_BYTES > sizeof(K) ? VALUE_BYTES : sizeof(K);
-  // 128 bytes a thread leave it within 64 registers, and two blocks of 512 threads on a multiprocessor.
-  // Smaller tiles write shorter runs, which costs more than further blocks gain.
-  static constexpr u32 TILE_ITEMS = 128 / WIDEST;
-
-  // Keys that a thread holds in the finish: as many as its registers take. Odd, so that threads reading
+  // Keys that a thread holds in a chunk: as many as its registers take. Odd, so that threads reading
   // neighbouring runs of shared memory fall on different banks.
   static constexpr u32 CHUNK_ITEMS = sizeof(K) == 4 && !STABLE ? 23 : 17;
   // 48 leave room for a fifth block of 256 threads.
   static constexpr u32 CHUNK_REGISTERS = sizeof(K) == 4 && !STABLE ? 48 : 64;
-
-  // What the finish sorts: the key itself, or its undecided bits joined to its position.
-  using Word = std::conditional_t<STABLE, u64, K>;
-
-  // A bit range of four-byte keys alone always takes the LSD route: the lists of the others and the look-back
-  // together would exceed 5% of the data.
-  static constexpr bool ONLY_LSD = STABLE && WIDEST == 4 && !PAIRS;
 };
 
-// Calls function(kind) with the kind of sort that a job of these keys needs.
-template <class K, class Function> radixlab_status with_kind(const radixlab_job &job, Function function) {
-  return with_value_word(job, [&](auto value) {
-    using V = decltype(value);
-    if constexpr (!HAS_VALUES<V>)
-      if (!job_is_partial(&job)) return function(Kind<K, V, false>{});
-    return function(Kind<K, V, true>{});
-  });
-}
+// Only the kernels that move tiles are compiled for each width of values.
+template <class K, class V, bool IS_STABLE> struct Kind : KeyKind<K, IS_STABLE> {
+  using Keys = KeyKind<K, IS_STABLE>;
+  using Value = V;
+  static constexpr bool PAIRS = HAS_VALUES<V>;
+  static constexpr size_t VALUE_BYTES = PAIRS ? sizeof(V) : 0;
 
-template <class S, u32 ITEMS> struct WithChunkItems : S { static constexpr u32 CHUNK_ITEMS = ITEMS; };
-// For the smallest arrays. With few keys a thread, a merge sort of uneven keys is over sooner.
-template <class S> using Tiny = WithChunkItems<S, 7>;
-// For the largest. 19 eight-byte keys a thread are 6% slower, but then two partitions reach 2^30 of them.
-template <class S>
-using Roomy = std::conditional_t<sizeof(typename S::Key) == 8 && !S::STABLE, WithChunkItems<S, 19>, S>;
+  // Keys and values take turns in a partition's shared memory. 128 bytes a thread leave it within 64
+  // registers, and two blocks of 512 threads on a multiprocessor. Smaller tiles write shorter runs.
+  static constexpr u32 TILE_ITEMS = 128 / std::max(sizeof(K), VALUE_BYTES);
+  // The splitters hold a tile's keys and values at once, in up to 36 registers.
+  static constexpr u32 SPLIT_ITEMS = std::min<u32>(144 / (sizeof(K) + VALUE_BYTES) / 4 * 4, 32);
+};
 
-constexpr size_t MOST_KEYS = size_t{1} << 36; // keeps the numbers of tiles and chunks within 31 bits
+// A small array is sorted sooner with few keys a thread, in a chunk and in a tile.
+constexpr u32 SMALL_CHUNK_ITEMS = 9, SMALL_TILE_ITEMS = 8;
+// 19 eight-byte keys a thread are 6% slower than 17, but then the cells reach 2^30 of them.
+constexpr u32 ROOMY_CHUNK_ITEMS = 19;
 
-// The emulator's small blocks bring every path within reach of 10^5 keys.
+// ---- Every route. The emulator's small blocks bring each within reach of 10^5 keys.
+
+constexpr size_t MOST_KEYS = size_t{1} << 36; // keeps the numbers of tiles and buckets within 31 bits
 constexpr u32 DEFAULT_THREADS = EMULATED ? 64 : 512;
-// The survey and the histogram run one block on a multiprocessor, so it is as large as can be.
+// For the kernels that run one block on a multiprocessor.
 constexpr u32 WIDE_THREADS = EMULATED ? 128 : MOST_THREADS;
+constexpr u32 COPY_THREADS = EMULATED ? 64 : 256;
+// A tile has a digit for every two threads, up to this many. More make its runs too short for DRAM.
+constexpr u32 MOST_DIGITS = MOST_TILE_DIGITS;
+// A small array is cut into this many tiles a multiprocessor, down to this many keys a thread.
+constexpr u32 TILES_PER_MULTIPROCESSOR = 2;
+constexpr u32 SMALLEST_TILE_ITEMS = 4;
+// A block's first load is its entry in a list, so the block this far before it brings that into L2.
+constexpr u32 ENTRIES_AHEAD = 512;
+// A list whose length only the GPU knows gets this many times the blocks that the card holds. More blocks
+// balance the work better, but cost a microsecond a wave when the list is empty.
+constexpr u32 LIST_WAVES = 4;
 
-// A partition has a digit for every two threads, up to this many. More make its runs too short for DRAM.
-constexpr u32 MOST_DIGITS = PARTITION_DIGITS;
-constexpr u32 FEWEST_DIGITS = 16;
+// No kernel declares more static shared memory than this, and the histograms less.
+constexpr u32 STATIC_SHARED = 10 * 1024, HISTOGRAM_STATIC_SHARED = 1024;
+// What a block of one warp needs in every kernel.
+constexpr u32 LEAST_SHARED = STATIC_SHARED + 7 * 1024;
 
+// ---- Counting
+
+// Two passes beat the splitters beyond this many keys. Three do where those need a second level, if the keys
+// have 4 bytes.
+constexpr size_t TWO_PASSES_FROM = EMULATED ? 1 << 13 : 1 << 19;
+
+// ---- Splitters
+
+// A bucket's room is its block's capacity over its mean size. A single level needs enough that no bucket is
+// likely to exceed it, and takes more while threads are to spare. After more levels, the few that do go to
+// blocks of twice the size.
+constexpr double ONE_LEVEL_ROOM = 2.1;
+constexpr double AMPLE_ROOM = 3.2;
+constexpr double BUCKET_ROOM = 1.3;
+// A group's room is the most buckets that it can have, over its mean need.
+constexpr double GROUP_ROOM = 1.42;
+// A single level takes enough samples that a bucket exceeds its room with a chance of e to minus this.
+constexpr double OVERFULL_RARITY = 11;
+constexpr u32 FEWEST_SAMPLES_PER_BUCKET = 12;
+constexpr u32 MOST_SAMPLES_PER_BUCKET = EMULATED ? 16 : 48;
+constexpr u32 SAMPLES_PER_GROUP = 16;
+constexpr u32 SAMPLE_ITEMS = 9; // a thread, in the block that sorts a group's sample
+constexpr u32 SMALLEST_BUCKET = EMULATED ? 64 : 384;
+// Every segment that enters has a column in the table of starts, which may have an entry for every so many of
+// its keys. That keeps the scratch within its bound on cards with small blocks.
+constexpr u32 KEYS_PER_START = 64;
+// Enough for MOST_KEYS with the smallest blocks.
+constexpr u32 MOST_LEVELS = 10;
+// DRAM delivers whole runs faster than pieces, so in a large array the finish asks L2 for the keys this far
+// on.
+constexpr u32 KEYS_AHEAD = EMULATED ? 1 << 12 : 550000;
+constexpr u32 AHEAD_FROM = EMULATED ? 1 << 16 : 1 << 25;
+
+// ---- The survey, the tally and the cells
+
+// The sizes from which their launches cost less than they may save. A stable kind can gain only from keys
+// that are in order.
+constexpr size_t SURVEY_FROM = EMULATED ? 1 << 15 : 3 << 20;
+constexpr size_t STABLE_SURVEY_FROM = EMULATED ? 1 << 15 : 1 << 25;
+// Their counters have 32 bits.
+constexpr size_t MOST_COUNTED_KEYS = ~0U;
 // The survey samples 4,096 keys. Up to 2^30 keys, their collisions tell a typical cell's size within a tenth.
 constexpr u32 SURVEY_ITEMS = 4;
 constexpr u32 SURVEY_SAMPLES = WIDE_THREADS * SURVEY_ITEMS;
+// The keys that it takes to give a thread of a histogram its own share of work.
+constexpr u32 KEYS_PER_READER = 16;
+
+// The tally has a slot for every key of 16 bits. For wider keys it has this many times the slots that the
+// sample spans, which may be up to this part of those that fit.
+constexpr u32 MOST_TALLY_WINDOW = 1 << 16, TALLY_SPARE = 3;
+constexpr float TALLY_SPAN = 0.8F;
+// A block of the fill takes a group of slots at a time, four to a thread.
+constexpr u32 FILL_THREADS = 256, TALLY_GROUP_BITS = 10;
+constexpr u32 FILL_BLOCKS_PER_MULTIPROCESSOR = 8;
+constexpr u32 FILL_BYTES_PER_BLOCK = 4096; // at least
 
 // The sample misses the extremes by about a 4,000th of the range, so the cells reach a 512th further.
 constexpr u32 RANGE_MARGIN = 512;
-// Floats try cells by value if a typical key's cell by code fills more than this part of a block.
-constexpr float BY_VALUE_LOAD = 0.5F;
-// Splitters replace the cells if more than this part of the keys would be in cells that no block can hold.
-constexpr float SPLITTER_SPILLS = 0.5F;
-// The keys that it takes to give a thread of the histogram its own share of work.
-constexpr u32 KEYS_PER_READER = 16;
-
+// A cell's load is its keys over an ordinary block's capacity. Floats try cells by value beyond the first of
+// these for a typical key, and the splitters replace the cells beyond the second.
+constexpr float BY_VALUE_LOAD = 0.5F, MOST_LOAD = 1.3F;
+// A cell's samples must exceed a large block's by this many standard deviations to rule the cells out.
+constexpr float SPILL_DEVIATIONS = 3.2F;
 // Evenly spread keys leave a cell this many standard deviations short of filling a block.
 constexpr double CELL_DEVIATIONS = 4.5;
 // Spare cells absorb uneven keys, and neighbours merge again for the finish. They are nearly free while few.
-constexpr u32 CHEAP_CELLS = 8192;
-constexpr u32 CHEAP_SPARE = 8;
-constexpr u32 DEAR_SPARE = 3;
+constexpr u32 CHEAP_CELLS = 8192, CHEAP_SPARE = 8, DEAR_SPARE = 3;
 constexpr u32 MOST_SPARE_CELLS = 40 * 1024; // beyond, the first partition pays more than they save
-// One partition is used while it leaves cells this much room.
-constexpr u32 ONE_PASS_SPARE = 2;
 
-// Below these sizes, tiles and chunks are not made smaller to spread a small array over the card.
-constexpr u32 SMALLEST_TILE_ITEMS = 4;
-constexpr u32 SMALLEST_CHUNK_SHARE = 8; // of a block's capacity
-
-// Splitters aim at buckets of a quarter of a block, from this many samples each, so that few spill.
-constexpr u32 BUCKETS_PER_CHUNK = 4;
-constexpr u32 SAMPLES_PER_BUCKET = 16;
-// A bucket of one value gets chunks of its own if it fills more than this part of one.
-constexpr u32 SETTLED_SHARE = 4;
-// After this many levels of bad luck, splitters cut the range evenly, by 4 bits or more, which must end.
-constexpr u32 SAMPLED_LEVELS = EMULATED ? 3 : 8;
-template <class K> constexpr u32 LEVELS = SAMPLED_LEVELS + BITS<K> / 4;
-
-// A range of this few bits is quickest from the bottom, whatever the keys hold.
-constexpr u32 ALWAYS_LSD_BITS = 24;
-// For a stable sort of up to this many, that holds if the keys are skewed: if a typical key's cell is this
-// many large blocks, or the key repeats for so much of an ordinary one, which the finish is slow to put in
-// order.
-constexpr u32 LSD_BITS = 32;
-constexpr float LSD_OVERLOAD = 1.25F, LSD_REPEATS = 0.5F;
-// Four-byte keys alone open that route only between these counts. Below, they would notice its launches, and
-// above, the splitters' fixed costs no longer matter.
-constexpr size_t LSD_KEYS_FROM = EMULATED ? 1 << 14 : 1 << 19, LSD_KEYS_TO = EMULATED ? 1 << 16 : 1 << 24;
-// Splitters are quicker still if this share of the keys is frequent, as one level is all that those need.
-constexpr float FREQUENT_SHARE = 0.4F;
-constexpr u32 MOST_PASSES = LSD_BITS / 4; // with the fewest digits
-
-// A block's first load is its entry in a list, so an earlier block brings that into L2.
-constexpr u32 ENTRIES_AHEAD = 512;
+// ---- Segments
 
 // A warp sorts a pack of segments with 8, 16 or 32 keys a lane. Beyond that it would run out of registers.
 constexpr u32 SMALL_PACK = 256, MIDDLE_PACK = 512, LARGE_PACK = 1024;
@@ -124,17 +142,5 @@ constexpr u32 UNEVEN_ROWS_FROM = 8, UNEVEN_ROWS_TO = 64;
 // A warp walks through the offsets of about this many keys, so that its last pack, which is not full, costs
 // little. The limits on segments fill its lanes, and bound its work where lengths are far from the mean.
 constexpr u32 KEYS_PER_WALK = 8 * SMALL_PACK, SHORTEST_WALK = WARP, LONGEST_WALK = 256;
-// A list whose length only the GPU knows gets this many times the blocks that the card holds. More blocks
-// balance the work better, but cost a microsecond a wave when the list is empty.
-constexpr u32 LIST_WAVES = 4;
-// Rows this long take the one-array sort in turn, whose partitions are quicker than two levels of splitters.
-constexpr size_t LONE_ROW = EMULATED ? 1 << 16 : 1 << 23;
-
-// No kernel declares more static shared memory than this, and the histogram less.
-constexpr u32 STATIC_SHARED = 10 * 1024;
-constexpr u32 HISTOGRAM_STATIC_SHARED = 1024;
-
-// What the documentation promises for the scratch: this part of the data, and so many bytes.
-constexpr size_t SCRATCH_SHARE = 20, SCRATCH_ALLOWANCE = 16 << 20;
 
 } // namespace radixlab::hybrid

@@ -5,6 +5,7 @@
 // the next round's groups, but usually there are so few that swapping neighbours finishes them.
 #pragma once
 
+#include "cuda/arrays.cuh"
 #include "cuda/bits.cuh"
 #include "cuda/ptx.cuh"
 #include "cuda/warp/bitonic.cuh"
@@ -23,11 +24,50 @@ public:
   __device__ __forceinline__ PackSort(void *shared, u32 count)
       : origin(static_cast<u16 *>(shared)), count(count) {}
 
-  // Bit i of `heads` says that a segment starts at position lane * ITEMS + i. Keys are ordered by
-  // code_of(key).
-  template <class K, class Coder>
-  __device__ __forceinline__ void sort(K *to, const K *from, u32 heads, const Coder &code_of) const {
-    load(from);
+  // The steps are load(keys), sort() and store(keys). Then values move as their keys did, by load() or
+  // number() and another store().
+  template <class Stored> __device__ __forceinline__ void load(const Stored *from) const {
+    const Stored *mine = from + lane_index();
+    const int left = static_cast<int>(count - lane_index());
+    Stored item[ITEMS];
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++) item[i] = static_cast<int>(i * WARP) < left ? mine[i * WARP] : Stored{};
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++)
+      stage<decltype(as_loaded(item[0]))>()[padded(i * WARP) + lane_index()] = as_loaded(item[i]);
+    __syncwarp();
+  }
+
+  // In place of load(): gives each item its position within its segment, as a u32.
+  __device__ __forceinline__ void number(u32 heads) const {
+    const u32 first = lane_index() * ITEMS, earlier = __ballot_sync(ALL_LANES, heads) & lanes_below();
+    const u32 start = __shfl_sync(ALL_LANES, first + bit_width(heads) - 1, max(bit_width(earlier), 1U) - 1);
+    u32 position = earlier ? first - start : first;
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++) {
+      if (heads & 1U << i) position = 0;
+      stage<u32>()[padded(first) + i] = position++;
+    }
+    __syncwarp();
+  }
+
+  // T is the type that was loaded.
+  template <class T, class Stored> __device__ __forceinline__ void store(Stored *to) const {
+    Stored *mine = to + lane_index();
+    const int left = static_cast<int>(count - lane_index());
+    T item[ITEMS];
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++)
+      item[i] = opaque(stage<T>()[origin[origin_slot(i * WARP) + lane_index()]]);
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++)
+      if (static_cast<int>(i * WARP) < left) mine[i * WARP] = as_stored<Stored>(item[i]);
+    __syncwarp();
+  }
+
+  // Bit i of `heads` says that a segment starts at position lane * ITEMS + i. encode(keys) turns a lane's
+  // keys into the numbers that they sort by.
+  template <class K, class Encode> __device__ __forceinline__ void sort(u32 heads, Encode encode) const {
     // The positions past the end hold equal keys, and are one more group.
     const u32 first = lane_index() * ITEMS, present = min(count - min(count, first), ITEMS);
     const u32 absent = static_cast<u32>(~u64{0} << present) & ALL_ITEMS;
@@ -36,7 +76,8 @@ public:
     u32 word[ITEMS];
     K code[ITEMS];
 #pragma unroll
-    for (u32 i = 0; i < ITEMS; i++) word[i] = first + i, code[i] = code_of(stage<K>()[padded(first) + i]);
+    for (u32 i = 0; i < ITEMS; i++) word[i] = first + i, code[i] = stage<K>()[padded(first) + i];
+    encode(code);
     for (;;) {
       const bool whole_codes = make_words(word, code, heads);
       warp_sort(word, heads | absent);
@@ -44,19 +85,13 @@ public:
       heads |= changes(word);
       if (__all_sync(ALL_LANES, (heads | absent) == ALL_ITEMS)) break;
 #pragma unroll
-      for (u32 i = 0; i < ITEMS; i++) code[i] = code_of(stage<K>()[padded(word[i] % CAPACITY)]);
+      for (u32 i = 0; i < ITEMS; i++) code[i] = stage<K>()[padded(word[i] % CAPACITY)];
+      encode(code);
       if (swap_neighbours(word, code, heads)) break;
     }
 #pragma unroll
     for (u32 i = 0; i < ITEMS; i++) origin[origin_slot(first) + i] = padded(word[i] % CAPACITY);
     __syncwarp();
-    store(to);
-  }
-
-  // Moves values as sort() moved their keys.
-  template <class V> __device__ __forceinline__ void permute(V *to, const V *from) const {
-    load(from);
-    store(to);
   }
 
 private:
@@ -75,30 +110,6 @@ private:
   // One spare word in 33 lets lanes reach both rows and their own runs without bank conflicts.
   static __device__ __forceinline__ u32 padded(u32 position) { return position + position / 32; }
   static __device__ __forceinline__ u32 origin_slot(u32 position) { return position + position / 64 * 2; }
-
-  template <class T> __device__ __forceinline__ void load(const T *from) const {
-    const T *mine = from + lane_index();
-    const int left = static_cast<int>(count - lane_index());
-    T item[ITEMS];
-#pragma unroll
-    for (u32 i = 0; i < ITEMS; i++) item[i] = static_cast<int>(i * WARP) < left ? mine[i * WARP] : T{};
-#pragma unroll
-    for (u32 i = 0; i < ITEMS; i++) stage<T>()[padded(i * WARP) + lane_index()] = item[i];
-    __syncwarp();
-  }
-
-  template <class T> __device__ __forceinline__ void store(T *to) const {
-    T *mine = to + lane_index();
-    const int left = static_cast<int>(count - lane_index());
-    T item[ITEMS];
-#pragma unroll
-    for (u32 i = 0; i < ITEMS; i++)
-      item[i] = opaque(stage<T>()[origin[origin_slot(i * WARP) + lane_index()]]);
-#pragma unroll
-    for (u32 i = 0; i < ITEMS; i++)
-      if (static_cast<int>(i * WARP) < left) mine[i * WARP] = item[i];
-    __syncwarp();
-  }
 
   // Calls function(i, the item before, item i).
   template <class T, class Function>

@@ -21,17 +21,10 @@ struct Segments {
             job.offset_type == RADIXLAB_VALUES_U64};
   }
 
-  Count longest() const { return row_length ? row_length : keys; }
-
   __device__ __forceinline__ Count offset(Count index) const { return read(offsets, index); }
 
   // No key from here on is sorted.
   __device__ __forceinline__ Count limit() const { return count_at ? min(read(count_at, 0), keys) : keys; }
-
-  // Where segment `index` begins, and the one before ends.
-  __device__ __forceinline__ Count boundary(Count index, Count limit) const {
-    return min(row_length ? index * row_length : offset(index), limit);
-  }
 
 private:
   __device__ __forceinline__ Count read(const void *numbers, Count index) const {

@@ -1,0 +1,113 @@
+// The splitter route, for any keys. A level cuts each of its groups into even buckets: a sample gives the
+// splitters, and every tile of the group is grouped by bucket on its own. No key leaves its tile then, so
+// nothing is counted first and no block waits for another. The next level, or the finish, gathers a bucket's
+// pieces from the tiles as it reads them.
+//
+// A group is the whole array, a bucket of the level before, or a long segment that enters at this level.
+// This file has what the route's kernels tell each other.
+#pragma once
+
+#include "cuda/block/tile_splitters.cuh"
+#include "cuda/device/pieces.cuh"
+#include "cuda/hybrid/call.cuh"
+#include "cuda/spread.cuh"
+
+namespace radixlab::hybrid::splitters {
+
+// Places in a level's two lists, or how many of them there are.
+struct Slots {
+  u32 tiles, buckets;
+};
+
+struct Extent {
+  Count begin, count;
+};
+
+struct Bucket {
+  Count group_begin;
+  u32 first_tile, tiles; // of its group; no tiles in an unused slot
+  u32 digit;             // its number within the group
+  Slots family;          // where the group's share of the next level's lists starts
+  Bounds<u64> bounds;    // on its codes; unknown if they are the wrong way round
+};
+
+// One block's share of a group.
+struct Tile {
+  static constexpr u32 ENTERS = ~0U;
+
+  Count group_begin, position; // the latter within the group
+  u32 count;                   // 0 in an unused slot
+  u32 first_bucket, buckets;
+  // It is gathered from these pieces of a bucket of the level before, less `skip` keys at their start.
+  u32 digit; // ENTERS if it is one run of the input instead
+  Count source_begin;
+  u32 source_tile, first_piece, last_piece, skip;
+};
+
+struct Progress {
+  u64 any_key;
+  u32 ties_may_differ; // see Coder
+  u32 overflow;        // buckets too large for an ordinary block of the finish
+  Slots used[MOST_LEVELS];
+  u32 entering[MOST_LEVELS];
+};
+
+struct Level {
+  Progress *progress;
+  u32 number;
+  LiveCount count; // of all keys
+  u32 tile;        // keys in one
+  Slots slots;     // at most
+  bool all_used;
+  Buffer target; // for its tiles
+  // 2 where 32-bit indices wait in the 64-bit result. A group's then start where its wide ones will, so that
+  // they overwrite no other segment's.
+  u32 value_stretch;
+  StartTable starts;
+  Splitter<u64> *splitters; // one a bucket
+  // The first level of one array has no lists, as its tiles and buckets follow from their numbers.
+  Bucket *buckets;
+  Tile *tiles;
+
+  __device__ __forceinline__ Slots used() const { return all_used ? slots : progress->used[number]; }
+
+  __device__ __forceinline__ Bucket bucket(u32 slot) const {
+    if (buckets) return buckets[slot];
+    const u32 live_tiles = count.at ? ceil_div(count.get(), Count{tile}) : slots.tiles;
+    const bool inner = slot && slot + 1 < slots.buckets;
+    return {
+        0,    0,  live_tiles,
+        slot, {}, inner ? Bounds<u64>{splitters[slot].code, splitters[slot + 1].code} : Bounds<u64>{1, 0}};
+  }
+
+  __device__ __forceinline__ Pieces pieces(const Bucket &bucket) const {
+    return {starts, bucket.digit, bucket.first_tile, bucket.tiles};
+  }
+};
+
+// Sample i lies at a random place in the i-th of equal parts of a group. So keys that are partly in order
+// give buckets that are more even than chance, and no pattern in them gives worse ones.
+struct Sampling {
+  static constexpr u32 FRACTION_BITS = 16;
+  Count step; // between two samples, in fixed point
+  u32 salt;
+
+  static __host__ __device__ Sampling over(Count keys, u32 samples, u32 salt) {
+    return {(keys << FRACTION_BITS) / samples, salt};
+  }
+  __device__ __forceinline__ Count position(u32 i) const {
+    return (i * step + __umul64hi(Count{scramble(i + salt)} << 32, step)) >> FRACTION_BITS;
+  }
+  __device__ __forceinline__ double keys_per_sample() const {
+    return static_cast<double>(step) / (1 << FRACTION_BITS);
+  }
+};
+
+// The slots that a group's buckets need in the next level. Each bucket's first slot follows from where it
+// starts in the group, at the price of one unused slot a bucket. So neighbours, whose pieces share cache
+// lines, run one after the other.
+__host__ __device__ inline Slots family_slots(Count keys, u32 buckets, u32 tile, Count bucket_keys) {
+  return {static_cast<u32>(keys / tile) + buckets, static_cast<u32>(keys / bucket_keys) + buckets};
+}
+
+} // namespace radixlab::hybrid::splitters

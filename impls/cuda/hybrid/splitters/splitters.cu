@@ -1,0 +1,160 @@
+// Lays out the splitter route's scratch, and queues its kernels. level.cuh says how the route works.
+#include "cuda/hybrid/routes.cuh"
+#include "cuda/hybrid/splitters/entrance.cuh"
+#include "cuda/hybrid/splitters/setup.cuh"
+#include <chrono>
+
+namespace radixlab::hybrid::splitters {
+namespace {
+
+struct Tables {
+  Progress *progress = nullptr;
+  Splitter<u64> *splitters = nullptr;
+  u16 *starts[2] = {};
+  Bucket *buckets[2] = {};
+  Tile *tiles = nullptr;
+  u32 *overflow = nullptr;
+  Extent *entering = nullptr;
+
+  Tables(Carver &carver, const Call &call, const Setup &setup) {
+    const Room room(call, setup);
+    carver.take(progress, 1);
+    carver.take(splitters, room.last.buckets);
+    carver.take(starts[0], StartTable::entries_for(setup.digits, room.last.tiles));
+    if (!room.lists) return;
+    carver.take(starts[1], StartTable::entries_for(setup.digits, room.other.tiles));
+    carver.take(buckets[0], room.last.buckets);
+    carver.take(buckets[1], room.other.buckets);
+    carver.take(tiles, room.last.tiles);
+    carver.take(overflow, room.last.buckets);
+    carver.take(entering, room.entering);
+  }
+};
+
+// Each sort samples other places, so no input is slow every time. Tests need to know them.
+u32 fresh_salt() { return EMULATED ? 0 : std::chrono::steady_clock::now().time_since_epoch().count(); }
+
+class Launches {
+public:
+  Launches(Call &call, bool segmented, Gate gate)
+      : call(call), setup(call, segmented), carver(call.scratch), tables(carver, call, setup), gate(gate) {}
+
+  Entrance entrance() const {
+    Entrance entrance = {tables.progress, setup.levels, {}, {}};
+    Extent *list = setup.segmented && !setup.row_length ? tables.entering : nullptr;
+    for (u32 level = 0; list && level < setup.levels; list += setup.entering[level++])
+      entrance.longest[level] = setup.longest_entering(level), entrance.list[level] = list;
+    return entrance;
+  }
+
+  void enqueue() {
+    Level previous = {};
+    for (u32 number = 0; number < setup.levels; number++) {
+      const Level level = level_for(number);
+      if (level.buckets) {
+        add_plan(previous, level);
+        enqueue_split_groups(call, previous, level, setup.tile_threads, gate);
+      } else {
+        enqueue_sample(call, level, setup.first_samples_per_bucket, salt, setup.bucket_keys[1], gate);
+        enqueue_split_array(call, level, setup.tile_threads, gate);
+      }
+      previous = level;
+    }
+    add_finish(previous);
+  }
+
+private:
+  Call &call;
+  const Setup setup;
+  Carver carver;
+  const Tables tables;
+  const Gate gate;
+  const u32 salt = fresh_salt();
+
+  bool count_known() const { return !call.job.count_at && !job_has_offsets(&call.job); }
+
+  // The last level writes the spare buffers. The first may write where it reads, as no key leaves its tile.
+  Level level_for(u32 number) const {
+    const u32 set = (setup.levels - 1 - number) % 2;
+    const bool listed = number || setup.segmented;
+    const bool stretched = set && call.value_bytes() < radixlab_value_bytes(call.job.value_type);
+    return {tables.progress,
+            number,
+            LiveCount::of(call.job),
+            setup.tile,
+            setup.slots[number],
+            !listed || (number == 1 && !setup.segmented && count_known()),
+            set ? Buffer::INTERIM : Buffer::SPARE,
+            stretched ? 2U : 1U,
+            {tables.starts[set], setup.slots[number].tiles},
+            tables.splitters,
+            listed ? tables.buckets[set] : nullptr,
+            tables.tiles};
+  }
+
+  // A block an entry, unless there may be far fewer entries than the list has room for.
+  u32 blocks_for(u32 entries, u32 threads, size_t shared) const {
+    return count_known() ? entries : std::min(entries, LIST_WAVES * call.resident_blocks(threads, shared));
+  }
+
+  void add_plan(const Level &previous, const Level &level) {
+    const u32 number = level.number, groups = std::max(setup.groups(number), 1U);
+    const Planning planning = {setup.bucket_keys[number],
+                               setup.bucket_keys[number + 1],
+                               setup.digits,
+                               salt + number,
+                               entrance().list[number],
+                               setup.row_length ? setup.entering[number] : 0,
+                               setup.row_length};
+    // Enough threads for the sample of a group that is larger than most, and one for each bucket.
+    const auto wanted =
+        static_cast<u32>(GROUP_ROOM * MOST_SAMPLES_PER_BUCKET * level.slots.buckets / groups / SAMPLE_ITEMS);
+    const u32 threads = planning.list
+                            ? setup.plan_threads
+                            : std::min(round_up(std::max(wanted, setup.digits), WARP), setup.plan_threads);
+    enqueue_plan(call, previous, level, planning, blocks_for(groups, threads, plan_shared_bytes(threads)),
+                 threads, gate);
+  }
+
+  void add_finish(const Level &level) {
+    const u32 ahead = !setup.segmented && setup.count >= AHEAD_FROM ? KEYS_AHEAD : 0;
+    const ChunkBlocks first = setup.finish,
+                      second = {std::min(2 * first.threads, setup.large.threads), first.items};
+    enqueue_finish(call, level, {setup.overflows ? tables.overflow : nullptr, false, ahead},
+                   blocks_for(level.slots.buckets, first.threads, finish_shared_bytes(call, first)), first,
+                   gate);
+    if (setup.overflows)
+      enqueue_finish(call, level, {tables.overflow, true, 0},
+                     call.resident_blocks(second.threads, finish_shared_bytes(call, second)), second, gate);
+  }
+};
+
+} // namespace
+
+size_t one_level_limit(const Call &call) { return Blocks(call).one_level_limit(); }
+
+size_t scratch_bytes(const Call &call, bool segmented) {
+  Carver carver = {};
+  const Tables tables(carver, call, Setup(call, segmented));
+  return carver.at;
+}
+
+void enqueue(Call &call, Gate gate) { Launches(call, false, gate).enqueue(); }
+
+Entrance begin_segments(Call &call) {
+  const Entrance entrance = Launches(call, true, {}).entrance();
+  enqueue_reset(call, entrance.progress);
+  return entrance;
+}
+
+void enqueue_segments(Call &call) { Launches(call, true, {}).enqueue(); }
+
+radixlab_status describe(const Call &call, radixlab_shape &shape) {
+  const Blocks blocks(call);
+  const size_t counts[] = {size_t{blocks.tile_threads} * blocks.tile_items, ranks::most_keys(),
+                           size_t{blocks.large.capacity()}, blocks.one_level_limit()};
+  std::copy_n(counts, 4, shape.tiles);
+  return describe_split(call, blocks.tile_threads, shape);
+}
+
+} // namespace radixlab::hybrid::splitters

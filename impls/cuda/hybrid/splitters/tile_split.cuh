@@ -1,0 +1,165 @@
+// A level's work on one tile. A block reads it, groups it by bucket in shared memory, writes it back as one
+// run, and records where each bucket starts in it.
+#pragma once
+
+#include "cuda/block/gather.cuh"
+#include "cuda/block/output_stage.cuh"
+#include "cuda/block/tile_rank.cuh"
+#include "cuda/hybrid/splitters/level.cuh"
+
+namespace radixlab::hybrid::splitters {
+
+template <class S> class TileSplit {
+  using K = typename S::Key;
+  using V = typename S::Value;
+  using Keys = typename S::Keys;
+  static constexpr u32 ITEMS = S::SPLIT_ITEMS;
+  using Ranks = TileRank<ITEMS>;
+
+public:
+  static constexpr size_t shared_bytes(u32 threads, u32 buckets) {
+    return stage_bytes(threads) +
+           std::max(Ranks::shared_bytes(threads, buckets, S::STABLE), Gather<ITEMS>::shared_bytes(threads));
+  }
+
+  __device__ __forceinline__ explicit TileSplit(u32 count) : count(count), rows(Rows<ITEMS>::even(count)) {}
+
+  __device__ __forceinline__ void load(const PairsOf<Keys> &from, const Tile &tile) {
+    const Count begin = tile.group_begin + tile.position;
+    from.keys.visit(begin, [&](auto *keys) { rows.load(key, keys); });
+    if constexpr (S::PAIRS) rows.load_values(value, from.values, begin, tile.position);
+  }
+
+  static __device__ __forceinline__ Pieces pieces_of(const Level &previous, const Tile &tile) {
+    return {previous.starts, tile.digit, tile.source_tile + tile.first_piece,
+            tile.last_piece + 1 - tile.first_piece};
+  }
+
+  __device__ __forceinline__ void gather(const PairsOf<Keys> &from, const Level &previous, const Tile &tile) {
+    const Gather<ITEMS> gather(counters());
+    const Pieces pieces = pieces_of(previous, tile);
+    const auto map = [&](u32 first, u32 filled) {
+      const Piece piece = pieces[first + threadIdx.x];
+      const u32 skip = first + threadIdx.x ? 0 : tile.skip;
+      return gather.map(threadIdx.x * previous.tile + piece.start + skip, piece.length - skip, filled).length;
+    };
+    const Count skipped = Count{tile.first_piece} * previous.tile,
+                begin = uniform(u64{tile.source_begin + skipped});
+    const V *values = nullptr;
+    if constexpr (S::PAIRS)
+      values = from.values.template as<V>(uniform(u64{tile.source_begin * previous.value_stretch + skipped}));
+    if (uniform(tile.last_piece - tile.first_piece) < blockDim.x) {
+      map(0, 0);
+      const u32 first = gather.first_offset();
+      from.keys.visit(begin, [&](auto *keys) {
+        gather.each(rows, [&](u32 i, u32 offset) {
+          if (!rows.has(i)) offset = first;
+          key[i] = as_loaded(load_with_neighbours(keys + offset));
+          if constexpr (S::PAIRS) value[i] = load_with_neighbours(values + offset);
+        });
+      });
+      return;
+    }
+    // More pieces than threads take several rounds. Those meet in shared memory, to spare the registers.
+    K *const staged_keys = dynamic_shared<K>();
+    V *const staged_values = reinterpret_cast<V *>(staged_keys + blockDim.x * ITEMS);
+    for (u32 filled = 0, first = 0; filled < count; first += blockDim.x) {
+      const u32 found = map(first, filled);
+      gather.each(rows, [&](u32 i, u32 offset) {
+        const u32 place = rows.first + i * WARP;
+        if (!rows.has(i) || place - filled >= found) return;
+        staged_keys[place] = from.keys[begin + Count{first} * previous.tile + offset];
+        if constexpr (S::PAIRS) staged_values[place] = values[Count{first} * previous.tile + offset];
+      });
+      filled += found;
+      __syncthreads();
+    }
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++) {
+      key[i] = staged_keys[rows.first + i * WARP];
+      if constexpr (S::PAIRS) value[i] = staged_values[rows.first + i * WARP];
+    }
+  }
+
+  // For keys that the route has not seen yet. Tells the later kernels too, and holds a barrier.
+  __device__ __forceinline__ bool ties_may_differ(const Coder<Keys> &code_of, Progress &progress) const {
+    if (!S::STABLE) return false;
+    const bool found = __syncthreads_or(code_of.ties_may_differ(key, rows, static_cast<K>(progress.any_key)));
+    if (found && threadIdx.x == 0) store_relaxed(&progress.ties_may_differ, 1U);
+    return found;
+  }
+
+  static __device__ __forceinline__ Splitter<K> own_splitter(const Level &level, const Tile &tile) {
+    if (!threadIdx.x || threadIdx.x >= tile.buckets) return {};
+    const Splitter<u64> &mine = level.splitters[tile.first_bucket + threadIdx.x];
+    return {static_cast<K>(mine.code), mine.position};
+  }
+
+  // The tiles keep their order, so equal keys that nothing tells apart may change places within one.
+  __device__ __forceinline__ void split(const Move<Keys> &move, const Level &level, const Tile &tile,
+                                        u32 slot, const Splitter<K> &splitter, bool ties_may_differ) const {
+    Ranks(counters(), tile.buckets, S::STABLE).clear();
+    const TileSplitters<K> splitters(splitter, tile.buckets, tile.position, count);
+    if (S::PAIRS || (S::STABLE && ties_may_differ))
+      group<true>(move, level, tile, slot, splitters);
+    else
+      group<false>(move, level, tile, slot, splitters);
+  }
+
+private:
+  template <bool STABLE>
+  __device__ __forceinline__ void group(const Move<Keys> &move, const Level &level, const Tile &tile,
+                                        u32 slot, const TileSplitters<K> &splitters) const {
+    const Ranks ranks(counters(), tile.buckets, STABLE);
+    with_rows<ITEMS>(count, [&](auto rows) {
+      const auto bucket = ranks.count(rows, [&](u32 batch, u32(&found)[4]) {
+        K code[4] = {key[batch], key[batch + 1], key[batch + 2], key[batch + 3]};
+        move.code.unshift(code);
+        splitters.four(code, rows.first + batch * WARP, found);
+      });
+      __syncthreads();
+      level.starts.record(slot, tile.buckets, ranks.scan(count, [](u32) {}), count);
+      __syncthreads();
+      const Count begin = tile.group_begin + tile.position;
+      const bool narrow = move.to.keys.width() < sizeof(K);
+      const OutputStage<K> keys(dynamic_shared<u8>(),
+                                narrow ? nullptr : static_cast<K *>(move.to.keys.at) + begin);
+      const OutputStage<V> values(
+          dynamic_shared<u8>() + OutputStage<K>::shared_bytes(blockDim.x * ITEMS),
+          S::PAIRS ? move.to.values.template as<V>(tile.group_begin * level.value_stretch + tile.position)
+                   : nullptr);
+      ranks.rank(rows, bucket, [&](u32 i, u32 place) {
+        if (!rows.has(i)) return;
+        keys[place] = key[i];
+        if constexpr (S::PAIRS) values[place] = value[i];
+      });
+      finish_shared_writes();
+      __syncthreads();
+      if constexpr (S::PAIRS) values.write(count);
+      if (narrow)
+        move.to.keys.visit(begin, [&](auto *to) {
+#pragma unroll 4
+          for (u32 i = threadIdx.x; i < count; i += blockDim.x)
+            to[i] = as_stored<std::remove_pointer_t<decltype(to)>>(keys[i]);
+        });
+      else
+        keys.write(count);
+      wait_for_copies();
+    });
+  }
+
+  u32 count;
+  Rows<ITEMS> rows;
+  K key[ITEMS];
+  V value[ITEMS];
+
+  static __host__ __device__ constexpr size_t stage_bytes(u32 threads) {
+    return OutputStage<K>::shared_bytes(threads * ITEMS) +
+           (S::PAIRS ? OutputStage<V>::shared_bytes(threads * ITEMS) : 0);
+  }
+  static __device__ __forceinline__ u32 *counters() {
+    return dynamic_shared<u32>() + stage_bytes(blockDim.x) / sizeof(u32);
+  }
+};
+
+} // namespace radixlab::hybrid::splitters
