@@ -28,7 +28,7 @@ class Sandbox(unittest.TestCase):
         self.bin.mkdir()
         for name in ("bash", "cp", "dirname", "env", "mkdir", "mktemp", "mv", "nproc", "realpath", "rm"):
             (self.bin / name).symlink_to(shutil.which(name))
-        for name in ("c++", "gnuplot", "pkg-config"):
+        for name in ("c++", "cmake", "gnuplot", "pkg-config"):
             self.stand_in(name, "")
         self.stand_in("python3", 'echo "python3 $*" >>"$LOG"')
         self.genome = self.folder / "genome.fna"
