@@ -38,7 +38,7 @@ radixlab = importlib.import_module("radixlab")
 INTEGERS = [f"{kind}{bits}" for kind in ("uint", "int") for bits in (8, 16, 32, 64)]
 FLOATS = ["float16", "float32", "float64"]
 SHAPES = [(0,), (1,), (2,), (33,), (1000,), (70001,), (0, 5), (5, 0), (1, 300), (300, 1), (37, 8), (5, 257)]
-SHAPES += [(3, 1500), (2, 20000), (4, 5, 6), (2, 1, 40, 3)]
+SHAPES += [(3, 1500), (2, 7000), (2, 20000), (4, 5, 6), (2, 1, 40, 3)]
 
 
 def pick(draw, choices):
