@@ -36,19 +36,19 @@ static const preset_sweep quick[] = {
 /* Everything that the report discusses, in a few minutes. */
 static const preset_sweep full[] = {
   /* Sizes, the sizes between them, and what the call and the transfers add. */
-  {FOR_GPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^28:4"}, NULL, 0.08, 0.15},
+  {FOR_GPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^28:4"}, NULL, 0.05, 0.15},
   {FOR_GPU, {LEADERS, "u32,u64", [AXIS_N] = "2^10..2^30:4"}, NULL, 0.2, 2},
   {FOR_GPU, {LEADERS, "u32,u64", "u32", [AXIS_N] = "2^10..2^28:4"}, NULL, 0.12, 2},
   {FOR_GPU, {LEADERS, "u32,u64", [AXIS_N] = "2^11..2^27:4,3*2^10..2^28:4,2^16+1,2^20+1,2^24+1,1000003,1e7,1e8"},
-   NULL, 0.08, 2},
+   NULL, 0.04, 2},
   {FOR_GPU, {"cub-merge", "u32,u64", "u32", [AXIS_N] = "2^10..2^22:4"}, NULL, 0.1, 2},
   {FOR_GPU, {"cub-merge", "u32,u64", [AXIS_N] = "2^11..2^21:4,3*2^10..2^22:4,2^16+1,2^20+1,1000003"}, NULL, 0.1, 2},
-  {FOR_GPU, {NULL, "u32", [AXIS_N] = "2^10..2^26:4", [AXIS_SCOPE] = "call,transfer"}, NULL, 0.06, 0.3},
+  {FOR_GPU, {NULL, "u32", [AXIS_N] = "2^10..2^26:4", [AXIS_SCOPE] = "call,transfer"}, NULL, 0.04, 0.3},
   {FOR_GPU, {SMALL_LEADERS ",thrust,thrust-cached", "u64", [AXIS_N] = "2^10..2^26:4",
-             [AXIS_SCOPE] = "call,transfer"}, NULL, 0.06, 0.3},
+             [AXIS_SCOPE] = "call,transfer"}, NULL, 0.04, 0.3},
 
   /* Block sizes. */
-  {FOR_GPU, {OUR_KERNELS, [AXIS_N] = "2^14..2^26:16", [AXIS_BLOCK] = "all"}, NULL, 0.06, 0.5},
+  {FOR_GPU, {OUR_KERNELS, [AXIS_N] = "2^14..2^26:16", [AXIS_BLOCK] = "all"}, NULL, 0.04, 0.5},
 
   /* Key types, values and order. */
   {FOR_GPU, {RADIX_SORTS, WIDE_TYPES, [AXIS_N] = "2^28"}, NULL, 0.12, 2},
@@ -57,7 +57,7 @@ static const preset_sweep full[] = {
 
   /* Distributions. */
   {FOR_GPU, {RADIX_SORTS, "u32,u64", "none,u32", [AXIS_DIST] = "all,adversarial", [AXIS_N] = "2^26"},
-   NULL, 0.04, 2},
+   NULL, 0.03, 2},
   /* Skew costs most in small arrays, where every further step is pure latency. */
   {FOR_GPU, {SMALL_LEADERS, "u32,u64", "none,u32", [AXIS_DIST] = "gaussian,and3,zipf,morton",
              [AXIS_N] = "2^12..2^24:16"}, NULL, 0.05, 2},
@@ -128,8 +128,8 @@ static const preset_sweep full[] = {
   {FOR_CPU, {"parallel", WIDE_TYPES, "none,u32", [AXIS_N] = "2^24"}, "2^22", 0.1, 1},
   {FOR_CPU, {CPU_LEADERS, "u32,u64", [AXIS_DIST] = "all", [AXIS_N] = "2^22"}, "2^21", 0.05, 1},
 
-  {FOR_INPUTS, {[AXIS_SCOPE] = "all"}, NULL, 0.1, 1},
-  {FOR_MIRROR, {NULL}, NULL, 0.15, 1},
+  {FOR_INPUTS, {[AXIS_SCOPE] = "all"}, NULL, 0.05, 1},
+  {FOR_MIRROR, {NULL}, NULL, 0.08, 1},
   {.target = END_OF_PRESET}};
 
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
