@@ -160,6 +160,21 @@ static void narrow_keys(void **state) {
   check_pattern("a fall between batches", RADIXLAB_U8, LARGE, rising_but_once);
 }
 
+/* With AVX-512 these have networks of their own, and are counted only when they are many. */
+static void keys_of_2_bytes_alone(void **state) {
+  (void)state;
+  for (size_t count = 2; count <= (size_t)2 * QUICK_KEYS_32_LANES;
+       count += 1 + count / (count < 3000 ? 200 : 3)) {
+    radixlab_job job = trial_job(RADIXLAB_U16 + next_random() % 4, RADIXLAB_NO_VALUES, count, 1);
+    job.order = next_random() % 2;
+    if (next_random() % 2) job.options |= RADIXLAB_CONST_INPUT;
+    if (job.key_type >= RADIXLAB_F16 && next_random() % 2) job.options |= RADIXLAB_NANS_LAST;
+    const uint64_t bits = next_random() % 4 ? UINT16_MAX : 0xFC01;
+    for (size_t i = 0; i < count; i++) element_set(keys, i, 2, next_random() & bits);
+    check("2-byte keys", job);
+  }
+}
+
 static uint64_t two_thirds_null(size_t i) { return i % 3 ? UINT64_MAX : next_random(); }
 
 /* The rare keys fall before, between and after the frequent ones, and the last few equal one of them. */
@@ -296,6 +311,7 @@ int main(void) {
       cmocka_unit_test(keys_that_tie),
       cmocka_unit_test(nans_of_both_signs_go_last_on_every_route),
       cmocka_unit_test(narrow_keys),
+      cmocka_unit_test(keys_of_2_bytes_alone),
       cmocka_unit_test(halves_that_are_lopsided),
       cmocka_unit_test(samples_that_always_mislead),
       cmocka_unit_test(keys_that_repeat),

@@ -8,10 +8,10 @@
 
 #define KERNEL_SET(label)                                                                                    \
   {                                                                                                          \
-    .name = (label), .usable = usable, .vector_bytes = sizeof(vec), .widen = widen, .narrow = narrow,        \
-    .survey = survey_keys, .recode = recode, .tag = tag, .count = count_digits, .scatter = scatter,          \
-    .halve = halve, .tally = tally, .fill = fill, .fence = fence, .group = group, .finish = finish,          \
-    .quick = quick, .sort_runs = sort_runs                                                                   \
+    .name = (label), .usable = usable, .takes_2_bytes = takes_2_bytes, .vector_bytes = sizeof(vec),          \
+    .widen = widen, .narrow = narrow, .survey = survey_keys, .recode = recode, .tag = tag,                   \
+    .count = count_digits, .scatter = scatter, .halve = halve, .tally = tally, .fill = fill, .fence = fence, \
+    .group = group, .finish = finish, .quick = quick, .sort_runs = sort_runs                                 \
   }
 
 #endif

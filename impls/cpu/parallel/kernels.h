@@ -6,7 +6,7 @@
 #include "outlets.h"
 #include "values.h"
 
-/* Unsigned integers of 4 or 8 bytes that fit in the cache. */
+/* Unsigned integers that fit in the cache. They have 4 or 8 bytes, or 2 where takes_2_bytes() says so. */
 typedef struct words {
   char *at;
   size_t count, width;
@@ -55,9 +55,10 @@ static inline size_t slot_of(uint64_t key, int bits) {
 typedef struct kernels {
   const char *name;
   bool (*usable)(void);
+  bool (*takes_2_bytes)(void); /* whether sort_runs does, on this processor */
   size_t vector_bytes;
 
-  /* Between narrow keys and widened ones. Of the other kernels, only count and scatter take narrow keys. */
+  /* Between narrow keys and widened ones. Of the other kernels, count and scatter take narrow keys. */
   void (*widen)(const void *keys, uint32_t *wide, size_t count, size_t width);
   void (*narrow)(const uint32_t *wide, void *keys, size_t count, size_t width);
 

@@ -31,7 +31,7 @@ VECTOR void merge_lanes(vec *v, size_t registers, size_t half, size_t width) {
     v[r] = vec_min_or_max(mine, mirrored, half, width);
     if (registers > 1) v[registers - 1 - r] = vec_swap(vec_other(mine, mirrored, v[r]), 2 * half - 1, width);
   }
-#pragma GCC unroll 3
+#pragma GCC unroll 4
   for (int step = 1; step <= __builtin_ctzll(half); step++) {
 #pragma GCC unroll 32
     for (size_t r = 0; r < registers; r++)
@@ -118,7 +118,9 @@ VECTOR size_t largest_network(size_t width) { return MOST_REGISTERS * lanes(widt
 /* Sorts at most largest_network() words, with the smallest network that holds them. */
 VECTOR void fitting_network_as(const char *from, char *to, size_t count, const ranking *how, size_t width) {
   const size_t most = largest_network(width);
-  if (most >= 512 && count > 256)
+  if (most >= 1024 && count > 512)
+    network(from, to, count, how, 1024, width);
+  else if (most >= 512 && count > 256)
     network(from, to, count, how, 512, width);
   else if (most >= 256 && count > 128)
     network(from, to, count, how, 256, width);
@@ -142,6 +144,8 @@ static TARGET __attribute__((noinline)) void fitting_network(const char *from, c
                                                              const ranking *how, size_t width) {
   if (width == 4)
     fitting_network_as(from, to, count, how, 4);
+  else if (is_2_bytes(width))
+    fitting_network_as(from, to, count, how, 2);
   else
     fitting_network_as(from, to, count, how, 8);
 }

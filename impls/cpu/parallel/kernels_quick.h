@@ -74,6 +74,8 @@ static TARGET __attribute__((noinline)) void quick(words all, run part, bool in_
                                                    const word_space *space) {
   if (all.width == 4)
     quick_as(all.at, part, in_spare, space, 4);
+  else if (is_2_bytes(all.width))
+    quick_as(all.at, part, in_spare, space, 2);
   else
     quick_as(all.at, part, in_spare, space, 8);
 }
@@ -102,6 +104,8 @@ static TARGET void sort_runs(const char *from, words all, runs parts, const rank
                              const word_space *space) {
   if (all.width == 4)
     sort_runs_as(from, all, parts, how, space, 4);
+  else if (is_2_bytes(all.width))
+    sort_runs_as(from, all, parts, how, space, 2);
   else
     sort_runs_as(from, all, parts, how, space, 8);
 }

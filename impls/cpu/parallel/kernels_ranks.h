@@ -4,6 +4,9 @@
 
 #include "kernels.h"
 
+/* The first test keeps code for such lanes out of the instruction sets that have none. */
+VECTOR bool is_2_bytes(size_t width) { return sizeof(vec) == 64 && width == 2; }
+
 /* Into L2. The line may lie past the end of the array, which is harmless. */
 VECTOR void prefetch_to_read(const void *base, size_t offset) {
   __builtin_prefetch((const void *)((uintptr_t)base + offset), 0, 2);
@@ -122,11 +125,14 @@ VECTOR void recode_as(const void *from, void *to, size_t count, ranking how, rec
   size_t i = 0;
   for (; i + lanes(width) <= count; i += lanes(width))
     vec_store(to, i, width, vec_recoded(vec_load(from, i, width), how, way, width));
-  for (; i < count; i++) element_set(to, i, width, recoded(element_get(from, i, width), how, way, width));
+  const vec rest = vec_load_below(from, i, count, vec_fill(0, width), width);
+  vec_store_below(to, i, count, width, vec_recoded(rest, how, way, width));
 }
 
 static TARGET void recode(const void *from, void *to, size_t count, const ranking *how, recoding way) {
-  if (how->width == 4)
+  if (is_2_bytes(how->width))
+    recode_as(from, to, count, *how, way, 2);
+  else if (how->width == 4)
     recode_as(from, to, count, *how, way, 4);
   else
     recode_as(from, to, count, *how, way, 8);

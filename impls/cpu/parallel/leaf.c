@@ -51,7 +51,10 @@ static void sort_run(const kernels *with, words all, run part, word_space *space
       fitted_rule(some.at, some.count, plain, ranks, group_bits(some.count), MOST_GROUP_BITS);
   const bool exact = is_exact(rule);
   if (may_halve && !exact && too_crowded(with, some, rule)) {
-    halve_run(with, all, part, space);
+    if (some.count <= CROWDED_QUICK_KEYS)
+      with->quick(all, part, false, space);
+    else
+      halve_run(with, all, part, space);
     return;
   }
   with->group(some, rule, space);
@@ -75,12 +78,20 @@ static const char *widened_keys(const sorter *sort, worker *self, piece part) {
   return (const char *)self->wide;
 }
 
+static bool widens(const sorter *sort) {
+  const size_t width = sort->ranking.width;
+  return is_narrow(width) && (sort->stable || width != 2 || !sort->kernels->takes_2_bytes());
+}
+
 static void sort_keys(const sorter *sort, worker *self, piece part, runs parts) {
-  const ranking how = widened_ranking(sort->ranking);
-  const bool narrow = is_narrow(sort->ranking.width);
+  const bool widened = widens(sort);
+  const ranking how = widened ? widened_ranking(sort->ranking) : unwidened_coding(sort->ranking);
   char *const home = keys_of(sort, on_side(part, sort->home));
-  const words all = {narrow ? (char *)self->wide : home, part.count, how.width};
-  const char *keys = widened_keys(sort, self, part);
+  const words all = {widened ? (char *)self->wide : home, part.count, how.width};
+  const char *keys = widened ? widened_keys(sort, self, part) : keys_of(sort, part);
+  /* On 32 lanes the quicksort beats a counting sort for a whole leaf. */
+  const uint32_t whole = (uint32_t)part.count;
+  if (!parts.count && all.width == 2) parts = (runs){&whole, 1};
   if (parts.count) {
     /* Where several runs share a vector, each load would wait for the stores before it. */
     if (keys == all.at && parts.count * sort->kernels->vector_bytes > part.count * how.width)
@@ -91,7 +102,7 @@ static void sort_keys(const sorter *sort, worker *self, piece part, runs parts) 
     radixlab_cpu_sort_words(sort->kernels, all, &self->space);
     if (!how.plain) sort->kernels->recode(all.at, all.at, part.count, &how, DECODE);
   }
-  if (narrow) sort->kernels->narrow(self->wide, home, part.count, sort->ranking.width);
+  if (widened) sort->kernels->narrow(self->wide, home, part.count, sort->ranking.width);
 }
 
 /* Where sorted tags tie in the bits that they had room for, sorts them again by the bits left out. Only keys
@@ -209,8 +220,8 @@ static void sort_stably(const sorter *sort, worker *self, piece part, runs parts
 void radixlab_cpu_sort_leaf(const sorter *sort, worker *self, piece part, runs parts) {
   const piece next = {.begin = part.begin + part.count, .side = part.side};
   self->space.upcoming = (next_leaf){0};
-  /* The kernels fetch a word of the next leaf for each of this one, which would overshoot narrow keys. */
-  if (part.followed && !is_narrow(sort->ranking.width))
+  /* The kernels fetch a word of the next leaf for each of this one, which would overshoot widened keys. */
+  if (part.followed && !widens(sort))
     self->space.upcoming = (next_leaf){keys_of(sort, next), keys_of(sort, on_side(next, sort->home))};
   if (sort->stable)
     sort_stably(sort, self, part, parts);

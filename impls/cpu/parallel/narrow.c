@@ -1,5 +1,6 @@
 /* Sorts whole keys of 1 or 2 bytes alone. They have so few bit patterns that counting them is sorting them:
- * one pass counts each pattern, and another writes the patterns out in order. */
+ * one pass counts each pattern, and another writes the patterns out in order. Where that table is
+ * most of the work, a quicksort on wide vectors takes over. */
 #include "../threads.h"
 #include "parallel.h"
 
@@ -12,9 +13,8 @@ typedef struct histogram {
 } histogram;
 
 /* The pattern at a place in the order: its code is the place, widened like a key. */
-static uint64_t pattern_at(const histogram *all, size_t place) {
-  const ranking *how = &all->sort->ranking;
-  return recoded(place << padding_bits(how->width), *how, DECODE, 4) >> padding_bits(how->width);
+SPECIALISED uint64_t pattern_at(ranking how, size_t place, size_t width) {
+  return recoded(place << padding_bits(width), how, DECODE, 4) >> padding_bits(width);
 }
 
 /* Neighbouring bytes go to different tables, or each addition to a frequent one would wait for the last. */
@@ -50,16 +50,22 @@ static void add_up_share(void *context, int member) {
     for (size_t key = begin; key < end; key++) totals[key] += all->crew.workers[other].tallies[key];
 }
 
-/* A run is written in whole lines, which saves a mispredicted branch on short ones. The next run overwrites
- * the excess. */
+/* Runs are written in whole blocks, at least one even if they are empty, which saves a mispredicted branch on
+ * short ones. The next run overwrites the excess. */
 SPECIALISED void write_runs(const histogram *all, char *result, size_t at, size_t end, size_t width) {
-  const size_t line_keys = CACHE_LINE / width;
-  for (size_t place = 0; at < end; place++) {
-    const size_t run_end = least_of(all->ends[place], end);
-    if (run_end <= at) continue;
-    const uint64_t key = pattern_at(all, place);
-    for (; at < run_end && at + line_keys <= end; at += line_keys)
-      for (size_t i = 0; i < line_keys; i++) element_set(result + at * width, i, width, key);
+  const size_t block_keys = RUN_BLOCK_BYTES / width;
+  const ranking how = all->sort->ranking;
+  const size_t *ends = all->ends;
+  size_t place = 0;
+  while (ends[place] < at) place++;
+  for (; at < end; place++) {
+    const size_t run_end = least_of(ends[place], end);
+    const uint64_t key = pattern_at(how, place, width);
+    while (at + block_keys <= end) {
+      for (size_t i = 0; i < block_keys; i++) element_set(result + at * width, i, width, key);
+      at += block_keys;
+      if (at >= run_end) break;
+    }
     for (; at < run_end; at++) element_set(result, at, width, key);
     at = run_end;
   }
@@ -76,13 +82,27 @@ static void write_share(void *context, int member) {
     write_runs(all, result, begin, end, 2);
 }
 
-void radixlab_cpu_sort_by_counting(const sorter *sort, team crew, piece whole) {
+/* The keys are too many for a leaf's spare words, so the second buffer stands in. */
+static void quicksort(const sorter *sort, piece whole) {
+  const ranking how = unwidened_coding(sort->ranking);
+  const uint32_t end = (uint32_t)whole.count;
+  const words result = {keys_of(sort, on_side(whole, FIRST)), whole.count, how.width};
+  const word_space space = {.spare = keys_of(sort, on_side(whole, SECOND))};
+  sort->kernels->sort_runs(keys_of(sort, whole), result, (runs){&end, 1}, &how, &space);
+}
+
+void radixlab_cpu_sort_narrow(const sorter *sort, team crew, piece whole) {
+  if (sort->ranking.width == 2 && whole.count <= QUICK_KEYS_32_LANES && sort->kernels->takes_2_bytes()) {
+    quicksort(sort, whole);
+    return;
+  }
   crew.size = (int)least_of(crew.size, most_of(whole.count / COUNTING_THREAD_KEYS, 1));
   histogram all = {sort, crew, whole, patterns_of(sort->ranking.width), crew.workers->starts};
   radixlab_pool_run(sort->threads, crew.size, count_share, &all);
   radixlab_pool_run(sort->threads, crew.size, add_up_share, &all);
+  const ranking how = sort->ranking;
   size_t total = 0;
   for (size_t place = 0; place < all.patterns; place++)
-    all.ends[place] = total += crew.workers->tallies[pattern_at(&all, place)];
+    all.ends[place] = total += crew.workers->tallies[pattern_at(how, place, how.width)];
   radixlab_pool_run(sort->threads, crew.size, write_share, &all);
 }

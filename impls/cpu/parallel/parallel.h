@@ -163,7 +163,7 @@ void radixlab_cpu_sort_piece(const sorter *sort, team crew, piece part);
 bool radixlab_cpu_sort_by_tally(const sorter *sort, team crew, piece whole);
 
 /* narrow.c: sorts keys for which is_for_counting() holds into the first buffer. */
-void radixlab_cpu_sort_by_counting(const sorter *sort, team crew, piece whole);
+void radixlab_cpu_sort_narrow(const sorter *sort, team crew, piece whole);
 
 /* passes.c: whole passes over a piece. */
 survey radixlab_cpu_survey(const sorter *sort, team crew, piece part);

@@ -157,7 +157,7 @@ void radixlab_cpu_sort_piece(const sorter *sort, team crew, piece part) {
  * is where the first partition leaves them, so that most leaves write to lines that they have just read. */
 static int sort_from_start(sorter sort, team crew, piece part, bool either_side) {
   if (is_for_counting(&sort, part.count)) {
-    radixlab_cpu_sort_by_counting(&sort, crew, part);
+    radixlab_cpu_sort_narrow(&sort, crew, part);
     return FIRST;
   }
   if (is_leaf(crew, part)) {

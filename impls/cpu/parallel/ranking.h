@@ -68,6 +68,15 @@ static inline ranking widened_ranking(ranking how) {
   return how;
 }
 
+/* For encoding and decoding whole keys in lanes of their own width. It cannot rank them. */
+static inline ranking unwidened_coding(ranking how) {
+  const int padding = padding_bits(how.width);
+  return (ranking){.width = how.width,
+                   .plain = !how.order.flip && !how.order.negative,
+                   .order = {how.order.flip >> padding, how.order.negative >> padding},
+                   .rotation = how.rotation >> padding};
+}
+
 /* Spreads a sample over the keys. It is odd, to keep out of step with periodic ones. */
 static inline size_t sample_stride(size_t count, size_t samples) { return (count / samples - 1) | 1; }
 

@@ -44,9 +44,11 @@ enum {
   HALVING_BYTES = 16 << 20, /* a larger piece repays a partition */
   COUNTING_KEYS = 1 << 15,  /* a counting sort of more words misses L1 too often, so they are halved first */
   /* Up to these the quicksort beats a counting sort. */
+  QUICK_KEYS_32_LANES = 1 << 18,
   QUICK_KEYS_16_LANES = 1 << 14,
   QUICK_KEYS_8_LANES = 1024,
   QUICK_KEYS_4_LANES = 64,
+  CROWDED_QUICK_KEYS = 8192, /* the halves of so few crowded words do not repay another look */
 };
 
 /* Neighbouring segments share a leaf of up to so many keys, which stays in L1. */
@@ -71,6 +73,7 @@ enum {
 enum {
   FEW_BYTES = 512,                /* up to so many keys of one byte, a network is faster */
   BYTE_TABLES = 4,                /* an addition to memory takes about so many cycles */
+  RUN_BLOCK_BYTES = 64,           /* written at once */
   COUNTING_THREAD_KEYS = 1 << 19, /* the least work that repays one more thread and its table */
 };
 

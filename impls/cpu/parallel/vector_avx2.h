@@ -14,6 +14,8 @@ typedef __m256i vec;
 
 static bool usable(void) { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"); }
 
+static bool takes_2_bytes(void) { return false; }
+
 VECTOR size_t lanes(size_t width) { return sizeof(vec) / width; }
 
 VECTOR vec vec_load(const void *array, size_t index, size_t width) {

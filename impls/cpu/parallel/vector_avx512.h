@@ -1,4 +1,5 @@
-/* The operations of vector_portable.h on 64 bytes at a time. */
+/* The operations of vector_portable.h on 64 bytes at a time. Those that the quicksort needs also take lanes
+ * of 2 bytes. */
 #ifndef RADIXLAB_PARALLEL_VECTOR_AVX512_H
 #define RADIXLAB_PARALLEL_VECTOR_AVX512_H
 
@@ -8,7 +9,7 @@
 #include <immintrin.h>
 #include <stdbool.h>
 
-#define TARGET __attribute__((target("avx512f,avx512vl,avx512cd,avx512dq,bmi2,popcnt,prfchw")))
+#define TARGET __attribute__((target("avx512f,avx512vl,avx512cd,avx512dq,avx512bw,bmi2,popcnt,prfchw")))
 #define VECTOR SPECIALISED TARGET
 
 typedef __m512i vec;
@@ -16,8 +17,10 @@ typedef __m512i vec;
 static bool usable(void) {
   return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
          __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
-         __builtin_cpu_supports("bmi2");
+         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("bmi2");
 }
+
+static bool takes_2_bytes(void) { return __builtin_cpu_supports("avx512vbmi2"); }
 
 VECTOR size_t lanes(size_t width) { return sizeof(vec) / width; }
 
@@ -30,18 +33,21 @@ VECTOR void vec_store(void *array, size_t index, size_t width, vec v) {
 }
 
 VECTOR unsigned lanes_below(size_t index, size_t count) {
-  return _bzhi_u32(UINT16_MAX, count > index ? (unsigned)least_of(count - index, 16) : 0);
+  return _bzhi_u32(UINT32_MAX, count > index ? (unsigned)least_of(count - index, 32) : 0);
 }
 
 VECTOR vec vec_load_below(const void *array, size_t index, size_t count, vec rest, size_t width) {
   const void *at = (const void *)((uintptr_t)array + index * width);
+  if (width == 2) return _mm512_mask_loadu_epi16(rest, lanes_below(index, count), at);
   return width == 4 ? _mm512_mask_loadu_epi32(rest, lanes_below(index, count), at)
                     : _mm512_mask_loadu_epi64(rest, lanes_below(index, count), at);
 }
 
 VECTOR void vec_store_below(void *array, size_t index, size_t count, size_t width, vec v) {
   void *at = (void *)((uintptr_t)array + index * width);
-  if (width == 4)
+  if (width == 2)
+    _mm512_mask_storeu_epi16(at, lanes_below(index, count), v);
+  else if (width == 4)
     _mm512_mask_storeu_epi32(at, lanes_below(index, count), v);
   else
     _mm512_mask_storeu_epi64(at, lanes_below(index, count), v);
@@ -59,6 +65,7 @@ VECTOR void vec_store_digits(uint16_t *digits, vec v, size_t width) {
 }
 
 VECTOR vec vec_fill(uint64_t number, size_t width) {
+  if (width == 2) return _mm512_set1_epi16((short)number);
   return width == 4 ? _mm512_set1_epi32((int)number) : _mm512_set1_epi64((long long)number);
 }
 
@@ -67,14 +74,17 @@ VECTOR uint64_t vec_first(vec v, size_t width) { return width == 4 ? (uint32_t)v
 VECTOR bool vec_any(vec v) { return _mm512_test_epi32_mask(v, v) != 0; }
 
 VECTOR vec vec_min(vec a, vec b, size_t width) {
+  if (width == 2) return _mm512_min_epu16(a, b);
   return width == 4 ? _mm512_min_epu32(a, b) : _mm512_min_epu64(a, b);
 }
 
 VECTOR vec vec_max(vec a, vec b, size_t width) {
+  if (width == 2) return _mm512_max_epu16(a, b);
   return width == 4 ? _mm512_max_epu32(a, b) : _mm512_max_epu64(a, b);
 }
 
 VECTOR vec vec_subtract(vec a, vec b, size_t width) {
+  if (width == 2) return _mm512_sub_epi16(a, b);
   return width == 4 ? _mm512_sub_epi32(a, b) : _mm512_sub_epi64(a, b);
 }
 
@@ -88,6 +98,7 @@ VECTOR vec vec_bit_length(vec v, size_t width) {
 }
 
 VECTOR vec vec_sign(vec v, size_t width) {
+  if (width == 2) return _mm512_srai_epi16(v, 15);
   return width == 4 ? _mm512_srai_epi32(v, 31) : _mm512_srai_epi64(v, 63);
 }
 
@@ -103,6 +114,7 @@ VECTOR unsigned vec_equal(vec a, vec b, size_t width) {
 }
 
 VECTOR unsigned vec_above(vec a, vec b, size_t width) {
+  if (width == 2) return _mm512_cmpgt_epu16_mask(a, b);
   return width == 4 ? _mm512_cmpgt_epu32_mask(a, b) : _mm512_cmpgt_epu64_mask(a, b);
 }
 
@@ -112,7 +124,22 @@ VECTOR vec vec_select(vec v, unsigned mask, size_t width) {
   return width == 4 ? _mm512_mask_compress_epi32(v, mask, v) : _mm512_mask_compress_epi64(v, mask, v);
 }
 
+/* 0 to 31, in lanes of 2 bytes. */
+VECTOR vec lane_numbers(void) {
+  return _mm512_set_epi16(31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11,
+                          10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+}
+
+/* The one instruction of VBMI2, in assembly so that the other kernels still run without that extension. */
+VECTOR vec compress_2_bytes(vec rest, __mmask32 mask, vec v) {
+  __asm__("vpcompressw %1, %0%{%2%}" : "+v"(rest) : "v"(v), "Yk"(mask));
+  return rest;
+}
+
 VECTOR vec vec_part(vec v, unsigned mask, size_t width) {
+  if (width == 2)
+    return compress_2_bytes(_mm512_permutexvar_epi16(~lane_numbers(), compress_2_bytes(v, mask, v)),
+                            _knot_mask32(mask), v);
   if (width == 8) {
     const vec order = _mm512_set1_epi32((int)LANE_ORDERS[mask]);
     return _mm512_permutexvar_epi64(_mm512_srlv_epi64(order, _mm512_set_epi64(28, 24, 20, 16, 12, 8, 4, 0)),
@@ -125,12 +152,18 @@ VECTOR vec vec_part(vec v, unsigned mask, size_t width) {
 
 VECTOR vec vec_zip(vec a, vec b, bool upper, size_t width) {
   const vec half = vec_fill(upper ? lanes(width) / 2 : 0, width);
+  if (width == 2) {
+    const vec lower = _mm512_srli_epi16(lane_numbers(), 1) | _mm512_set1_epi32(32 << 16);
+    return _mm512_permutex2var_epi16(a, lower | half, b);
+  }
   if (width == 8) return _mm512_permutex2var_epi64(a, _mm512_set_epi64(11, 3, 10, 2, 9, 1, 8, 0) | half, b);
   const vec lower = _mm512_set_epi32(23, 7, 22, 6, 21, 5, 20, 4, 19, 3, 18, 2, 17, 1, 16, 0);
   return _mm512_permutex2var_epi32(a, lower | half, b);
 }
 
 VECTOR vec vec_swap(vec v, size_t pattern, size_t width) {
+  if (width == 2 && pattern == 1) return _mm512_rol_epi32(v, 16);
+  if (width == 2 && pattern % 2) return _mm512_permutexvar_epi16(lane_numbers() ^ vec_fill(pattern, 2), v);
   const size_t quads = pattern * width / 4; /* the same exchange, of 4-byte lanes */
   if (quads == 0) return v;
   if (quads == 1) return _mm512_rol_epi64(v, 32);
@@ -154,6 +187,7 @@ VECTOR void vec_order(vec *low, vec *high, size_t width) {
 }
 
 VECTOR vec vec_min_or_max(vec a, vec b, size_t bit, size_t width) {
+  if (width == 2 && bit == 1) return _mm512_mask_max_epu16(vec_min(a, b, 2), 0xAAAAAAAA, a, b);
   const size_t quads = bit * width / 4;
   const __mmask16 upper = quads == 1 ? 0xAAAA : quads == 2 ? 0xCCCC : quads == 4 ? 0xF0F0 : 0xFF00;
   return _mm512_mask_ternarylogic_epi32(vec_min(a, b, width), upper, a, b, XOR_OF_THREE);

@@ -15,6 +15,9 @@ typedef uint64_t vec;
 
 static bool usable(void) { return true; }
 
+/* Whether lanes may have 2 bytes too, in the operations that the quicksort needs. */
+static bool takes_2_bytes(void) { return false; }
+
 VECTOR size_t lanes(size_t width) { return (void)width, 1; }
 
 VECTOR vec vec_load(const void *array, size_t index, size_t width) {
