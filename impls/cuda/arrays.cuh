@@ -97,6 +97,7 @@ struct LiveCount {
   Count capacity;
   const void *at; // null if the count is the capacity
   bool wide;
+  Count least = 0, most = ~Count{0}; // any other count reads as 0, and is left to other kernels
 
   static LiveCount of(const radixlab_job &job) {
     return {job.count, job.count_at, job.offset_type == RADIXLAB_VALUES_U64};
@@ -104,7 +105,8 @@ struct LiveCount {
 
   __device__ __forceinline__ Count get() const {
     if (!at) return capacity;
-    return min(capacity, wide ? *static_cast<const Count *>(at) : Count{*static_cast<const u32 *>(at)});
+    const Count count = wide ? *static_cast<const Count *>(at) : *static_cast<const u32 *>(at);
+    return count < least || count > most ? 0 : min(count, capacity);
   }
 };
 

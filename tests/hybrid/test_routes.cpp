@@ -129,9 +129,19 @@ void frequent_keys_make_even_buckets(void ** /*state*/) {
 void a_bit_range_is_whole_keys_if_no_other_bit_varies(void ** /*state*/) {
   Case c(RADIXLAB_U64, ALONE, numbers_of(COUNT, [] { return random_word() % (u64{1} << 40) * 8 + 5; }));
   c.job.begin_bit = 3, c.job.end_bit = 43;
-  assert_false(sorted(c).progress.ties_may_differ);
+  assert_false(sorted(c).progress.differences & splitters::TIES_MAY_DIFFER);
   c.keys[COUNT / 2] = c.keys[9] + 1;
-  assert_true(sorted(c).progress.ties_may_differ);
+  assert_true(sorted(c).progress.differences & splitters::TIES_MAY_DIFFER);
+}
+
+void low_bits_that_never_vary_are_left_out(void ** /*state*/) {
+  for (const unsigned options : {0U, unsigned{RADIXLAB_NANS_LAST}}) {
+    Case c(RADIXLAB_F32, PAIRS, numbers_of(COUNT, [] { return random_word() << 22; }));
+    c.job.options = options;
+    assert_int_equal(sorted(c).progress.differences % (1 << 22), 0);
+    for (u64 &key : c.keys) key |= 5;
+    expect_sorted(c);
+  }
 }
 
 // Each bucket then has keys at both ends of the array, with more empty pieces between than a block has
@@ -167,7 +177,7 @@ void any_job_on_any_route(void ** /*state*/) {
 }
 
 void a_count_far_below_the_capacity(void ** /*state*/) {
-  for (const u64 count : {0, 1, 2, 100, 12000})
+  for (const u64 count : {0, 1, 2, 100, 12500, 12501})
     for (const radixlab_value_type values : {ALONE, PAIRS}) {
       Case c(RADIXLAB_U64, values, COUNT);
       c.count_at = {count};
@@ -202,6 +212,7 @@ int main() {
       cmocka_unit_test(the_largest_arrays_get_roomy_blocks),
       cmocka_unit_test(frequent_keys_make_even_buckets),
       cmocka_unit_test(a_bit_range_is_whole_keys_if_no_other_bit_varies),
+      cmocka_unit_test(low_bits_that_never_vary_are_left_out),
       cmocka_unit_test(three_levels_gather_from_far_apart),
       cmocka_unit_test(keys_that_defeat_the_sample_are_still_sorted),
       cmocka_unit_test(low_bits_count_when_a_wide_range_drops_them),

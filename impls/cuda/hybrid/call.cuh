@@ -29,12 +29,13 @@ enum class Buffer {
 struct Call {
   radixlab_job job;
   Card card;
+  LiveCount live;
   Queue queue;
   Carver scratch;
   bool ends_in_spare = false;
 
   Call(const radixlab_job &job, const Card &card)
-      : job(job), card(card),
+      : job(job), card(card), live(LiveCount::of(job)),
         queue(static_cast<cudaStream_t>(job.stream), card.early_launch), scratch{
                                                                              reinterpret_cast<std::uintptr_t>(
                                                                                  job.scratch)} {}
@@ -95,7 +96,8 @@ struct Call {
   // The largest block up to `threads` whose shared memory the card has.
   template <class Bytes> u32 fit_threads(u32 threads, Bytes bytes) const {
     threads = std::min(threads, MOST_THREADS);
-    while (threads > WARP && bytes(threads) + STATIC_SHARED > card.shared_per_block) threads /= 2;
+    while (threads > WARP && bytes(threads) + STATIC_SHARED > card.shared_per_block)
+      threads = round_up(threads / 2, WARP);
     return threads;
   }
 

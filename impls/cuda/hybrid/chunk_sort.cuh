@@ -28,9 +28,9 @@ public:
   }
 
   // The source's offsets count from `from_begin`.
-  __device__ __forceinline__ ChunkSort(const Move<S> &move, const Source &source, Count from_begin,
-                                       Count to_begin, u32 count)
-      : move(move), code_of(move.code), source(source), from_begin(from_begin), to_begin(to_begin),
+  __device__ __forceinline__ ChunkSort(const Move<S> &move, const Coder<S> &code_of, const Source &source,
+                                       Count from_begin, Count to_begin, u32 count)
+      : move(move), code_of(code_of), source(source), from_begin(from_begin), to_begin(to_begin),
         count(count), rows(count) {}
 
   // Calls loaded() once the keys are in.

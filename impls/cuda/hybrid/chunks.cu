@@ -39,7 +39,7 @@ __global__ void __maxnreg__(S::CHUNK_REGISTERS)
     if (chunks.list.entries) prefetch_entry(chunks.list.entries, index - ENTRIES_AHEAD, count);
     const Chunk chunk = {uniform(chunks.live(index).word)};
     if (!chunk.count()) continue;
-    ChunkSort<S, ITEMS, NoGather>(move, {}, chunk.begin(), chunk.begin(), chunk.count()).sort([&] {
+    ChunkSort<S, ITEMS, NoGather>(move, move.code, {}, chunk.begin(), chunk.begin(), chunk.count()).sort([&] {
       const ValueArray &values = move.from.values;
       if (S::STABLE && values.at) prefetch(values.address(chunk.begin()), chunk.count() * values.bytes);
       if (!chunks.ahead || chunks.ahead > static_cast<u32>(index)) return;
@@ -77,12 +77,11 @@ void enqueue(Call &call, Buffer from, ChunkList list, ChunkBlocks blocks, Count 
              Gate gate) {
   with_kernel(call, blocks.items, [&](auto kind, auto kernel, auto bytes) {
     const size_t shared = bytes(blocks.threads);
-    const u32 grid =
-        sure ? expected
-             : std::min<Count>(expected, Count{LIST_WAVES} * call.resident_blocks(blocks.threads, shared));
+    const Count waves = Count{LIST_WAVES} * call.resident_blocks(blocks.threads, shared);
+    const u32 grid = sure ? expected : std::min(expected, waves);
     const u32 ahead = 2 * blocks.threads <= MOST_THREADS ? 0 : sure ? call.card.multiprocessors : grid;
     call.queue.add(kernel, grid, blocks.threads, shared, call.move<decltype(kind)>(from, Buffer::RESULT),
-                   Chunks{list, LiveCount::of(call.job), static_cast<u32>(expected), ahead}, gate);
+                   Chunks{list, call.live, static_cast<u32>(expected), ahead}, gate);
   });
 }
 

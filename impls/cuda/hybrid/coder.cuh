@@ -27,6 +27,11 @@ template <class S> struct Coder {
             job.options & RADIXLAB_NANS_LAST ? static_cast<K>(key_infinity(key) << padding) : MAGNITUDE};
   }
 
+  // The same order, for keys whose bits below this one never vary.
+  __device__ __forceinline__ Coder from_bit(u32 bit) const {
+    return {order, bit, narrow, mask >> (bit - begin_bit), greatest};
+  }
+
   __host__ __device__ bool nans_last() const { return greatest != MAGNITUDE; }
 
   // The whole key in order, with both zeros the same, and all NaNs too if they go last.

@@ -31,7 +31,7 @@ void enqueue_copy(Call &call, Buffer from) {
   call.with_key([&](auto key) {
     using S = KeyKind<decltype(key), true>;
     call.queue.add(wanted <= resident ? copy_few<S> : copy<S>, std::min(wanted, 2 * resident), COPY_THREADS,
-                   0, call.move<S>(from, Buffer::RESULT), LiveCount::of(call.job));
+                   0, call.move<S>(from, Buffer::RESULT), call.live);
   });
 }
 

@@ -2,6 +2,7 @@
 // tile's digits, adds the counts up, and moves the keys. That takes one more read than a look-back does, but
 // no tile waits for another.
 #include "cuda/block/partition.cuh"
+#include "cuda/device/each_key.cuh"
 #include "cuda/device/pieces.cuh"
 #include "cuda/hybrid/routes.cuh"
 
@@ -43,24 +44,26 @@ template <class S> struct Digit {
   }
 };
 
-template <class S, u32 ITEMS>
+template <class S>
 __global__ void __launch_bounds__(MOST_THREADS)
     count_tiles(const __grid_constant__ Move<S> move, const __grid_constant__ Pass pass) {
   __shared__ u32 counters[MOST_DIGITS];
-  const TileRank<ITEMS> ranks(counters, pass.digits, false);
-  ranks.clear();
+  __shared__ BlockScanStorage<u32> storage;
+  if (threadIdx.x < pass.digits) counters[threadIdx.x] = 0;
+  __syncthreads();
   wait_for_previous_kernel();
   // From the last tile to the first, so that the keys that move first are still in L2.
   const u32 tile = gridDim.x - 1 - blockIdx.x, count = pass.keys(tile);
   if (!count) return;
-  with_rows<ITEMS>(count, [&](auto rows) {
-    typename S::Key key[ITEMS];
-    move.from.keys.visit(pass.begin(tile), [&](auto *keys) { rows.load(key, keys); });
-    __syncthreads();
-    count_digits(key, rows, Digit<S>{move.code, pass}, ranks);
+  move.from.keys.visit(pass.begin(tile), [&](auto *keys) {
+    Digit<S>{move.code, pass}.visit([&](auto digit_of) {
+      each_key(keys, count, 0, 1, [&](auto key) { atomicAdd(&counters[digit_of(as_loaded(key))], 1); });
+    });
   });
   __syncthreads();
-  pass.starts.record(tile, pass.digits, ranks.scan(count, [](u32) {}), count);
+  pass.starts.record(tile, pass.digits,
+                     block_exclusive_sum(threadIdx.x < pass.digits ? counters[threadIdx.x] : 0, storage),
+                     count);
 }
 
 // A block a digit.
@@ -136,7 +139,7 @@ Pass carve(Carver &carver, const Call &call, const Setup &setup) {
 template <class S, u32 ITEMS>
 void add_pass(Call &call, const Pass &pass, u32 threads, Buffer from, Buffer to) {
   const auto move = call.move<typename S::Keys>(from, to);
-  call.queue.add(count_tiles<typename S::Keys, ITEMS>, pass.starts.tiles, threads, 0, move, pass);
+  call.queue.add(count_tiles<typename S::Keys>, pass.starts.tiles, threads, 0, move, pass);
   call.queue.add(add_counts, pass.digits, WIDE_THREADS, 0, pass);
   call.queue.add(move_tiles<S, ITEMS>, pass.starts.tiles, threads,
                  Partition<S, ITEMS>::shared_bytes(threads, pass.digits), move, pass);
@@ -155,7 +158,7 @@ size_t scratch_bytes(const Call &call) {
 void enqueue(Call &call) {
   const Setup setup(call);
   Pass pass = carve(call.scratch, call, setup);
-  pass.count = LiveCount::of(call.job);
+  pass.count = call.live;
   pass.tile = call.tile_keys(setup.threads, setup.most_items, call.fine_tiles());
   pass.starts.tiles = ceil_div(pass.count.capacity, Count{pass.tile});
   // From a const input, the first pass goes to whichever buffer makes the last one end in the result.

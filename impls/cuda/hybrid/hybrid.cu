@@ -12,11 +12,11 @@ size_t counting_from(const Call &call) {
   const u32 passes = call.stable() ? counting::passes(call) : ~0U;
   if (passes == 1) return 0;
   if (passes == 2) return TWO_PASSES_FROM;
-  return call.narrow() || (passes == 3 && call.key_bytes() == sizeof(u32)) ? splitters::one_level_limit(call)
-                                                                           : MOST_KEYS;
+  const bool short_keys = call.narrow() || (passes == 3 && call.key_bytes() == sizeof(u32));
+  return short_keys ? splitters::one_level_limit(call) : MOST_KEYS;
 }
 
-void enqueue_array(Call &call) {
+void enqueue_route(Call &call) {
   const size_t count = call.job.count;
   if (!call.bits())
     enqueue_copy(call, Buffer::INPUT);
@@ -30,16 +30,37 @@ void enqueue_array(Call &call) {
     splitters::enqueue(call, survey::enqueue(call));
 }
 
+// Whether an array of so many keys would be much slower on the route for the job's capacity than on its own.
+bool needs_own_route(const Call &call, size_t fewer) {
+  if (!call.bits() || call.job.count <= ranks::most_keys()) return false;
+  if (fewer <= ranks::most_keys()) return true;
+  return !has_tally(call) && fewer >= OWN_SPLITTERS_FROM &&
+         fewer <= std::min(splitters::one_level_limit(call), counting_from(call));
+}
+
+// A count that only the GPU knows may be far below the capacity. The kernels for both sizes are then queued,
+// and each set leaves the other's counts alone.
+void enqueue_array(Call &call) {
+  const size_t fewer = std::max(ceil_div(call.job.count, SPARSE_CAPACITY), ranks::most_keys());
+  if (call.job.count_at && needs_own_route(call, fewer)) {
+    Call small = call;
+    small.job.count = small.live.capacity = small.live.most = fewer;
+    enqueue_route(small);
+    call.queue = small.queue, call.live.least = fewer + 1;
+  }
+  enqueue_route(call);
+}
+
 // The most that this count or any smaller one needs.
 size_t array_scratch_bytes(Call call) {
-  if (!call.bits() || call.job.count <= ranks::most_keys()) return 0;
+  const size_t count = call.job.count;
+  if (!call.bits() || count <= ranks::most_keys()) return 0;
   if (has_tally(call))
-    return std::max(tally::scratch_bytes(),
-                    call.job.count > MOST_COUNTED_KEYS ? counting::scratch_bytes(call) : 0);
+    return std::max(tally::scratch_bytes(), count > MOST_COUNTED_KEYS ? counting::scratch_bytes(call) : 0);
   const size_t limit = counting_from(call),
-               bytes = call.job.count > limit ? counting::scratch_bytes(call) : 0;
-  call.job.count = std::min(call.job.count, limit);
-  return std::max(bytes, survey::scratch_bytes(call) + splitters::scratch_bytes(call, false));
+               counting_bytes = count > limit ? counting::scratch_bytes(call) : 0;
+  call.job.count = std::min(count, limit);
+  return std::max(counting_bytes, survey::scratch_bytes(call) + splitters::scratch_bytes(call, false));
 }
 
 // A single row is one array that has to end in the caller's buffers.

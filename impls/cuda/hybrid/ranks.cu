@@ -30,8 +30,7 @@ void enqueue(Call &call) {
   call.with_key_kind([&](auto kind) {
     using S = decltype(kind);
     call.queue.add(place_by_rank<S>, GridRank::blocks(call.job.count), GridRank::THREADS, 0,
-                   call.move<S>(Buffer::INPUT, call.in_place() ? Buffer::SPARE : Buffer::RESULT),
-                   LiveCount::of(call.job));
+                   call.move<S>(Buffer::INPUT, call.in_place() ? Buffer::SPARE : Buffer::RESULT), call.live);
   });
   if (call.in_place()) end_in_spare(call);
 }

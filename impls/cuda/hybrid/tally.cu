@@ -128,8 +128,7 @@ template <class Stored> void add_count(Call &call, Histogram counts, const Map<u
   while (shared() + HISTOGRAM_STATIC_SHARED > call.card.shared_per_block) slices *= 2;
   call.queue.add(count_patterns<Stored>,
                  slices * call.readers(std::max(call.card.multiprocessors / slices, 1U)), WIDE_THREADS,
-                 shared(), static_cast<const Stored *>(call.job.keys_in), LiveCount::of(call.job), counts,
-                 map, slices);
+                 shared(), static_cast<const Stored *>(call.job.keys_in), call.live, counts, map, slices);
 }
 
 template <class Stored> void add_fill(Call &call, const void *map, Histogram counts, Gate gate) {

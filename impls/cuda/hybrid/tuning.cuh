@@ -6,6 +6,9 @@
 
 namespace radixlab::hybrid {
 
+// A thread's, where a multiprocessor runs 1,024 threads.
+constexpr u32 MOST_REGISTERS = 64;
+
 // Whole keys of 4 or 8 bytes alone need no stability. Everything else is a stable kind.
 template <class K, bool IS_STABLE> struct KeyKind {
   using Key = K;
@@ -16,7 +19,7 @@ template <class K, bool IS_STABLE> struct KeyKind {
   // neighbouring runs of shared memory fall on different banks.
   static constexpr u32 CHUNK_ITEMS = sizeof(K) == 4 && !STABLE ? 23 : 17;
   // 48 leave room for a fifth block of 256 threads.
-  static constexpr u32 CHUNK_REGISTERS = sizeof(K) == 4 && !STABLE ? 48 : 64;
+  static constexpr u32 CHUNK_REGISTERS = sizeof(K) == 4 && !STABLE ? 48 : MOST_REGISTERS;
 };
 
 // Only the kernels that move tiles are compiled for each width of values.
@@ -54,7 +57,12 @@ constexpr u32 SMALLEST_TILE_ITEMS = 4;
 constexpr u32 ENTRIES_AHEAD = 512;
 // A list whose length only the GPU knows gets this many times the blocks that the card holds. More blocks
 // balance the work better, but cost a microsecond a wave when the list is empty.
-constexpr u32 LIST_WAVES = 4;
+constexpr u32 LIST_WAVES = 8;
+
+// With count_at, arrays this many times smaller than the capacity get kernels of their own size. Below the
+// second number the splitters take much the same time for either size.
+constexpr size_t SPARSE_CAPACITY = 4;
+constexpr size_t OWN_SPLITTERS_FROM = EMULATED ? 1 << 12 : 1 << 19;
 
 // No kernel declares more static shared memory than this, and the histograms less.
 constexpr u32 STATIC_SHARED = 10 * 1024, HISTOGRAM_STATIC_SHARED = 1024;
@@ -75,18 +83,26 @@ constexpr size_t TWO_PASSES_FROM = EMULATED ? 1 << 13 : 1 << 19;
 constexpr double ONE_LEVEL_ROOM = 2.1;
 constexpr double AMPLE_ROOM = 3.2;
 constexpr double BUCKET_ROOM = 1.3;
+// An array of up to so many keys would notice the wait for those larger blocks, and gets more room instead.
+constexpr double MIDDLE_ROOM = 1.6;
+constexpr size_t MIDDLE_ROOM_TO = EMULATED ? 1 << 16 : 3 << 22;
 // A group's room is the most buckets that it can have, over its mean need.
 constexpr double GROUP_ROOM = 1.42;
+// The block that plans a group has threads for the sample of one this many times the mean size.
+constexpr double PLAN_ROOM = 3;
 // A single level takes enough samples that a bucket exceeds its room with a chance of e to minus this.
 constexpr double OVERFULL_RARITY = 11;
 constexpr u32 FEWEST_SAMPLES_PER_BUCKET = 12;
 constexpr u32 MOST_SAMPLES_PER_BUCKET = EMULATED ? 16 : 48;
-constexpr u32 SAMPLES_PER_GROUP = 16;
-constexpr u32 SAMPLE_ITEMS = 9; // a thread, in the block that sorts a group's sample
+constexpr u32 SAMPLES_PER_GROUP = 16; // in a first level whose groups have ample room
+constexpr u32 SAMPLE_ITEMS = 9;       // a thread, in the block that sorts a group's sample
 constexpr u32 SMALLEST_BUCKET = EMULATED ? 64 : 384;
 // Every segment that enters has a column in the table of starts, which may have an entry for every so many of
 // its keys. That keeps the scratch within its bound on cards with small blocks.
 constexpr u32 KEYS_PER_START = 64;
+// So many lowest bits that never vary are worth leaving out of the finish, which then has to move the keys
+// too.
+constexpr u32 TRIMMED_BITS_FROM = 4;
 // Enough for MOST_KEYS with the smallest blocks.
 constexpr u32 MOST_LEVELS = 10;
 // DRAM delivers whole runs faster than pieces, so in a large array the finish asks L2 for the keys this far
@@ -100,6 +116,8 @@ constexpr u32 AHEAD_FROM = EMULATED ? 1 << 16 : 1 << 25;
 // that are in order.
 constexpr size_t SURVEY_FROM = EMULATED ? 1 << 15 : 3 << 20;
 constexpr size_t STABLE_SURVEY_FROM = EMULATED ? 1 << 15 : 1 << 25;
+// For 8-byte keys the splitters are as quick as the cells up to here.
+constexpr size_t WIDE_CELLS_FROM = EMULATED ? 1 << 15 : 1 << 25;
 // Their counters have 32 bits.
 constexpr size_t MOST_COUNTED_KEYS = ~0U;
 // The survey samples 4,096 keys. Up to 2^30 keys, their collisions tell a typical cell's size within a tenth.
@@ -139,6 +157,8 @@ constexpr u32 PACK_THREADS = EMULATED ? 64 : 128;
 constexpr float PACK_COSTS[] = {1, 1.13F, 1.4F};
 // Between these lengths, rows that are not a power of two need a merge less in the middle pack.
 constexpr u32 UNEVEN_ROWS_FROM = 8, UNEVEN_ROWS_TO = 64;
+// With offsets, longer segments go to blocks of these many 32nds of the largest.
+constexpr u32 BLOCK_CLASSES[] = {3, 4, 8, 16, 32};
 // A warp walks through the offsets of about this many keys, so that its last pack, which is not full, costs
 // little. The limits on segments fill its lanes, and bound its work where lengths are far from the mean.
 constexpr u32 KEYS_PER_WALK = 8 * SMALL_PACK, SHORTEST_WALK = WARP, LONGEST_WALK = 256;

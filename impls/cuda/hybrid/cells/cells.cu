@@ -122,8 +122,8 @@ void enqueue(Call &call, const Layout &layout, const Counted &counted) {
                      static_cast<const CellMap<K> *>(counted.map), pass, gate);
     };
     add(tiles, Buffer::INPUT, Buffer::SPARE,
-        {layout.groups, layout.cell_bits, MOST_DIGITS - 1, tables.group_cursors, LiveCount::of(call.job),
-         layout.tile, nullptr, nullptr});
+        {layout.groups, layout.cell_bits, MOST_DIGITS - 1, tables.group_cursors, call.live, layout.tile,
+         nullptr, nullptr});
     add(tiles + layout.groups - 1, Buffer::SPARE, Buffer::RESULT,
         {cells, 0, cells - 1, tables.cell_cursors, {}, 0, tables.tiles, tables.tile_count});
   });

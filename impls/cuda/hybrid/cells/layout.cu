@@ -12,11 +12,13 @@ Count cells_needed(Count count, u32 capacity) {
 }
 
 // Small blocks overlap each other's loads best, but a larger one is quicker than another pass over the keys.
+// Of the second size, a multiprocessor still holds three.
 bool choose_blocks(Layout &layout, const Call &call, u32 most_cells) {
   const u32 block = call.job.block;
   layout.large = chunks::fit(call, 2 * block);
-  for (const ChunkBlocks blocks : {chunks::fit(call, block / 2), chunks::fit(call, block), layout.large,
-                                   chunks::fit(call, 2 * block, true)}) {
+  for (const ChunkBlocks blocks :
+       {chunks::fit(call, block / 2), chunks::fit(call, round_up(block * 5 / 8, WARP)),
+        chunks::fit(call, block), layout.large, chunks::fit(call, 2 * block, true)}) {
     layout.ordinary = blocks;
     if (cells_needed(call.job.count, blocks.capacity()) > most_cells) continue;
     if (blocks.capacity() > layout.large.capacity()) layout.large = blocks;

@@ -16,7 +16,7 @@ struct LengthClass {
   ChunkList list;
 };
 
-constexpr u32 MOST_CLASSES = 6;
+constexpr u32 MOST_CLASSES = 7;
 
 struct Classes {
   LengthClass of[MOST_CLASSES];

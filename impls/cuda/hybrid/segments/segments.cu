@@ -26,7 +26,7 @@ void enqueue_rows(Call &call) {
                   call.job.count / length, true);
 }
 
-// Each class takes segments up to twice as long as the one before. Its list lies in the spare buffer, and is
+// Each class takes the segments that the one before cannot hold. Its list lies in the spare buffer, and is
 // used up before the splitters need that.
 Classes classes_for(const Call &call, Verdict *verdict) {
   Classes classes = {};
@@ -42,9 +42,9 @@ Classes classes_for(const Call &call, Verdict *verdict) {
   };
   for (const u32 pack : {MIDDLE_PACK, LARGE_PACK}) add(pack, {});
   const ChunkBlocks largest = largest_blocks(call);
-  for (const u32 share : {8, 4, 2, 1}) {
-    const ChunkBlocks blocks = {largest.threads / share, largest.items};
-    if (blocks.capacity() > (share == 1 ? LARGE_PACK : LARGE_PACK * 3 / 2)) add(blocks.capacity(), blocks);
+  for (const u32 share : BLOCK_CLASSES) {
+    const ChunkBlocks blocks = {round_up(largest.threads * share / 32, WARP), largest.items};
+    if (blocks.capacity() >= shortest) add(blocks.capacity(), blocks);
   }
   classes.shortest_long = longest_short(call) + 1;
   return classes;

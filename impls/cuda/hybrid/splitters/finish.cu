@@ -26,7 +26,7 @@ __device__ __forceinline__ void prefetch_entries(const Level &level, u32 slot, u
 }
 
 template <class S, u32 ITEMS>
-__global__ void __maxnreg__(S::CHUNK_REGISTERS)
+__global__ void __maxnreg__(ITEMS == SMALL_CHUNK_ITEMS ? MOST_REGISTERS : S::CHUNK_REGISTERS)
     finish_buckets(const __grid_constant__ Move<S> move, const __grid_constant__ Level level,
                    const Finishing finishing, Gate gate) {
   using K = typename S::Key;
@@ -39,7 +39,7 @@ __global__ void __maxnreg__(S::CHUNK_REGISTERS)
     const u32 slot = uniform(finishing.listed ? finishing.overflow[index] : index);
     const Bucket bucket = level.bucket(slot);
     const K any_key = level.progress->any_key;
-    const u32 ties_may_differ = level.progress->ties_may_differ, tiles = uniform(bucket.tiles);
+    const u32 differences = uniform(level.progress->differences), tiles = uniform(bucket.tiles);
     if (!tiles) continue;
     const Piece piece = level.pieces(bucket)[threadIdx.x];
     const u32 offset = threadIdx.x * level.tile + piece.start;
@@ -57,13 +57,18 @@ __global__ void __maxnreg__(S::CHUNK_REGISTERS)
     if (S::STABLE) prefetch_piece(values.address(begin + offset), piece.length * values.bytes);
     const Bounds<K> bounds = {uniform(static_cast<K>(bucket.bounds.low)),
                               uniform(static_cast<K>(bucket.bounds.high))};
-    BucketSort<S, ITEMS>(move, gather, begin, to, totals.length)
-        .sort({!S::STABLE || !uniform(ties_may_differ), any_key, bounds}, [&] {
-          if (finishing.listed) return;
-          if (finishing.keys_ahead && to + finishing.keys_ahead + totals.length <= level.count.capacity)
-            prefetch_run<S>(move.from, to + finishing.keys_ahead, totals.length);
-          prefetch_entries(level, index, buckets);
-        });
+    // Floats that were once narrower share their lowest bits, which would leave most of the sort's bins
+    // empty.
+    const u32 shared_bits = S::STABLE ? __ffs(differences | TIES_MAY_DIFFER) - 1 : 0;
+    const bool trims = S::STABLE && shared_bits >= move.code.begin_bit + TRIMMED_BITS_FROM;
+    const Coder<S> code = trims ? move.code.from_bit(shared_bits) : move.code;
+    const bool whole = !S::STABLE || !(trims || differences & TIES_MAY_DIFFER);
+    BucketSort<S, ITEMS>(move, code, gather, begin, to, totals.length).sort({whole, any_key, bounds}, [&] {
+      if (finishing.listed) return;
+      if (finishing.keys_ahead && to + finishing.keys_ahead + totals.length <= level.count.capacity)
+        prefetch_run<S>(move.from, to + finishing.keys_ahead, totals.length);
+      prefetch_entries(level, index, buckets);
+    });
   }
 }
 

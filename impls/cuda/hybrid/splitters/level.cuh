@@ -44,10 +44,12 @@ struct Tile {
   u32 source_tile, first_piece, last_piece, skip;
 };
 
+constexpr u32 TIES_MAY_DIFFER = 1U << 31; // see Coder
+
 struct Progress {
   u64 any_key;
-  u32 ties_may_differ; // see Coder
-  u32 overflow;        // buckets too large for an ordinary block of the finish
+  u32 differences; // the low bits in which some key differs from that one, and TIES_MAY_DIFFER
+  u32 overflow;    // buckets too large for an ordinary block of the finish
   Slots used[MOST_LEVELS];
   u32 entering[MOST_LEVELS];
 };

@@ -33,6 +33,7 @@ __global__ void __launch_bounds__(GridRank::THREADS)
       level.progress->used[1] = family_slots(count, level.slots.buckets, level.tile, next_bucket_keys);
     return;
   }
+  if (!count) return;
   const u32 rank = GridRank::rank(
       keys, samples, [&](u32 i) { return sampling.position(i); }, move.code);
   if (GridRank::leads(samples) && rank % samples_per_bucket == 0)

@@ -9,13 +9,16 @@
 
 namespace radixlab::hybrid::splitters {
 
-// The blocks that the card and the job's block size allow, which do not depend on the count.
+// The blocks that the card and the job's block size allow.
 struct Blocks {
   u32 tile_threads, tile_items, digits;
   u32 plan_threads;                // at most
   ChunkBlocks small, usual, large; // of the finish
 
-  explicit Blocks(const Call &call) {
+  double bucket_room;
+
+  explicit Blocks(const Call &call)
+      : bucket_room(call.job.count <= MIDDLE_ROOM_TO ? MIDDLE_ROOM : BUCKET_ROOM) {
     const u32 block = call.job.block,
               items = call.with_key_kind([](auto kind) { return decltype(kind)::CHUNK_ITEMS; });
     tile_threads = call.fit_threads(block, [&](u32 threads) { return split_shared_bytes(call, threads); });
@@ -34,7 +37,7 @@ struct Blocks {
   // The mean size of a bucket for such blocks. Only where larger ones follow may a few buckets exceed them.
   u32 bucket_keys_for(ChunkBlocks finish) const {
     return static_cast<u32>(finish.capacity() /
-                            (finish.threads < large.threads ? BUCKET_ROOM : ONE_LEVEL_ROOM));
+                            (finish.threads < large.threads ? bucket_room : ONE_LEVEL_ROOM));
   }
 
   // The most keys that one level can cut into buckets that fit the finish.

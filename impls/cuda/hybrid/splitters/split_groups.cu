@@ -15,7 +15,8 @@ __global__ void __launch_bounds__(MOST_THREADS)
   const u32 slot = blockIdx.x, tiles = level.used().tiles;
   const Tile entry = level.tiles[slot];
   // Entering tiles may set this meanwhile. That concerns only their own groups.
-  bool ties_may_differ = S::STABLE && !S::PAIRS && load_relaxed(&level.progress->ties_may_differ);
+  bool ties_may_differ =
+      S::STABLE && !S::PAIRS && load_relaxed(&level.progress->differences) & TIES_MAY_DIFFER;
   if (gate.closed() || slot >= tiles) return;
   const u32 count = uniform(entry.count);
   if (!count) return;

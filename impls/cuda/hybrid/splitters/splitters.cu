@@ -80,7 +80,7 @@ private:
     const bool stretched = set && call.value_bytes() < radixlab_value_bytes(call.job.value_type);
     return {tables.progress,
             number,
-            LiveCount::of(call.job),
+            call.live,
             setup.tile,
             setup.slots[number],
             !listed || (number == 1 && !setup.segmented && count_known()),
@@ -108,7 +108,7 @@ private:
                                setup.row_length};
     // Enough threads for the sample of a group that is larger than most, and one for each bucket.
     const auto wanted =
-        static_cast<u32>(GROUP_ROOM * MOST_SAMPLES_PER_BUCKET * level.slots.buckets / groups / SAMPLE_ITEMS);
+        static_cast<u32>(PLAN_ROOM * MOST_SAMPLES_PER_BUCKET * level.slots.buckets / groups / SAMPLE_ITEMS);
     const u32 threads = planning.list
                             ? setup.plan_threads
                             : std::min(round_up(std::max(wanted, setup.digits), WARP), setup.plan_threads);
@@ -134,9 +134,17 @@ private:
 size_t one_level_limit(const Call &call) { return Blocks(call).one_level_limit(); }
 
 size_t scratch_bytes(const Call &call, bool segmented) {
-  Carver carver = {};
-  const Tables tables(carver, call, Setup(call, segmented));
-  return carver.at;
+  const auto bytes_for = [&](const Call &sized) {
+    Carver carver = {};
+    const Tables tables(carver, sized, Setup(sized, segmented));
+    return carver.at;
+  };
+  // Up to that count the buckets are finer, and so need more.
+  Call middle = call;
+  middle.job.count =
+      MIDDLE_ROOM_TO - (segmented && call.job.row_length ? MIDDLE_ROOM_TO % call.job.row_length : 0);
+  return std::max(bytes_for(call),
+                  middle.job.count && call.job.count > MIDDLE_ROOM_TO ? bytes_for(middle) : 0);
 }
 
 void enqueue(Call &call, Gate gate) { Launches(call, false, gate).enqueue(); }

@@ -83,10 +83,18 @@ public:
 
   // For keys that the route has not seen yet. Tells the later kernels too, and holds a barrier.
   __device__ __forceinline__ bool ties_may_differ(const Coder<Keys> &code_of, Progress &progress) const {
+    __shared__ BlockScanStorage<u32> storage;
     if (!S::STABLE) return false;
-    const bool found = __syncthreads_or(code_of.ties_may_differ(key, rows, static_cast<K>(progress.any_key)));
-    if (found && threadIdx.x == 0) store_relaxed(&progress.ties_may_differ, 1U);
-    return found;
+    const K other = progress.any_key;
+    u32 found = S::PAIRS ? 0 : ~0U; // only pairs gain from bits that never vary
+    if constexpr (S::PAIRS) {
+#pragma unroll
+      for (u32 i = 0; i < ITEMS; i++) found |= rows.has(i) ? static_cast<u32>(key[i] ^ other) : 0;
+    }
+    found = (found & ~TIES_MAY_DIFFER) | (code_of.ties_may_differ(key, rows, other) ? TIES_MAY_DIFFER : 0);
+    found = block_reduce(found, Or{}, 0U, storage);
+    if (threadIdx.x == 0) atomicOr(&progress.differences, found);
+    return found & TIES_MAY_DIFFER;
   }
 
   static __device__ __forceinline__ Splitter<K> own_splitter(const Level &level, const Tile &tile) {

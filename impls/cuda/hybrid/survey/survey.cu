@@ -122,15 +122,18 @@ size_t scratch_bytes(const Call &call) {
 }
 
 Gate enqueue(Call &call) {
-  if (!pays(call)) return {};
+  // Beside a second set of kernels for few keys, it would cost those too much.
+  if (!pays(call) || call.live.least) return {};
+  const Carver after = {call.scratch.at + survey::scratch_bytes(call)};
   Survey survey = {};
-  survey.count = LiveCount::of(call.job);
+  survey.count = call.live;
   survey.checkers = call.readers(std::min(call.card.multiprocessors, WIDE_THREADS));
   survey.carve(call.scratch, !call.stable());
   if (!call.stable() && call.job.count <= MOST_COUNTED_KEYS) {
     survey.tally_window = std::min<u32>(
         (call.card.shared_per_block - HISTOGRAM_STATIC_SHARED) / sizeof(u32) - WARP, MOST_TALLY_WINDOW);
-    survey.layout = cells::layout_for(call);
+    if (call.key_bytes() == sizeof(u32) || call.job.count >= WIDE_CELLS_FROM)
+      survey.layout = cells::layout_for(call);
   }
   call.with_key_kind([&](auto kind) {
     using S = decltype(kind);
@@ -146,6 +149,7 @@ Gate enqueue(Call &call) {
       cells::enqueue(call, survey.layout,
                      {survey.route, &survey.proposal<K>().cells, survey.counts, survey.chunks});
   });
+  call.scratch = after;
   return {survey.route, SPLITTERS};
 }
 
