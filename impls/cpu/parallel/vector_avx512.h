@@ -109,13 +109,24 @@ VECTOR vec vec_clear_equal(vec v, vec unwanted, size_t width) {
 
 VECTOR vec vec_multiply_halves(vec a, vec b) { return _mm512_mullo_epi32(a, b); }
 
+/* With AVX-512 BW, GCC 12 takes a comparison's mask for a wider number, and may spill only its low bytes.
+ * Hiding where the mask comes from makes it widen the mask properly. */
+#define WIDENED_MASK(type, comparison)                                                                       \
+  __extension__({                                                                                            \
+    type mask = (comparison);                                                                                \
+    __asm__("" : "+k"(mask));                                                                                \
+    (unsigned)mask;                                                                                          \
+  })
+
 VECTOR unsigned vec_equal(vec a, vec b, size_t width) {
-  return width == 4 ? _mm512_cmpeq_epi32_mask(a, b) : _mm512_cmpeq_epi64_mask(a, b);
+  if (width == 4) return WIDENED_MASK(__mmask16, _mm512_cmpeq_epi32_mask(a, b));
+  return WIDENED_MASK(__mmask8, _mm512_cmpeq_epi64_mask(a, b));
 }
 
 VECTOR unsigned vec_above(vec a, vec b, size_t width) {
-  if (width == 2) return _mm512_cmpgt_epu16_mask(a, b);
-  return width == 4 ? _mm512_cmpgt_epu32_mask(a, b) : _mm512_cmpgt_epu64_mask(a, b);
+  if (width == 2) return WIDENED_MASK(__mmask32, _mm512_cmpgt_epu16_mask(a, b));
+  if (width == 4) return WIDENED_MASK(__mmask16, _mm512_cmpgt_epu32_mask(a, b));
+  return WIDENED_MASK(__mmask8, _mm512_cmpgt_epu64_mask(a, b));
 }
 
 VECTOR size_t lane_count(unsigned mask) { return __builtin_popcount(mask); }
