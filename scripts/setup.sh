@@ -7,7 +7,7 @@ may_install=true
 newest_peers=false
 meson_options=()
 
-needed=(g++ pkg-config python3 ninja-build meson libcsv-dev librandom123-dev libcmocka-dev gnuplot-nox)
+needed=(g++ dpkg-dev pkg-config python3 ninja-build meson libcsv-dev librandom123-dev libcmocka-dev gnuplot-nox)
 optional=(libhwy-dev libips4o-dev bowtie-examples)
 
 say() { printf '%s\n' "$*" >&2; }
@@ -43,6 +43,8 @@ has_header() { "${CXX:-c++}" -std=c++17 -M -x c++ - <<<"#include <$1>" >/dev/nul
 has_package() {
   case $1 in
   g++) has_program "${CXX:-c++}" ;;
+  # Without it Meson installs into lib64, where Debian's loader, pkg-config and CMake do not look.
+  dpkg-dev) ! has_program dpkg || has_program dpkg-architecture ;;
   ninja-build) has_program ninja ;;
   gnuplot-nox) has_program gnuplot ;;
   libcsv-dev) has_header csv.h ;;

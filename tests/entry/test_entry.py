@@ -69,6 +69,12 @@ class SetUp(Sandbox):
         self.assertEqual((done.returncode, done.stderr), (0, "Installing with apt-get: gnuplot-nox\n"))
         self.assertRegex(self.log.read_text(), r"apt-get .*install .* gnuplot-nox\n")
 
+    def test_debian_needs_the_tool_that_names_its_library_folder(self):
+        self.stand_in("dpkg", "")
+        self.assertIn("apt-get install dpkg-dev\n", self.call("bench", "--no-install").stderr)
+        self.stand_in("dpkg-architecture", "")
+        self.assertEqual(self.call("bench", "--no-install").returncode, 0)
+
     def test_where_it_may_not_install_it_prints_the_list(self):
         (self.bin / "gnuplot").unlink()
         for user, arguments in (("0", ["--no-install"]), ("1000", [])):
