@@ -137,7 +137,7 @@ private:
       if (heads & 1U << i) group += group_unit;
       word[i] = (static_cast<u32>(code[i] >> dropped) * CAPACITY & window) | group | word[i] % CAPACITY;
     }
-    return !dropped;
+    return !__any_sync(ALL_LANES, (differing & ((K{1} << dropped) - 1)) != 0);
   }
 
   // A bit for each word that differs from the one before in more than its position.

@@ -30,30 +30,25 @@ public:
         samples(own.buckets * samples_per_bucket),
         sampling(Sampling::over(extent.count, max(samples, 1U), planning.salt + (index << 16))) {}
 
-  // For a segment, which lies in one run.
-  __device__ __forceinline__ void enter() {
+  // For segment `index`, which lies in one run. Equal rows take their slots as the buckets of one group
+  // would.
+  __device__ __forceinline__ void enter(u32 index) {
     __shared__ Slots reserved;
-    if (threadIdx.x == 0) reserved = reserve(level.progress->used[level.number], own);
+    if (planning.list && threadIdx.x == 0) reserved = reserve(level.progress->used[level.number], own);
     for (u32 i = threadIdx.x; i < samples; i += blockDim.x)
       sampled()[i] = extent.begin + sampling.position(i);
     __syncthreads();
-    first = reserved;
+    if (planning.list)
+      first = reserved;
+    else
+      take_slots({}, index, {extent.begin, planning.row_length});
     list_tiles(Bucket{0, 0, 0, Tile::ENTERS, {}, {}});
   }
 
-  // For a bucket of the level before, which is `sums.lower` keys into its group.
+  // For a bucket of the level before.
   __device__ __forceinline__ void inherit(const Level &previous, const Bucket &source,
                                           const Pieces::Sums &sums) {
-    const auto slots_before = [&](Count keys, u32 buckets) {
-      const Slots within = family_slots(keys, buckets, level.tile, planning.bucket_keys);
-      return Slots{source.family.tiles + within.tiles, source.family.buckets + within.buckets};
-    };
-    first = slots_before(sums.lower, source.digit);
-    const Slots end = slots_before(sums.lower + sums.keys, source.digit + 1);
-    for (u32 i = first.tiles + own.tiles + threadIdx.x; i < end.tiles; i += blockDim.x)
-      level.tiles[i].count = 0;
-    for (u32 i = first.buckets + own.buckets + threadIdx.x; i < end.buckets; i += blockDim.x)
-      level.buckets[i].tiles = 0;
+    take_slots(source.family, source.digit, {sums.lower, sums.keys});
     if (!extent.count) return;
     list_tiles(source);
     locate_tiles_and_samples(previous, source, sums.before_warp);
@@ -109,6 +104,20 @@ private:
     return dynamic_shared<u64>() + SampleSort::shared_bytes(blockDim.x) / sizeof(u64);
   }
 
+  // Takes the slots of a family's member that has this part of its keys, and marks those that stay unused.
+  __device__ __forceinline__ void take_slots(Slots family, u32 member, Extent part) {
+    const auto slots_before = [&](Count keys, u32 members) {
+      const Slots within = family_slots(keys, members, level.tile, planning.bucket_keys);
+      return Slots{family.tiles + within.tiles, family.buckets + within.buckets};
+    };
+    first = slots_before(part.begin, member);
+    const Slots end = slots_before(part.begin + part.count, member + 1);
+    for (u32 i = first.tiles + own.tiles + threadIdx.x; i < end.tiles; i += blockDim.x)
+      level.tiles[i].count = 0;
+    for (u32 i = first.buckets + own.buckets + threadIdx.x; i < end.buckets; i += blockDim.x)
+      level.buckets[i].tiles = 0;
+  }
+
   // All but which pieces they take.
   __device__ __forceinline__ void list_tiles(const Bucket &source) const {
     for (u32 i = threadIdx.x; i < own.tiles; i += blockDim.x) {
@@ -153,6 +162,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
                 const __grid_constant__ Planning planning, Gate gate) {
   wait_for_previous_kernel();
   if (gate.closed()) return;
+  if (planning.resets && blockIdx.x == 0 && threadIdx.x == 0) level.progress->reset(input[0]);
   const u32 inherited = level.number ? previous.used().buckets : 0;
   const u32 groups = inherited + (planning.list ? level.progress->entering[level.number] : planning.rows);
   for (u32 index = blockIdx.x; index < groups; index += gridDim.x) {
@@ -173,7 +183,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
     }
     GroupPlan<S> group(level, planning, extent, index);
     if (enters)
-      group.enter();
+      group.enter(index);
     else
       group.inherit(previous, source, sums);
     if (extent.count) group.choose_splitters(enters ? input : move.from.keys, move.code);

@@ -52,6 +52,11 @@ struct Progress {
   u32 overflow;    // buckets too large for an ordinary block of the finish
   Slots used[MOST_LEVELS];
   u32 entering[MOST_LEVELS];
+
+  __device__ __forceinline__ void reset(u64 first_key) {
+    *this = {};
+    any_key = first_key;
+  }
 };
 
 struct Level {

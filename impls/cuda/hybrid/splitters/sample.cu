@@ -6,14 +6,9 @@
 namespace radixlab::hybrid::splitters {
 namespace {
 
-template <class S> __device__ __forceinline__ void reset(Progress &progress, const KeysOf<S> &keys) {
-  progress = {};
-  progress.any_key = keys[0];
-}
-
 template <class S> __global__ void reset_progress(Progress *progress, const KeysOf<S> keys) {
   wait_for_previous_kernel();
-  reset<S>(*progress, keys);
+  progress->reset(keys[0]);
 }
 
 template <class S>
@@ -28,7 +23,7 @@ __global__ void __launch_bounds__(GridRank::THREADS)
   if (level.count.at) sampling = Sampling::over(count, samples, sampling.salt);
   if (blockIdx.x == gridDim.x - 1) { // a block of its own, so that no splitter waits for this
     if (threadIdx.x) return;
-    reset<S>(*level.progress, keys);
+    level.progress->reset(keys[0]);
     if (next_bucket_keys && count)
       level.progress->used[1] = family_slots(count, level.slots.buckets, level.tile, next_bucket_keys);
     return;

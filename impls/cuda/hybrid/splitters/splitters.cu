@@ -47,6 +47,10 @@ public:
     return entrance;
   }
 
+  void reset() {
+    if (!plan_resets()) enqueue_reset(call, tables.progress);
+  }
+
   void enqueue() {
     Level previous = {};
     for (u32 number = 0; number < setup.levels; number++) {
@@ -71,6 +75,7 @@ private:
   const Gate gate;
   const u32 salt = fresh_salt();
 
+  bool plan_resets() const { return setup.row_length && setup.levels == 1; }
   bool count_known() const { return !call.job.count_at && !job_has_offsets(&call.job); }
 
   // The last level writes the spare buffers. The first may write where it reads, as no key leaves its tile.
@@ -83,7 +88,7 @@ private:
             call.live,
             setup.tile,
             setup.slots[number],
-            !listed || (number == 1 && !setup.segmented && count_known()),
+            number ? number == 1 && !setup.segmented && count_known() : !job_has_offsets(&call.job),
             set ? Buffer::INTERIM : Buffer::SPARE,
             stretched ? 2U : 1U,
             {tables.starts[set], setup.slots[number].tiles},
@@ -105,7 +110,8 @@ private:
                                salt + number,
                                entrance().list[number],
                                setup.row_length ? setup.entering[number] : 0,
-                               setup.row_length};
+                               setup.row_length,
+                               plan_resets()};
     // Enough threads for the sample of a group that is larger than most, and one for each bucket.
     const auto wanted =
         static_cast<u32>(PLAN_ROOM * MOST_SAMPLES_PER_BUCKET * level.slots.buckets / groups / SAMPLE_ITEMS);
@@ -150,9 +156,9 @@ size_t scratch_bytes(const Call &call, bool segmented) {
 void enqueue(Call &call, Gate gate) { Launches(call, false, gate).enqueue(); }
 
 Entrance begin_segments(Call &call) {
-  const Entrance entrance = Launches(call, true, {}).entrance();
-  enqueue_reset(call, entrance.progress);
-  return entrance;
+  Launches launches(call, true, {});
+  launches.reset();
+  return launches.entrance();
 }
 
 void enqueue_segments(Call &call) { Launches(call, true, {}).enqueue(); }

@@ -20,6 +20,7 @@ struct Planning {
   const Extent *list;
   u32 rows;
   Count row_length;
+  bool resets; // the progress, which saves a launch where the plan itself has no use for that
 };
 size_t plan_shared_bytes(u32 threads);
 void enqueue_plan(Call &call, const Level &previous, const Level &level, const Planning &planning, u32 blocks,
