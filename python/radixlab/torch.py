@@ -70,6 +70,7 @@ def _sort_rows(
     """All three are contiguous."""
     count, gpu = rows.numel(), rows.is_cuda
     length = rows.shape[-1] if rows.ndim > 1 else count
+    nans = 0 if gpu else NANS_LAST  # on the GPU, torch.sort orders NaNs by their bits, as CUB does
     job = Job(
         gpu,
         0 if gpu else torch.get_num_threads(),
@@ -78,7 +79,7 @@ def _sort_rows(
         length if length < count else 0,
         index_bytes,
         descending,
-        ARGSORT | NANS_LAST | (ONLY_INDICES if values is None else 0),
+        ARGSORT | nans | (ONLY_INDICES if values is None else 0),
     )
     run(job, rows, None, None, values, indices)
 

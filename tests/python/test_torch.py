@@ -94,15 +94,10 @@ class DropIn(TensorTest):
                 t = pick(draw, [t, t.transpose(0, -1), t[..., ::2], t.expand(2, *shape), t[..., 1:]])
             dim, descending = int(draw.integers(-(t.ndim or 1), t.ndim or 1)), bool(draw.integers(2))
             with self.subTest(dtype=dtype, shape=t.shape, strides=t.stride(), dim=dim, descending=descending):
-                # On the GPU torch.sort orders NaNs by their bits at some sizes. On the CPU they always tie.
-                result, expected = ours.sort(t, dim, descending), theirs(t.cpu(), dim, descending)
+                result, expected = ours.sort(t, dim, descending), theirs(t, dim, descending)
                 self.assertIs(type(result), type(expected))
                 self.assert_equal(result, expected)
                 self.assert_equal([ours.argsort(t, dim, descending)], [expected.indices])
-                if t.is_floating_point():
-                    t = t.masked_fill(t.isnan(), float("nan"))
-                result, expected = ours.sort(t, dim, descending), theirs(t, dim, descending)
-                self.assert_equal(result, expected)
                 if t.numel():
                     self.assertEqual([a.stride() for a in result], [a.stride() for a in expected])
 
