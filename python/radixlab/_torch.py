@@ -10,6 +10,9 @@ from . import _core
 from ._job import Job
 from ._library import Library
 
+# What Inductor's code allocates with, on the current GPU. torch.empty() takes longer than a kernel's launch.
+_empty_on_gpu = torch._C._dynamo.guards._empty_strided_cuda
+
 
 def is_intercepted() -> bool:
     """Whether a tracer, transform or dispatch mode is watching. Those see only operators."""
@@ -24,6 +27,14 @@ def in_forward_ad() -> bool:
     return bool(forward_ad._current_level >= 0)
 
 
+def empty_like(t: Any, *dtypes: Any) -> list[Any]:
+    """torch.empty_like, once for each dtype."""
+    if t.is_cuda and t.is_contiguous() and t.get_device() == torch._C._cuda_getDevice():
+        shape, strides = tuple(t.shape), t.stride()
+        return [_empty_on_gpu(shape, strides, dtype) for dtype in dtypes]
+    return [torch.empty_like(t, dtype=dtype) for dtype in dtypes]
+
+
 def run(job: Job, keys: Any, values: Any, offsets: Any, sorted_keys: Any, sorted_values: Any) -> None:
     """Library.run, written out: a small sort takes the GPU less time than a few Python calls take."""
     stream = 0
@@ -35,7 +46,11 @@ def run(job: Job, keys: Any, values: Any, offsets: Any, sorted_keys: Any, sorted
             return
         # What Triton's launcher calls. The public current_stream() builds an object, in microseconds.
         stream = torch._C._cuda_getCurrentRawStream(device)
-    size = _core.scratch_bytes(job)
+    scratch = None
+    if size := _core.scratch_bytes(job):
+        scratch = (
+            _empty_on_gpu((size,), (1,), torch.uint8) if job.gpu else keys.new_empty(size, dtype=torch.uint8)
+        )
     _core.sort(
         job,
         stream,
@@ -44,7 +59,7 @@ def run(job: Job, keys: Any, values: Any, offsets: Any, sorted_keys: Any, sorted
         None if offsets is None else to_dlpack(offsets),
         None if sorted_keys is None else to_dlpack(sorted_keys),
         None if sorted_values is None else to_dlpack(sorted_values),
-        to_dlpack(keys.new_empty(size, dtype=torch.uint8)) if size else None,
+        None if scratch is None else to_dlpack(scratch),
     )
 
 

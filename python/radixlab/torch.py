@@ -12,7 +12,7 @@ from torch.overrides import has_torch_function_unary
 
 from ._core import ARGSORT, NANS_LAST, ONLY_INDICES
 from ._job import Job, key_type_of
-from ._torch import in_forward_ad, is_intercepted, run
+from ._torch import empty_like, in_forward_ad, is_intercepted, run
 
 __all__ = ["argsort", "sort"]
 
@@ -108,13 +108,13 @@ def _sort_into(t: Tensor, dim: int, descending: bool, values: Tensor | None, ind
 
 
 def _sort(t: Tensor, dim: int = -1, descending: bool = False) -> tuple[Tensor, Tensor]:
-    values, indices = torch.empty_like(t), torch.empty_like(t, dtype=torch.int64)
+    values, indices = empty_like(t, t.dtype, torch.int64)
     _sort_into(t, dim, descending, values, indices)
     return values, indices
 
 
 def _argsort(t: Tensor, dim: int = -1, descending: bool = False) -> Tensor:
-    indices = torch.empty_like(t, dtype=torch.int64)
+    (indices,) = empty_like(t, torch.int64)
     _sort_into(t, dim, descending, None, indices)
     return indices
 
