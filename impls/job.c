@@ -46,7 +46,7 @@ static size_t longest_segment(const radixlab_job *job) {
 
 static radixlab_status check_options(const radixlab_job *job) {
   const unsigned options = job->options, both = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT;
-  const unsigned unknown = options & ~(both | RADIXLAB_ONLY_INDICES | RADIXLAB_NANS_LAST);
+  const unsigned unknown = options & ~(both | RADIXLAB_ONLY_INDICES | RADIXLAB_NANS_LAST | RADIXLAB_STABLE);
   if (unknown)
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "the job's option 0x%x is newer than radixlab %s", unknown,
                          radixlab_version());
@@ -100,6 +100,8 @@ static radixlab_status check_support(const radixlab_impl *impl, const radixlab_j
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not argsort", name);
   if (job->options & RADIXLAB_NANS_LAST && !(features & RADIXLAB_TAKES_NANS_LAST))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not put NaNs last", name);
+  if (job->options & RADIXLAB_STABLE && !(features & RADIXLAB_TAKES_STABLE))
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not take RADIXLAB_STABLE", name);
   if (impl->max_count && job->count > impl->max_count)
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s sorts at most %zu keys", name, impl->max_count);
   if (job->block != impl->default_block && !takes_block(impl, job->block))
@@ -114,7 +116,8 @@ radixlab_status radixlab_job_resolve(const radixlab_impl *impl, const radixlab_j
   if (status) return status;
   if (job->end_bit == RADIXLAB_ALL_BITS) job->end_bit = 8 * (int)radixlab_key_bytes(job->key_type);
   if (!job->block) job->block = impl->default_block;
-  if (key_traits_of(job->key_type).reads_as != KEY_FLOAT) job->options &= ~(unsigned)RADIXLAB_NANS_LAST;
+  if (key_traits_of(job->key_type).reads_as != KEY_FLOAT)
+    job->options &= ~(unsigned)(RADIXLAB_NANS_LAST | RADIXLAB_STABLE);
   if (!(job->options & RADIXLAB_CONST_INPUT)) {
     job->keys_in = job->keys;
     job->values_in = job->values;

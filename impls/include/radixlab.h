@@ -58,6 +58,8 @@ enum {
   RADIXLAB_ONLY_INDICES = 1 << 2,
   /* Every NaN is greater than infinity, and all NaNs tie. Not with a partial bit range of floats. */
   RADIXLAB_NANS_LAST = 1 << 3,
+  /* Whole float keys alone are sorted stably too, so zeros of either sign keep their order, as in CUB. */
+  RADIXLAB_STABLE = 1 << 4,
 };
 
 /* One sort. Start from radixlab_job_init(). Pointers are device pointers for a GPU implementation.
@@ -109,6 +111,7 @@ enum {
   /* Where it asks for no scratch, it sorts a const input straight into the result. It then gets no second
    * buffers, and no keys with RADIXLAB_ONLY_INDICES, so the caller needs no scratch either. */
   RADIXLAB_DIRECT = 1 << 15,
+  RADIXLAB_TAKES_STABLE = 1 << 16,
 };
 
 /* For key_types: the six of 4 and 8 bytes. It never grows, so a recompiled plugin claims nothing new. */

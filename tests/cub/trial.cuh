@@ -82,9 +82,8 @@ template <class Key, class Value> class Trial {
     for (int i = 0; i < spec.count; i++) {
       uint64_t bits = random();
       if (bits % 2) bits = std::mt19937_64::max() / 7 * (bits % 7); // ties, which show stability
-      // Where the two libraries may differ: signed zeros among keys alone, and NaNs in segments.
       if (IS_FLOAT && i % 5 == 0) bits = i % 2 ? SIGN : 0;
-      if (IS_FLOAT && !pairs && (bits & (SIGN - 1)) == 0) bits = 0;
+      // No NaNs in segments, where CUB's order depends on the length.
       if (IS_FLOAT && !spec.offsets.empty()) bits &= ~(SIGN >> 1);
       if (std::is_same_v<Key, bool>) bits = bits >> 9 & 1;
       std::memcpy(&bytes[i * sizeof(Key)], &bits, sizeof(Key));

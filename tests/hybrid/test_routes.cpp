@@ -171,6 +171,20 @@ void low_bits_count_when_a_wide_range_drops_them(void ** /*state*/) {
       {RADIXLAB_U64, PAIRS, numbers_of(2000, [] { return random_word() % 7 << 61 | random_word() % 50; })});
 }
 
+// The keys come out as they would with values.
+void stable_keys_alone_keep_the_order_of_their_zeros(void ** /*state*/) {
+  for (const radixlab_key_type type : {RADIXLAB_BF16, RADIXLAB_F32, RADIXLAB_F64})
+    for (const size_t count : {size_t{300}, size_t{5000}, COUNT}) {
+      const u32 shift = 8 * radixlab_key_bytes(type) - 2;
+      Case c(type, PAIRS, numbers_of(count, [&] { return random_word() << shift; }));
+      Run pairs("serial", c);
+      c.job.value_type = ALONE, c.job.options = RADIXLAB_STABLE;
+      Run alone("hybrid", c);
+      pairs.sort(), alone.sort();
+      assert_memory_equal(alone.job.sorted_keys, pairs.job.sorted_keys, alone.keys.count);
+    }
+}
+
 void any_job_on_any_route(void ** /*state*/) {
   for (u32 trial = 0; trial < 90; trial++)
     expect_sorted(random_case(1 + random_word() % (u64{2} << trial % 17)));
@@ -216,6 +230,7 @@ int main() {
       cmocka_unit_test(three_levels_gather_from_far_apart),
       cmocka_unit_test(keys_that_defeat_the_sample_are_still_sorted),
       cmocka_unit_test(low_bits_count_when_a_wide_range_drops_them),
+      cmocka_unit_test(stable_keys_alone_keep_the_order_of_their_zeros),
       cmocka_unit_test(any_job_on_any_route),
       cmocka_unit_test(a_count_far_below_the_capacity),
       cmocka_unit_test(shared_memory_limits_never_shrink)};

@@ -115,7 +115,7 @@ static void what_a_sort_does_not_declare_is_unsupported(void **state) {
                  "count_at");
   EXPECT_REFUSED(job.key_type = RADIXLAB_U8, RADIXLAB_UNSUPPORTED, "u8");
   EXPECT_REFUSED(job.options = RADIXLAB_CONST_INPUT, RADIXLAB_UNSUPPORTED, "const input");
-  EXPECT_REFUSED(job.options = 1 << 4, RADIXLAB_UNSUPPORTED, "0x10 is newer than radixlab");
+  EXPECT_REFUSED(job.options = 1 << 5, RADIXLAB_UNSUPPORTED, "0x20 is newer than radixlab");
 }
 
 static void an_old_descriptor_with_every_bit_set_claims_nothing_new(void **state) {

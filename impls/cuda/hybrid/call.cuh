@@ -45,8 +45,8 @@ struct Call {
   u32 bits() const { return job.end_bit - job.begin_bit; }
   bool narrow() const { return key_bytes() < sizeof(u32); }
   bool in_place() const { return !(job.options & RADIXLAB_CONST_INPUT); }
-  bool whole_keys_alone() const { return !value_bytes() && !job_is_partial(&job); }
-  bool stable() const { return !whole_keys_alone() || narrow() || job.options & RADIXLAB_NANS_LAST; }
+  bool keeps_ties() const { return value_bytes() || job_is_partial(&job) || job.options & RADIXLAB_STABLE; }
+  bool stable() const { return keeps_ties() || narrow() || job.options & RADIXLAB_NANS_LAST; }
   // What RADIXLAB_IN_PLACE leaves open.
   bool may_end_in_spare() const {
     return job_may_end_in_second_buffers(&job) && (job_is_partial(&job) || key_bytes() == 1);

@@ -5,7 +5,7 @@
 namespace radixlab::hybrid {
 namespace {
 
-bool has_tally(const Call &call) { return call.narrow() && call.whole_keys_alone(); }
+bool has_tally(const Call &call) { return call.narrow() && !call.keeps_ties(); }
 
 // The count beyond which stable passes from the lowest digit up are the quickest route.
 size_t counting_from(const Call &call) {
@@ -122,7 +122,7 @@ const radixlab_impl radixlab_impl_hybrid = {
     RADIXLAB_GPU,
     EVERY_KEY_TYPE,
     RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE | RADIXLAB_IN_PLACE |
-        RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT | RADIXLAB_DIRECT | TAKES_EVERY_OPTION,
+        RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT | RADIXLAB_DIRECT | RADIXLAB_TAKES_STABLE | TAKES_EVERY_OPTION,
     radixlab::hybrid::MOST_KEYS,
     radixlab::hybrid::BLOCKS,
     radixlab::hybrid::DEFAULT_THREADS,

@@ -134,11 +134,12 @@ cudaError_t gather(const radixlab_job &job, const Arrays<Value> &values) {
 template <class Key, class Value>
 radixlab_job carrying(radixlab_job job, const Arrays<Key> &keys, const Arrays<Value> &values) {
   job.value_type = word_type(sizeof(Value));
+  if (!job.value_type) job.options = RADIXLAB_STABLE;
   if (keys.selector) {
     job.keys = const_cast<Key *>(keys.in), job.keys_alt = keys.out;
     job.values = const_cast<Value *>(values.in), job.values_alt = values.out;
   } else {
-    job.options = RADIXLAB_CONST_INPUT;
+    job.options |= RADIXLAB_CONST_INPUT;
     job.keys_in = keys.in, job.keys = keys.out;
     job.values_in = values.in, job.values = values.out;
   }
