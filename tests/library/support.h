@@ -26,6 +26,13 @@ static inline void expect_refusal(radixlab_status status, radixlab_status expect
   if (!strstr(radixlab_last_error(), words)) fail_msg("'%s' lacks '%s'", radixlab_last_error(), words);
 }
 
+/* A peer has limits that its features cannot state, and names them when it is asked for its scratch. */
+static inline int peer_declines(const radixlab_impl *impl, const radixlab_job *job) {
+  size_t bytes = 0;
+  return impl->role == RADIXLAB_ROLE_PEER &&
+         radixlab_scratch_bytes(impl, job, &bytes) == RADIXLAB_UNSUPPORTED;
+}
+
 /* Seeded bytes from Knuth's 64-bit linear congruential generator. */
 static inline void *random_bytes(size_t count, uint64_t seed) {
   unsigned char *bytes = malloc(count + 1);

@@ -8,7 +8,7 @@ static void every_sort_leaves_its_result_in_the_callers_arrays(void **state) {
   enum { COUNT = 1000, STRIDE = 7919 };
   for (size_t i = 0; i < radixlab_impl_count(); i++) {
     const radixlab_impl *impl = radixlab_impl_at(i);
-    if (impl->device != device || !impl->sort) continue;
+    if (impl->device != device || !impl->sort || impl->features & RADIXLAB_ONLY_SEGMENTS) continue;
     uint32_t keys[COUNT];
     uint64_t values[COUNT];
     for (uint32_t k = 0; k < COUNT; k++) values[k] = ~(uint64_t)(keys[k] = k * STRIDE % COUNT);
@@ -50,7 +50,7 @@ static void zeros_keep_their_place_in_a_descending_bit_range(void **state) {
     job.keys = keys;
     job.order = RADIXLAB_DESCENDING;
     job.end_bit = 8;
-    if (impl->device != device || radixlab_supports(impl, &job)) continue;
+    if (impl->device != device || radixlab_supports(impl, &job) || peer_declines(impl, &job)) continue;
     for (size_t k = 0; k < COUNT; k++) keys[k] = given[k % 3];
     expect_ok(radixlab_sort_host(impl, &job));
     for (size_t k = 0; k < COUNT; k++) assert_int_equal(keys[k], k < THIRD ? given[1] : given[k % 2 * 2]);

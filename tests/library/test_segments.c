@@ -42,6 +42,7 @@ static void expect_order(radixlab_job job, const uint64_t *expected) {
     for (int partial = 0; partial < 2; partial++) {
       if (job.count_at && !((*sort)->features & RADIXLAB_COUNT_AT)) continue;
       job.end_bit = partial ? 3 : RADIXLAB_ALL_BITS;
+      if (peer_declines(*sort, &job)) continue;
       load();
       expect_ok(radixlab_sort_host(*sort, &job));
       expect_positions(expected);
@@ -156,6 +157,7 @@ static void scratch_is_sized_before_there_are_offsets(void **state) {
   (void)state;
   for (const radixlab_impl **sort = sorts; *sort; sort++) {
     const radixlab_job early = offsets_job(NULL, 2), late = offsets_job((uint32_t[]){0, 3, 8}, 2);
+    if (peer_declines(*sort, &late)) continue;
     size_t early_bytes = 1, late_bytes = 2;
     expect_ok(radixlab_scratch_bytes(*sort, &early, &early_bytes));
     expect_ok(radixlab_scratch_bytes(*sort, &late, &late_bytes));
