@@ -31,6 +31,7 @@ inline const std::function<u64()> KEYS[] = {
     [] { return random_word() % 3 * 0x5000000050000000 + random_word() % 900; }, // tight clusters
     [] { return random_word() % 41 - 20; },                                      // around zero
     [] { return u64{1} << random_word() % 64; },                                 // a tie in every round
+    [] { return random_word() & 0xc7c00000c7c00000; },                           // low bits that never vary
 };
 
 struct Case {

@@ -142,6 +142,12 @@ void low_bits_that_never_vary_are_left_out(void ** /*state*/) {
     for (u64 &key : c.keys) key |= 5;
     expect_sorted(c);
   }
+  // Without the sign bit, those of a float still tell negative keys from positive ones.
+  for (const radixlab_key_type type : {RADIXLAB_F32, RADIXLAB_I32}) {
+    Case c(type, PAIRS, numbers_of(5000, [] { return random_word() << 22; }));
+    c.job.end_bit = 30;
+    expect_sorted(c);
+  }
 }
 
 // Each bucket then has keys at both ends of the array, with more empty pieces between than a block has

@@ -27,6 +27,11 @@ template <class S> struct Coder {
             job.options & RADIXLAB_NANS_LAST ? static_cast<K>(key_infinity(key) << padding) : MAGNITUDE};
   }
 
+  // A negative float's code has its bits flipped, so they tell the sign unless the range holds that already.
+  __device__ __forceinline__ bool ignores_constant_bits() const {
+    return !order.negative || mask << begin_bit & SIGN;
+  }
+
   // The same order, for keys whose bits below this one never vary.
   __device__ __forceinline__ Coder from_bit(u32 bit) const {
     return {order, bit, narrow, mask >> (bit - begin_bit), greatest};

@@ -60,7 +60,8 @@ __global__ void __maxnreg__(ITEMS == SMALL_CHUNK_ITEMS ? MOST_REGISTERS : S::CHU
     // Floats that were once narrower share their lowest bits, which would leave most of the sort's bins
     // empty.
     const u32 shared_bits = S::STABLE ? __ffs(differences | TIES_MAY_DIFFER) - 1 : 0;
-    const bool trims = S::STABLE && shared_bits >= move.code.begin_bit + TRIMMED_BITS_FROM;
+    const bool trims = S::STABLE && move.code.ignores_constant_bits() &&
+                       shared_bits >= move.code.begin_bit + TRIMMED_BITS_FROM;
     const Coder<S> code = trims ? move.code.from_bit(shared_bits) : move.code;
     const bool whole = !S::STABLE || !(trims || differences & TIES_MAY_DIFFER);
     BucketSort<S, ITEMS>(move, code, gather, begin, to, totals.length).sort({whole, any_key, bounds}, [&] {
