@@ -24,7 +24,7 @@ WORKLOADS = dict.fromkeys(["logits", "activations", "scores"], "f32") | {
 class Listing(ProgramTest):
     def test_says_why_a_sort_is_unavailable(self):
         out, _ = self.radixlab("list")
-        self.assertRegex(out, r"cub64 +GPU +(.*\n.*\n +)?unavailable: \w")
+        self.assertRegex(out, r"cub64 +GPU +(.*\n {8,})*unavailable: \w")
         self.assertRegex(out, r"serial +CPU .*\n +all key types, pairs, both orders, bit ranges\n")
         self.assertRegex(out, r"GPU +none: \w")
         self.assertRegex(out, r"\n  reverse +GPU .*\n +unavailable: \w")
