@@ -1,4 +1,4 @@
-/* What the library's tests share. */
+/* What the library's tests share. It must also compile against the header of release 0.1. */
 #ifndef RADIXLAB_TESTS_LIBRARY_SUPPORT_H
 #define RADIXLAB_TESTS_LIBRARY_SUPPORT_H
 
@@ -24,13 +24,6 @@ static inline void expect_ok(radixlab_status status) {
 static inline void expect_refusal(radixlab_status status, radixlab_status expected, const char *words) {
   assert_int_equal(status, expected);
   if (!strstr(radixlab_last_error(), words)) fail_msg("'%s' lacks '%s'", radixlab_last_error(), words);
-}
-
-/* A peer has limits that its features cannot state, and names them when it is asked for its scratch. */
-static inline int peer_declines(const radixlab_impl *impl, const radixlab_job *job) {
-  size_t bytes = 0;
-  return impl->role == RADIXLAB_ROLE_PEER &&
-         radixlab_scratch_bytes(impl, job, &bytes) == RADIXLAB_UNSUPPORTED;
 }
 
 /* Seeded bytes from Knuth's 64-bit linear congruential generator. */

@@ -1,4 +1,5 @@
 /* radixlab_sort_host with every sort of the device that the argument names. */
+#include "peer_limits.h"
 #include "support.h"
 
 static radixlab_device device;

@@ -1,4 +1,5 @@
 /* Segments and count_at, with every sort of the named device that takes them. */
+#include "peer_limits.h"
 #include "support.h"
 
 enum { COUNT = 8, MOST_SORTS = 16 };
