@@ -111,6 +111,7 @@ private:
     __syncthreads();
     rows.each([&](u32 i) { dynamic_shared<V>()[places[i]] = value[i]; });
     __syncthreads();
+    // NOLINTNEXTLINE(bugprone-branch-clone): the branches differ for 4-byte values
     if (sizeof(V) == sizeof(u32) && move.to.values.bytes == sizeof(u32))
       write_runs<V>(rows, move.to.values.template as<V>(0), staged_digit);
     else

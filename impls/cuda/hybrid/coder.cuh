@@ -20,11 +20,13 @@ template <class S> struct Coder {
     const key_traits key = key_traits_of(job.key_type);
     const key_order order = key_order_of(job.key_type, job.order);
     const u32 padding = BITS<K> - 8 * key.bytes, bits = job.end_bit - job.begin_bit;
+    // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): K is never narrower than the key
     return {{order.flip << padding, order.negative << padding},
             bits ? job.begin_bit + padding : 0,
             padding != 0,
             bits ? ~K{0} >> (BITS<K> - bits) : 0,
             job.options & RADIXLAB_NANS_LAST ? static_cast<K>(key_infinity(key) << padding) : MAGNITUDE};
+    // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
   }
 
   // A negative float's code has its bits flipped, so they tell the sign unless the range holds that already.

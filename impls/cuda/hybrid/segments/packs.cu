@@ -130,14 +130,14 @@ void add_packs(Call &call, u32 capacity, Count warps, ChunkList list, u32 pack_k
   });
 }
 
-u32 pack_for_rows(const Segments &rows, const Card &card) {
-  const u32 length = rows.row_length;
+u32 pack_for_rows(const radixlab_job &job, const Card &card) {
+  const u32 length = job.row_length;
   const bool short_and_uneven = length > UNEVEN_ROWS_FROM && length < UNEVEN_ROWS_TO && length & (length - 1);
-  u32 best = 0, capacity = SMALL_PACK;
+  u32 best = LARGE_PACK, capacity = SMALL_PACK;
   float most_keys = 0; // for a unit of cost
   for (const float cost : PACK_COSTS) {
     // A few rows are done soonest in the smallest packs, which spread them over most warps.
-    if (best && rows.keys < resident_pack_warps(card) * capacity) break;
+    if (most_keys > 0 && job.count < resident_pack_warps(card) * capacity) break;
     if (short_and_uneven && capacity == MIDDLE_PACK) return capacity;
     const float keys = static_cast<float>(capacity - capacity % length) / static_cast<float>(capacity) / cost;
     if (keys > most_keys) best = capacity, most_keys = keys;
@@ -149,9 +149,9 @@ u32 pack_for_rows(const Segments &rows, const Card &card) {
 } // namespace
 
 void enqueue_rows(Call &call) {
-  const Segments rows = Segments::of(call.job);
-  const u32 capacity = pack_for_rows(rows, call.card), pack_keys = capacity - capacity % rows.row_length;
-  add_packs(call, capacity, ceil_div(rows.keys, Count{pack_keys}), {}, pack_keys);
+  const u32 capacity = pack_for_rows(call.job, call.card);
+  const u32 pack_keys = capacity - capacity % call.job.row_length;
+  add_packs(call, capacity, ceil_div<Count>(call.job.count, pack_keys), {}, pack_keys);
 }
 
 void enqueue_walk(Call &call, const u32 *refused) {

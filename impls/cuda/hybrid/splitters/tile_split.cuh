@@ -89,6 +89,7 @@ public:
     u32 found = S::PAIRS ? 0 : ~0U; // only pairs gain from bits that never vary
     if constexpr (S::PAIRS) {
 #pragma unroll
+      // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): load() has set every key
       for (u32 i = 0; i < ITEMS; i++) found |= rows.has(i) ? static_cast<u32>(key[i] ^ other) : 0;
     }
     found = (found & ~TIES_MAY_DIFFER) | (code_of.ties_may_differ(key, rows, other) ? TIES_MAY_DIFFER : 0);
