@@ -91,6 +91,12 @@ void few_values_are_only_counted(void ** /*state*/) {
                numbers_of(COUNT, [&] { return bit_cast<u32>(normal(random_word)) & 0xffff0000; }));
 }
 
+void two_byte_keys_on_either_side_of_the_tally(void ** /*state*/) {
+  for (const size_t count : {TWO_BYTE_TALLY_FROM / 2, TWO_BYTE_TALLY_FROM, TWO_BYTE_TALLY_FROM + 1})
+    for (const radixlab_key_type type : {RADIXLAB_I16, RADIXLAB_BF16})
+      expect_sorted(Case(type, ALONE, numbers_of(count, KEYS[0])));
+}
+
 void a_key_without_a_slot_ends_the_tally(void ** /*state*/) {
   const Numbers even = numbers_of(COUNT, [] { return 100000 + random_word() % 50 * 2; });
   expect_route(TALLY, RADIXLAB_U64, ALONE, with_unsampled(even, {99990}));
@@ -226,6 +232,7 @@ int main() {
       cmocka_unit_test(ordered_keys_still_reach_a_separate_result),
       cmocka_unit_test(one_key_out_of_order_is_noticed),
       cmocka_unit_test(few_values_are_only_counted),
+      cmocka_unit_test(two_byte_keys_on_either_side_of_the_tally),
       cmocka_unit_test(a_key_without_a_slot_ends_the_tally),
       cmocka_unit_test(reals_get_cells_by_value),
       cmocka_unit_test(a_full_cell_gets_a_large_block_and_a_fuller_one_ends_the_cells),

@@ -5,7 +5,15 @@
 namespace radixlab::hybrid {
 namespace {
 
-bool has_tally(const Call &call) { return call.narrow() && !call.keeps_ties(); }
+// The count beyond which it is quickest only to count the keys.
+size_t tally_from(const Call &call) {
+  if (!call.narrow() || call.keeps_ties()) return MOST_KEYS;
+  return call.key_bytes() == sizeof(u8) ? ranks::most_keys() : TWO_BYTE_TALLY_FROM;
+}
+
+bool takes_tally(const Call &call) {
+  return call.job.count > tally_from(call) && call.job.count <= MOST_COUNTED_KEYS;
+}
 
 // The count beyond which stable passes from the lowest digit up are the quickest route.
 size_t counting_from(const Call &call) {
@@ -22,7 +30,7 @@ void enqueue_route(Call &call) {
     enqueue_copy(call, Buffer::INPUT);
   else if (count <= ranks::most_keys())
     ranks::enqueue(call);
-  else if (has_tally(call) && count <= MOST_COUNTED_KEYS)
+  else if (takes_tally(call))
     tally::enqueue(call);
   else if (count > counting_from(call))
     counting::enqueue(call);
@@ -34,7 +42,7 @@ void enqueue_route(Call &call) {
 bool needs_own_route(const Call &call, size_t fewer) {
   if (!call.bits() || call.job.count <= ranks::most_keys()) return false;
   if (fewer <= ranks::most_keys()) return true;
-  return !has_tally(call) && fewer >= OWN_SPLITTERS_FROM &&
+  return !takes_tally(call) && fewer * (call.key_bytes() + call.value_bytes()) >= OWN_SPLITTERS_FROM_BYTES &&
          fewer <= std::min(splitters::one_level_limit(call), counting_from(call));
 }
 
@@ -53,14 +61,16 @@ void enqueue_array(Call &call) {
 
 // The most that this count or any smaller one needs.
 size_t array_scratch_bytes(Call call) {
-  const size_t count = call.job.count;
-  if (!call.bits() || count <= ranks::most_keys()) return 0;
-  if (has_tally(call))
-    return std::max(tally::scratch_bytes(), count > MOST_COUNTED_KEYS ? counting::scratch_bytes(call) : 0);
+  if (!call.bits()) return 0;
+  size_t &count = call.job.count;
+  const size_t tally_bytes = count > tally_from(call) ? tally::scratch_bytes() : 0;
+  if (takes_tally(call)) count = tally_from(call);
+  if (count <= ranks::most_keys()) return tally_bytes;
   const size_t limit = counting_from(call),
                counting_bytes = count > limit ? counting::scratch_bytes(call) : 0;
-  call.job.count = std::min(count, limit);
-  return std::max(counting_bytes, survey::scratch_bytes(call) + splitters::scratch_bytes(call, false));
+  count = std::min(count, limit);
+  return std::max(
+      {tally_bytes, counting_bytes, survey::scratch_bytes(call) + splitters::scratch_bytes(call, false)});
 }
 
 // A single row is one array that has to end in the caller's buffers.

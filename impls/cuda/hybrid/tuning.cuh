@@ -60,9 +60,9 @@ constexpr u32 ENTRIES_AHEAD = 512;
 constexpr u32 LIST_WAVES = 8;
 
 // With count_at, arrays this many times smaller than the capacity get kernels of their own size. Below the
-// second number the splitters take much the same time for either size.
+// second number, in bytes of keys and values, the splitters take much the same time for either size.
 constexpr size_t SPARSE_CAPACITY = 4;
-constexpr size_t OWN_SPLITTERS_FROM = EMULATED ? 1 << 12 : 1 << 19;
+constexpr size_t OWN_SPLITTERS_FROM_BYTES = EMULATED ? 1 << 14 : 2 << 20;
 
 // No kernel declares more static shared memory than this, and the histograms less.
 constexpr u32 STATIC_SHARED = 10 * 1024, HISTOGRAM_STATIC_SHARED = 1024;
@@ -118,7 +118,9 @@ constexpr size_t SURVEY_FROM = EMULATED ? 1 << 15 : 3 << 20;
 constexpr size_t STABLE_SURVEY_FROM = EMULATED ? 1 << 15 : 1 << 25;
 // For 8-byte keys the splitters are as quick as the cells up to here.
 constexpr size_t WIDE_CELLS_FROM = EMULATED ? 1 << 15 : 1 << 25;
-// Their counters have 32 bits.
+// A tally of 65,536 slots takes some 40 microseconds however few the keys are.
+constexpr size_t TWO_BYTE_TALLY_FROM = EMULATED ? 1 << 14 : 1 << 21;
+// The counters of the tally and the cells have 32 bits.
 constexpr size_t MOST_COUNTED_KEYS = ~0U;
 // The survey samples 4,096 keys. Up to 2^30 keys, their collisions tell a typical cell's size within a tenth.
 constexpr u32 SURVEY_ITEMS = 4;
