@@ -3,21 +3,21 @@
 set encoding utf8
 name = "cub-by-size"
 width = 920; height = 756
-heading = "Speed-up over CUB against size"
+heading = "Speed-up over the fastest CUB 3.5.0 sort against size"
 subheading = "NVIDIA H100 80GB HBM3, Intel(R) Xeon(R) Processor"
 load "style.gp"
 
-array names[2] = ["hybrid", "onesweep"]
-array colours[2] = ["#d55e00", "#009e73"]
-array markers[2] = [7, 5]
-legend_top = 734; legend_columns = 2; legend_column = 113
+array names[1] = ["hybrid"]
+array colours[1] = ["#d55e00"]
+array markers[1] = [7]
+legend_top = 734; legend_columns = 1; legend_column = 86
 load "legend.gp"
 
 left = 74; right = 438; top = 80; bottom = 330
 caption = "u32 keys, uniform"
 machine = ""
 first_block = 0
-array series[2] = [2, 1]
+array series[1] = [1]
 reference_count = 1
 array references[1] = [1]
 joined = 1
@@ -25,16 +25,16 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [675.588:1.62749e+09]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456, "2^{30}" 1073741824)
-set yrange [0.207243:6.71485]
+set yrange [0.939594:3.70047]
 set logscale y
-set ytics ("0.5" 0.5, "1" 1, "2" 2, "5" 5)
+set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
 
 left = 534; right = 898; top = 80; bottom = 330
 caption = "u64 keys, uniform"
 machine = ""
-first_block = 2
-array series[2] = [2, 1]
+first_block = 1
+array series[1] = [1]
 reference_count = 1
 array references[1] = [1]
 joined = 1
@@ -42,16 +42,16 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [675.588:1.62749e+09]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456, "2^{30}" 1073741824)
-set yrange [0.203917:12.2638]
+set yrange [0.934013:4.19359]
 set logscale y
-set ytics ("0.5" 0.5, "1" 1, "2" 2, "5" 5, "10" 10)
+set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
 
 left = 74; right = 438; top = 414; bottom = 664
 caption = "u32+u32 pairs, uniform"
 machine = ""
-first_block = 4
-array series[2] = [2, 1]
+first_block = 2
+array series[1] = [1]
 reference_count = 1
 array references[1] = [1]
 joined = 1
@@ -59,16 +59,16 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [704.277:3.90298e+08]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456)
-set yrange [0.599067:4.1811]
+set yrange [0.940805:3.60173]
 set logscale y
-set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
+set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
 
 left = 534; right = 898; top = 414; bottom = 664
 caption = "u64+u32 pairs, uniform"
 machine = ""
-first_block = 6
-array series[2] = [2, 1]
+first_block = 3
+array series[1] = [1]
 reference_count = 1
 array references[1] = [1]
 joined = 1
@@ -76,9 +76,9 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [704.277:3.90298e+08]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456)
-set yrange [0.894485:8.57062]
+set yrange [0.94453:3.31492]
 set logscale y
-set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3, "5" 5, "7" 7)
+set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
 
 unset multiplot

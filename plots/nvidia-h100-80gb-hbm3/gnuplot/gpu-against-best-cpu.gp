@@ -25,16 +25,16 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [734.185:9.35997e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.0251242:9.6185]
+set yrange [0.0359299:14.6175]
 set logscale y
-set ytics ("0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5)
+set ytics ("0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5, "10" 10)
 load "lines.gp"
 
 left = 534; right = 898; top = 80; bottom = 420
 caption = "u64 keys, uniform, with transfers"
 machine = ""
 first_block = 9
-array series[5] = [9, 8, 6, 5, 1]
+array series[6] = [9, 8, 7, 6, 5, 1]
 reference_count = 1
 array references[1] = [1]
 joined = 1
@@ -42,9 +42,9 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [734.185:9.35997e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.0374328:8.73388]
+set yrange [0.170282:9.05205]
 set logscale y
-set ytics ("0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5)
+set ytics ("0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5)
 load "lines.gp"
 
 unset multiplot

@@ -19,10 +19,10 @@ machine = ""
 first_block = 0
 array series[5] = [5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [378.65]
+array references[1] = [374.826]
 array rows[5] = ["naive", "bitwise", "onesweep", "hybrid", "cub64"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [3.57077:472.813]
+set xrange [3.57697:467.773]
 set logscale x
 set xtics ("5" 5, "10" 10, "20" 20, "50" 50, "100" 100, "200" 200)
 load "dots.gp"
@@ -33,10 +33,10 @@ machine = ""
 first_block = 5
 array series[5] = [5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [189.325]
+array references[1] = [187.413]
 array rows[5] = ["naive", "bitwise", "onesweep", "hybrid", "cub64"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.346062:255.618]
+set xrange [0.338843:253.168]
 set logscale x
 set xtics ("1" 1, "3" 3, "10" 10, "30" 30, "100" 100)
 load "dots.gp"

@@ -25,9 +25,9 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [765.363:2.24467e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216)
-set yrange [0.0632302:4260.27]
+set yrange [0.0659237:2634.16]
 set logscale y
-set ytics ("0.1" 0.1, "1" 1, "10" 10, "100" 100, "1000" 1000)
+set ytics ("0.1" 0.1, "0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30, "100" 100, "300" 300, "1000" 1000)
 load "lines.gp"
 
 left = 534; right = 898; top = 80; bottom = 330
@@ -42,43 +42,43 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [765.363:2.24467e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216)
-set yrange [0.0643993:331.055]
+set yrange [0.0693775:219.147]
 set logscale y
-set ytics ("0.1" 0.1, "0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30, "100" 100, "300" 300)
+set ytics ("0.1" 0.1, "0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30, "100" 100)
 load "lines.gp"
 
 left = 74; right = 438; top = 414; bottom = 664
 caption = "u64 keys, uniform, call against call"
 machine = ""
 first_block = 18
-array series[5] = [9, 8, 6, 5, 1]
+array series[6] = [9, 8, 7, 6, 5, 1]
 reference_count = 1
 array references[1] = [1]
 joined = 1
 x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
-set xrange [765.363:2.24467e+07]
+set xrange [831.746:1.29095e+06]
 set logscale x
-set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216)
-set yrange [0.20979:6987.23]
+set xtics ("2^{10}" 1024, "2^{11}" 2048, "2^{12}" 4096, "2^{13}" 8192, "2^{14}" 16384, "2^{15}" 32768, "2^{16}" 65536, "2^{17}" 131072, "2^{18}" 262144, "2^{19}" 524288, "2^{20}" 1048576)
+set yrange [0.610551:2775.88]
 set logscale y
-set ytics ("0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30, "100" 100, "300" 300, "1000" 1000, "3000" 3000)
+set ytics ("1" 1, "3" 3, "10" 10, "30" 30, "100" 100, "300" 300, "1000" 1000)
 load "lines.gp"
 
 left = 534; right = 898; top = 414; bottom = 664
 caption = "u64 keys, uniform, with transfers"
 machine = ""
-first_block = 23
-array series[5] = [9, 8, 6, 5, 1]
+first_block = 24
+array series[6] = [9, 8, 7, 6, 5, 1]
 reference_count = 1
 array references[1] = [1]
 joined = 1
 x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
-set xrange [765.363:2.24467e+07]
+set xrange [831.746:1.29095e+06]
 set logscale x
-set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216)
-set yrange [0.208421:502.157]
+set xtics ("2^{10}" 1024, "2^{11}" 2048, "2^{12}" 4096, "2^{13}" 8192, "2^{14}" 16384, "2^{15}" 32768, "2^{16}" 65536, "2^{17}" 131072, "2^{18}" 262144, "2^{19}" 524288, "2^{20}" 1048576)
+set yrange [0.521384:311.212]
 set logscale y
-set ytics ("0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30, "100" 100, "300" 300)
+set ytics ("1" 1, "2" 2, "5" 5, "10" 10, "20" 20, "50" 50, "100" 100, "200" 200)
 load "lines.gp"
 
 unset multiplot

@@ -24,7 +24,7 @@ x_label = "size (keys)"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [675.588:1.62749e+09]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456, "2^{30}" 1073741824)
-set yrange [0.00391074:152.947]
+set yrange [0.00496377:143.458]
 set logscale y
 set ytics ("0.01" 0.01, "0.03" 0.03, "0.1" 0.1, "0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30, "100" 100)
 load "lines.gp"
@@ -40,7 +40,7 @@ x_label = "size (keys)"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [675.588:1.62749e+09]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456, "2^{30}" 1073741824)
-set yrange [0.00177608:77.2334]
+set yrange [0.00180695:71.4047]
 set logscale y
 set ytics ("0.003" 0.003, "0.01" 0.01, "0.03" 0.03, "0.1" 0.1, "0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30)
 load "lines.gp"
@@ -49,14 +49,14 @@ left = 74; right = 438; top = 414; bottom = 664
 caption = "u32+u32 pairs, uniform"
 machine = ""
 first_block = 18
-array series[4] = [6, 5, 2, 1]
+array series[5] = [7, 6, 5, 2, 1]
 reference_count = 0
 joined = 1
 x_label = "size (keys)"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [704.277:3.90298e+08]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456)
-set yrange [0.054486:64.0337]
+set yrange [0.0367302:61.6847]
 set logscale y
 set ytics ("0.1" 0.1, "0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30)
 load "lines.gp"
@@ -64,17 +64,17 @@ load "lines.gp"
 left = 534; right = 898; top = 414; bottom = 664
 caption = "u64+u32 pairs, uniform"
 machine = ""
-first_block = 22
-array series[4] = [6, 5, 2, 1]
+first_block = 23
+array series[5] = [7, 6, 5, 2, 1]
 reference_count = 0
 joined = 1
 x_label = "size (keys)"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [704.277:3.90298e+08]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456)
-set yrange [0.0342101:41.7726]
+set yrange [0.0414963:39.7209]
 set logscale y
-set ytics ("0.1" 0.1, "0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30)
+set ytics ("0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5, "10" 10, "20" 20)
 load "lines.gp"
 
 unset multiplot

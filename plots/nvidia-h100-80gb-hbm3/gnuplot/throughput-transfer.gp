@@ -24,25 +24,25 @@ x_label = "size (keys)"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [734.185:9.35997e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.00439488:8.34303]
+set yrange [0.00532358:8.93564]
 set logscale y
-set ytics ("0.005" 0.005, "0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5)
+set ytics ("0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5)
 load "lines.gp"
 
 left = 534; right = 898; top = 80; bottom = 420
 caption = "u64 keys, uniform"
 machine = ""
 first_block = 9
-array series[5] = [9, 8, 6, 5, 1]
+array series[6] = [9, 8, 7, 6, 5, 1]
 reference_count = 0
 joined = 1
 x_label = "size (keys)"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [734.185:9.35997e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.00528506:3.98725]
+set yrange [0.0190131:4.35822]
 set logscale y
-set ytics ("0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2)
+set ytics ("0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2)
 load "lines.gp"
 
 unset multiplot
