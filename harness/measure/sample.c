@@ -201,8 +201,20 @@ radixlab_status run_trial(const sampler *s, const trial *t, sample *result) {
   if (!status) status = load_trial_input(&at, t);
   if (!status) status = call(&at, &sorted);
   if (!status) status = judge(&at, sorted, result);
+  const radixlab_status drained = gpu_wait_all();
+  return status ? status : drained;
+}
+
+/* It does not verify, since leftover work could end unseen while the verifier runs. */
+radixlab_status time_leftover_work(const sampler *s, const trial *t, double *ns) {
+  const stage at = stage_of(s);
+  arrays sorted = {0};
+  radixlab_status status = restore_offsets(&at);
+  if (!status) status = load_trial_input(&at, t);
+  if (!status) status = call(&at, &sorted);
+  if (!status) status = gpu_wait(at.own.stream);
   const double stream_done = now_ns();
   const radixlab_status drained = gpu_wait_all();
-  result->ns = now_ns() - stream_done;
+  *ns = now_ns() - stream_done;
   return status ? status : drained;
 }

@@ -38,7 +38,9 @@ typedef struct trial {
 
 radixlab_status trial_examine_input(const sampler *s, trial *t);
 
-/* result->ns is how long the device stayed busy after the stream had finished. */
 radixlab_status run_trial(const sampler *s, const trial *t, sample *result);
+
+/* Sorts the trial's input, and finds how long the device stays busy after the stream has finished. */
+radixlab_status time_leftover_work(const sampler *s, const trial *t, double *ns);
 
 #endif

@@ -29,18 +29,22 @@ static radixlab_status choose_input(const sampler *s, trial *t) {
   return status;
 }
 
-/* The host too can be held up once, so work counts as left running only if it is there after every trial. */
 static radixlab_status try_stream(const sampler *s, const trial *t, double sort_ns, verdict *found) {
-  double least_lag_ns = INFINITY;
-  for (int i = 0; i < MOST_TRIALS && (sort_ns < SHORT_SORT_NS || least_lag_ns > LEFT_RUNNING_NS); i++) {
+  *found = NOT_ORDERED;
+  for (int i = 0; i < (sort_ns < SHORT_SORT_NS ? MOST_TRIALS : 1); i++) {
     sample result;
     worker_deadline(case_timeout(s->c) + 1e-6 * (double)t->pause_us);
     const radixlab_status status = run_trial(s, t, &result);
-    *found = NOT_ORDERED;
     if (status || result.fault[0]) return status;
-    least_lag_ns = fmin(least_lag_ns, result.ns);
   }
-  *found = least_lag_ns > LEFT_RUNNING_NS ? LEAVES_WORK : KEEPS_TO_STREAM;
+  /* The host too can be held up once, so work counts as left running only if it is there every time. */
+  double leftover_ns = INFINITY;
+  for (int i = 0; i < MOST_TRIALS && leftover_ns > LEFT_RUNNING_NS; i++) {
+    worker_deadline(case_timeout(s->c));
+    const radixlab_status status = time_leftover_work(s, t, &leftover_ns);
+    if (status) return status;
+  }
+  *found = leftover_ns > LEFT_RUNNING_NS ? LEAVES_WORK : KEEPS_TO_STREAM;
   return RADIXLAB_OK;
 }
 

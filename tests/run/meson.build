@@ -20,9 +20,10 @@ if have_gpu
                               dependencies: cuda_runtime, link_language: 'cpp')
 endif
 
+# The GPU's test runs alone, since other programs' turns on the card would hide which stream a sort uses.
 foreach name, plugin : {'planning': trouble, 'measuring': trouble, 'resuming': trouble, 'gpu': trouble_gpu}
   test(name, python, args: ['-B', files('test_@0@.py'.format(name))], depends: [radixlab_program, plugin],
-       suite: name == 'gpu' ? ['run', 'gpu'] : 'run', timeout: 300,
+       suite: name == 'gpu' ? ['run', 'gpu'] : 'run', is_parallel: name != 'gpu', timeout: 300,
        env: {'RADIXLAB': radixlab_program.full_path(), 'TROUBLE': plugin.full_path(),
              'CAN_TIME': (build_optimized and not build_instrumented).to_string()})
 endforeach

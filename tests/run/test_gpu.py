@@ -30,7 +30,7 @@ class OnGpu(ProgramTest):
         timed = ["default", "default-waits", "forks-and-joins"]
         refused = ["own", "own-waits", "forks", "leaves-work"]
         impls = ",".join(["hybrid", *timed, *refused])
-        for row in self.trouble(f"--impl {impls} --dist uniform,equal --n 2,2^20 --scope all"):
+        for row in self.trouble(f"--impl {impls} --dist uniform,equal --n 2,2^20 --scope all --sort-cap 86400"):
             with self.subTest(case_of(row)):
                 if row["impl"] in refused and row["scope"] == "device":
                     self.assertEqual(row["status"], "unsupported")
