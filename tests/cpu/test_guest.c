@@ -103,12 +103,21 @@ static void signals_are_left_to_the_programs_threads(void **state) {
   assert_false(sigismember(&blocked, SIGINT));
 }
 
+/* The environment's entry for the loader's path, or NULL. */
+static const char *library_path_entry(void) {
+  static const char NAME[] = "LD_LIBRARY_PATH=";
+  char **entry = environ;
+  while (*entry && strncmp(*entry, NAME, sizeof NAME - 1) != 0) entry++;
+  return *entry;
+}
+
 /* Settings are read as a program starts, so this one runs again, with one of them, and exits with a figure.
  */
 static int figure_under(const char *setting, const char *figure) {
   const pid_t child = fork();
   if (!child) {
-    execle("/proc/self/exe", "test_guest", figure, NULL, (const char *[]){setting, NULL});
+    execle("/proc/self/exe", "test_guest", figure, NULL,
+           (const char *[]){setting, library_path_entry(), NULL});
     _exit(0);
   }
   return exit_status_of(child);
