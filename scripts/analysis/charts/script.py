@@ -186,7 +186,7 @@ class Writer:
 
 
 def _numbers(values: Iterable[float]) -> str:
-    return " ".join(f"{value:.5g}" for value in values)
+    return " ".join(f"{value:.10g}" for value in values)
 
 
 def _short_size(n: int) -> str:
