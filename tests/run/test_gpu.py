@@ -30,7 +30,9 @@ class OnGpu(ProgramTest):
         timed = ["default", "default-waits", "forks-and-joins"]
         refused = ["own", "own-waits", "forks", "leaves-work"]
         impls = ",".join(["hybrid", *timed, *refused])
-        for row in self.trouble(f"--impl {impls} --dist uniform,equal --n 2,2^20 --scope all --sort-cap 86400"):
+        # With the default cap, one slow sample of 2 keys would predict minutes for 2^20, and skip that size.
+        cases = "--dist uniform,equal --n 2,2^20 --scope all --sort-cap 86400"
+        for row in self.trouble(f"--impl {impls} {cases}"):
             with self.subTest(case_of(row)):
                 if row["impl"] in refused and row["scope"] == "device":
                     self.assertEqual(row["status"], "unsupported")
