@@ -205,7 +205,7 @@ radixlab_status run_trial(const sampler *s, const trial *t, sample *result) {
   return status ? status : drained;
 }
 
-/* It does not verify, since leftover work could end unseen while the verifier runs. */
+/* The result is not verified, because leftover work could finish unnoticed while the verifier runs. */
 radixlab_status time_leftover_work(const sampler *s, const trial *t, double *ns) {
   const stage at = stage_of(s);
   arrays sorted = {0};

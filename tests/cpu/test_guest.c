@@ -103,7 +103,7 @@ static void signals_are_left_to_the_programs_threads(void **state) {
   assert_false(sigismember(&blocked, SIGINT));
 }
 
-/* The environment's entry for the loader's path, or NULL. */
+/* The "LD_LIBRARY_PATH=..." entry, or NULL. A child may need it to find cmocka. */
 static const char *library_path_entry(void) {
   static const char NAME[] = "LD_LIBRARY_PATH=";
   char **entry = environ;

@@ -20,7 +20,7 @@ if have_gpu
                               dependencies: cuda_runtime, link_language: 'cpp')
 endif
 
-# The GPU's test runs alone, since other programs' turns on the card would hide which stream a sort uses.
+# The GPU's test runs alone, since sharing the card delays the trials that find a sort's stream.
 foreach name, plugin : {'planning': trouble, 'measuring': trouble, 'resuming': trouble, 'gpu': trouble_gpu}
   test(name, python, args: ['-B', files('test_@0@.py'.format(name))], depends: [radixlab_program, plugin],
        suite: name == 'gpu' ? ['run', 'gpu'] : 'run', is_parallel: name != 'gpu', timeout: 300,
