@@ -15,6 +15,8 @@ enum { SAMPLES_TO_TRUST = 10 };
 
 /* More than any sort's fixed cost, so any time above it is taken to grow with the count. */
 static const double FIXED_COST_NS = 5e6;
+/* A prediction scales a time by at most this, or a short delay in a tiny case would rule out every large one. */
+static const double MOST_SCALING = 1024;
 
 /* In a CPU sort this long, cold code and new threads are lost in the noise, so its first run counts. */
 static const double NEEDS_NO_WARM_UP_NS = 1e8;
@@ -64,7 +66,7 @@ static double predicted_ns(const bench_case *cases, const bench_case *c) {
   for (size_t i = (size_t)(c - cases); i-- > 0 && case_compare(&cases[i], c, SAME_SOURCE) == 0;) {
     const double ns = cases[i].outcome->ns.median;
     if (ns > 0 && cases[i].n && same_but_for_size(&cases[i], c))
-      return fmax(0, ns - FIXED_COST_NS) * (double)c->n / (double)cases[i].n;
+      return fmax(0, ns - FIXED_COST_NS) * fmin((double)c->n / (double)cases[i].n, MOST_SCALING);
   }
   return 0;
 }

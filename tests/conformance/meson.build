@@ -14,8 +14,7 @@ foreach line : fs.read('../../impls/registry.def').split('\n')
     test('emulated ' + name, radixlab_emulated, args: ['check', '--impl', name], suite: 'emulated', timeout: 900,
          priority: 1)
   endif
-  # CUB's segmented sorts take a 32-bit count, and every large case with segments has more than 2^32 keys.
-  if (on_gpu and name not in ['cub-segmented', 'cub-segmented-radix', 'cub-packed']) or name == 'parallel'
+  if on_gpu or name == 'parallel'
     test('large ' + name, check_sh, args: [radixlab_program, '--impl', name, '--scenario', 'large'], suite: 'large',
          is_parallel: false, timeout: 3600)
   endif

@@ -30,8 +30,7 @@ class OnGpu(ProgramTest):
         timed = ["default", "default-waits", "forks-and-joins"]
         refused = ["own", "own-waits", "forks", "leaves-work"]
         impls = ",".join(["hybrid", *timed, *refused])
-        # With the default cap, one slow sample of 2 keys would predict minutes for 2^20, and skip that size.
-        cases = "--dist uniform,equal --n 2,2^20 --scope all --sort-cap 86400"
+        cases = "--dist uniform,equal --n 2,2^20 --scope all"
         for row in self.trouble(f"--impl {impls} {cases}"):
             with self.subTest(case_of(row)):
                 if row["impl"] in refused and row["scope"] == "device":

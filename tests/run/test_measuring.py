@@ -174,6 +174,10 @@ class Sampling(ProgramTest):
         )
         self.assertIn("one sort would take about", self.out)
 
+    def test_a_delay_at_a_tiny_size_does_not_rule_out_a_large_one(self):
+        rows = self.trouble("--impl blocky --block 32 --n 2,200000 --sort-cap 500")  # 20 ms at any size
+        self.assertEqual(statuses(rows, "n"), {"2": "ok", "200000": "ok"})
+
 
 class Failures(ProgramTest):
     def test_a_wrong_result_gets_no_time(self):
