@@ -97,6 +97,45 @@ void two_byte_keys_on_either_side_of_the_tally(void ** /*state*/) {
       expect_sorted(Case(type, ALONE, numbers_of(count, KEYS[0])));
 }
 
+void one_byte_keys_on_either_side_of_the_tally(void ** /*state*/) {
+  for (const size_t count : {ONE_BYTE_TALLY_FROM, ONE_BYTE_TALLY_FROM + 1})
+    expect_sorted(Case(RADIXLAB_I8, ALONE, count));
+}
+
+// A random job whose bit range takes so many counting passes, the last with a narrower digit if there are
+// more.
+Case case_of_passes(u32 passes, int block, size_t count) {
+  const auto bits = static_cast<int>(passes * ceil_log2(digits_for(block)) - (passes > 1));
+  for (;;) {
+    Case c = random_case(count);
+    const int spare = 8 * static_cast<int>(radixlab_key_bytes(c.job.key_type)) - bits;
+    if (spare <= 0 || c.job.options & RADIXLAB_NANS_LAST) continue;
+    c.job.block = block;
+    c.job.begin_bit = static_cast<int>(random_word() % (spare + 1)), c.job.end_bit = c.job.begin_bit + bits;
+    return c;
+  }
+}
+
+void short_ranges_on_either_side_of_each_limit(void ** /*state*/) {
+  for (const int block : {32, 64, 512})
+    for (u32 passes = 1; passes <= 4; passes++) {
+      const size_t few_tiles = counting::few_tiles_limit(call_of(case_of_passes(passes, block, 2)));
+      for (const size_t limit :
+           {ONE_PASS_FROM, ranks::most_keys(), FOUR_PASSES_TO, THREE_PASSES_TO, few_tiles})
+        for (const size_t count : {limit, limit + 1}) expect_sorted(case_of_passes(passes, block, count));
+    }
+}
+
+void few_tiles_share_any_count_below_the_capacity(void ** /*state*/) {
+  Case c(RADIXLAB_U16, PAIRS, 0);
+  c.job.block = GPU_BLOCK;
+  const size_t capacity = counting::few_tiles_limit(call_of(c));
+  for (const u64 count : {size_t{0}, size_t{1}, size_t{33}, capacity / 4 + 1, capacity - 1, capacity + 1}) {
+    c.job.count = capacity, c.keys = numbers_of(capacity, KEYS[count % 2]), c.count_at = {count};
+    expect_sorted(c);
+  }
+}
+
 void a_key_without_a_slot_ends_the_tally(void ** /*state*/) {
   const Numbers even = numbers_of(COUNT, [] { return 100000 + random_word() % 50 * 2; });
   expect_route(TALLY, RADIXLAB_U64, ALONE, with_unsampled(even, {99990}));
@@ -233,6 +272,9 @@ int main() {
       cmocka_unit_test(one_key_out_of_order_is_noticed),
       cmocka_unit_test(few_values_are_only_counted),
       cmocka_unit_test(two_byte_keys_on_either_side_of_the_tally),
+      cmocka_unit_test(one_byte_keys_on_either_side_of_the_tally),
+      cmocka_unit_test(short_ranges_on_either_side_of_each_limit),
+      cmocka_unit_test(few_tiles_share_any_count_below_the_capacity),
       cmocka_unit_test(a_key_without_a_slot_ends_the_tally),
       cmocka_unit_test(reals_get_cells_by_value),
       cmocka_unit_test(a_full_cell_gets_a_large_block_and_a_fuller_one_ends_the_cells),

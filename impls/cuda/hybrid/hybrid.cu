@@ -8,18 +8,34 @@ namespace {
 // The count beyond which it is quickest only to count the keys.
 size_t tally_from(const Call &call) {
   if (!call.narrow() || call.keeps_ties()) return MOST_KEYS;
-  return call.key_bytes() == sizeof(u8) ? ranks::most_keys() : TWO_BYTE_TALLY_FROM;
+  return call.key_bytes() == sizeof(u8) ? ONE_BYTE_TALLY_FROM : TWO_BYTE_TALLY_FROM;
 }
 
 bool takes_tally(const Call &call) {
   return call.job.count > tally_from(call) && call.job.count <= MOST_COUNTED_KEYS;
 }
 
-// The count beyond which stable passes from the lowest digit up are the quickest route.
+u32 counting_passes(const Call &call) { return call.stable() ? counting::passes(call) : ~0U; }
+
+// A job with rows stays with the ranks, as it would otherwise need scratch for a row that one block sorts.
+size_t ranks_to(const Call &call) {
+  return counting_passes(call) == 1 && !job_has_segments(&call.job) ? ONE_PASS_FROM : ranks::most_keys();
+}
+
+// Stable passes from the lowest digit up beat the splitters up to the first of these counts, where a pass is
+// quick, and again beyond the second, where the splitters need another level.
+size_t counting_to(const Call &call) {
+  const u32 passes = counting_passes(call);
+  // With count_at the ranks may be the route taken, and would wait for eight idle launches.
+  const bool four_pay = call.key_bytes() <= sizeof(u32) && call.value_bytes() && !call.job.count_at;
+  if (passes > (four_pay ? 4 : 3)) return 0;
+  if (passes <= 2) return counting::few_tiles_limit(call);
+  return std::min(passes == 3 ? THREE_PASSES_TO : FOUR_PASSES_TO, counting::few_tiles_limit(call));
+}
+
 size_t counting_from(const Call &call) {
-  const u32 passes = call.stable() ? counting::passes(call) : ~0U;
-  if (passes == 1) return 0;
-  if (passes == 2) return TWO_PASSES_FROM;
+  const u32 passes = counting_passes(call);
+  if (passes <= 2) return 0;
   const bool short_keys = call.narrow() || (passes == 3 && call.key_bytes() == sizeof(u32));
   return short_keys ? splitters::one_level_limit(call) : MOST_KEYS;
 }
@@ -28,11 +44,11 @@ void enqueue_route(Call &call) {
   const size_t count = call.job.count;
   if (!call.bits())
     enqueue_copy(call, Buffer::INPUT);
-  else if (count <= ranks::most_keys())
+  else if (count <= ranks_to(call))
     ranks::enqueue(call);
   else if (takes_tally(call))
     tally::enqueue(call);
-  else if (count > counting_from(call))
+  else if (count <= counting_to(call) || count > counting_from(call))
     counting::enqueue(call);
   else
     splitters::enqueue(call, survey::enqueue(call));
@@ -40,7 +56,7 @@ void enqueue_route(Call &call) {
 
 // Whether an array of so many keys would be much slower on the route for the job's capacity than on its own.
 bool needs_own_route(const Call &call, size_t fewer) {
-  if (!call.bits() || call.job.count <= ranks::most_keys()) return false;
+  if (!call.bits() || call.job.count <= std::max(ranks::most_keys(), counting_to(call))) return false;
   if (fewer <= ranks::most_keys()) return true;
   return !takes_tally(call) && fewer * (call.key_bytes() + call.value_bytes()) >= OWN_SPLITTERS_FROM_BYTES &&
          fewer <= std::min(splitters::one_level_limit(call), counting_from(call));
@@ -65,9 +81,11 @@ size_t array_scratch_bytes(Call call) {
   size_t &count = call.job.count;
   const size_t tally_bytes = count > tally_from(call) ? tally::scratch_bytes() : 0;
   if (takes_tally(call)) count = tally_from(call);
-  if (count <= ranks::most_keys()) return tally_bytes;
-  const size_t limit = counting_from(call),
-               counting_bytes = count > limit ? counting::scratch_bytes(call) : 0;
+  if (count <= ranks_to(call)) return tally_bytes;
+  const size_t limit = counting_from(call);
+  Call counted = call;
+  if (count <= limit) counted.job.count = std::min(count, counting_to(call));
+  const size_t counting_bytes = counted.job.count ? counting::scratch_bytes(counted) : 0;
   count = std::min(count, limit);
   return std::max(
       {tally_bytes, counting_bytes, survey::scratch_bytes(call) + splitters::scratch_bytes(call, false)});

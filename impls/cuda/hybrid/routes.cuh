@@ -25,6 +25,8 @@ void enqueue(Call &call);
 
 namespace counting {
 u32 passes(const Call &call);
+// The most keys for which a pass is two kernels and not three.
+size_t few_tiles_limit(const Call &call);
 size_t scratch_bytes(const Call &call);
 void enqueue(Call &call);
 } // namespace counting

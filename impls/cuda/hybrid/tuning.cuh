@@ -71,9 +71,14 @@ constexpr u32 LEAST_SHARED = STATIC_SHARED + 7 * 1024;
 
 // ---- Counting
 
-// Two passes beat the splitters beyond this many keys. Three do where those need a second level, if the keys
-// have 4 bytes.
-constexpr size_t TWO_PASSES_FROM = EMULATED ? 1 << 13 : 1 << 19;
+// One pass beats the ranks beyond this many keys.
+constexpr size_t ONE_PASS_FROM = EMULATED ? 1 << 7 : 1 << 11;
+// Two passes always beat the splitters. Three do up to the first of these counts, and four up to the second
+// if the keys have 4 bytes and values.
+constexpr size_t THREE_PASSES_TO = EMULATED ? 1 << 11 : 1 << 18,
+                 FOUR_PASSES_TO = EMULATED ? 1 << 10 : 1 << 17;
+// Every tile reads every tile's counts, up to this many.
+constexpr u32 MOST_FEW_TILES = 192;
 
 // ---- Splitters
 
@@ -118,7 +123,8 @@ constexpr size_t SURVEY_FROM = EMULATED ? 1 << 15 : 3 << 20;
 constexpr size_t STABLE_SURVEY_FROM = EMULATED ? 1 << 15 : 1 << 25;
 // For 8-byte keys the splitters are as quick as the cells up to here.
 constexpr size_t WIDE_CELLS_FROM = EMULATED ? 1 << 15 : 1 << 25;
-// A tally of 65,536 slots takes some 40 microseconds however few the keys are.
+// However few the keys are, a tally takes some 14 microseconds, and 40 with 65,536 slots.
+constexpr size_t ONE_BYTE_TALLY_FROM = EMULATED ? 1 << 11 : 1 << 19;
 constexpr size_t TWO_BYTE_TALLY_FROM = EMULATED ? 1 << 14 : 1 << 21;
 // The counters of the tally and the cells have 32 bits.
 constexpr size_t MOST_COUNTED_KEYS = ~0U;

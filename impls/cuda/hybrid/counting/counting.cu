@@ -1,9 +1,10 @@
 // The route for a range of few bits: one stable pass for every digit, from the lowest up. A pass counts each
 // tile's digits, adds the counts up, and moves the keys. That takes one more read than a look-back does, but
-// no tile waits for another.
+// no tile waits for another. few_tiles.cu has the pass for small arrays.
 #include "cuda/block/partition.cuh"
 #include "cuda/device/each_key.cuh"
 #include "cuda/device/pieces.cuh"
+#include "cuda/hybrid/counting/few_tiles.cuh"
 #include "cuda/hybrid/routes.cuh"
 
 namespace radixlab::hybrid::counting {
@@ -124,61 +125,91 @@ struct Setup {
   }
 };
 
-Pass carve(Carver &carver, const Call &call, const Setup &setup) {
-  const size_t count = call.job.count, digits = size_t{1} << setup.digit_bits;
-  const size_t tiles = std::max(count / (size_t{setup.threads} * setup.most_items),
-                                std::min<size_t>(count / setup.threads, call.fine_tiles())) +
-                       1;
+class ManyTiles {
+public:
+  ManyTiles(const Call &call, const Setup &setup) : threads(setup.threads) {
+    pass.count = call.live;
+    pass.tile = call.tile_keys(threads, setup.most_items, call.fine_tiles());
+    pass.starts.tiles = ceil_div(pass.count.capacity, Count{pass.tile});
+    pass.digits = 1U << setup.digit_bits;
+    const size_t count = call.job.count;
+    most_tiles = std::max(count / (size_t{threads} * setup.most_items),
+                          std::min<size_t>(count / threads, call.fine_tiles())) +
+                 1;
+  }
+
+  void carve(Carver &carver) {
+    carver.take(pass.starts.entries, StartTable::entries_for(pass.digits, most_tiles));
+    carver.take(pass.span_starts, size_t{pass.digits} * Pass::SPANS);
+    carver.take(pass.within_span, pass.digits * most_tiles);
+  }
+
+  void add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) {
+    pass.shift = bits.shift, pass.digits = bits.digits;
+    call.with_stable_kind([&](auto kind) {
+      using S = decltype(kind);
+      const auto move = call.move<typename S::Keys>(from, to);
+      call.queue.add(count_tiles<typename S::Keys>, pass.starts.tiles, threads, 0, move, pass);
+      call.queue.add(add_counts, pass.digits, WIDE_THREADS, 0, pass);
+      if (pass.tile <= threads * SMALL_TILE_ITEMS)
+        add_move<S, SMALL_TILE_ITEMS>(call, move);
+      else
+        add_move<S, S::TILE_ITEMS>(call, move);
+    });
+  }
+
+private:
+  u32 threads;
+  size_t most_tiles; // for this count and any smaller one
   Pass pass = {};
-  carver.take(pass.starts.entries, StartTable::entries_for(digits, tiles));
-  carver.take(pass.span_starts, digits * Pass::SPANS);
-  carver.take(pass.within_span, digits * tiles);
-  return pass;
-}
 
-template <class S, u32 ITEMS>
-void add_pass(Call &call, const Pass &pass, u32 threads, Buffer from, Buffer to) {
-  const auto move = call.move<typename S::Keys>(from, to);
-  call.queue.add(count_tiles<typename S::Keys>, pass.starts.tiles, threads, 0, move, pass);
-  call.queue.add(add_counts, pass.digits, WIDE_THREADS, 0, pass);
-  call.queue.add(move_tiles<S, ITEMS>, pass.starts.tiles, threads,
-                 Partition<S, ITEMS>::shared_bytes(threads, pass.digits), move, pass);
-}
+  template <class S, u32 ITEMS> void add_move(Call &call, const Move<typename S::Keys> &move) const {
+    call.queue.add(move_tiles<S, ITEMS>, pass.starts.tiles, threads,
+                   Partition<S, ITEMS>::shared_bytes(threads, pass.digits), move, pass);
+  }
+};
 
-} // namespace
-
-u32 passes(const Call &call) { return Setup(call).passes; }
-
-size_t scratch_bytes(const Call &call) {
+template <class Tiles> size_t bytes_of(Tiles tiles) {
   Carver carver = {};
-  carve(carver, call, Setup(call));
+  tiles.carve(carver);
   return carver.at;
 }
 
-void enqueue(Call &call) {
-  const Setup setup(call);
-  Pass pass = carve(call.scratch, call, setup);
-  pass.count = call.live;
-  pass.tile = call.tile_keys(setup.threads, setup.most_items, call.fine_tiles());
-  pass.starts.tiles = ceil_div(pass.count.capacity, Count{pass.tile});
+template <class Tiles> void add_passes(Call &call, const Setup &setup, Tiles tiles) {
+  tiles.carve(call.scratch);
+  const u32 begin_bit =
+      call.with_key([&](auto key) { return Coder<KeyKind<decltype(key), true>>::of(call.job).begin_bit; });
   // From a const input, the first pass goes to whichever buffer makes the last one end in the result.
   bool to_spare = call.in_place() || setup.passes % 2 == 0;
   Buffer from = Buffer::INPUT;
   for (u32 done = 0; done < call.bits(); done += setup.digit_bits, to_spare = !to_spare) {
     const u32 left = call.bits() - done;
     const Buffer to = to_spare ? Buffer::SPARE : left <= setup.digit_bits ? Buffer::RESULT : Buffer::INTERIM;
-    pass.digits = 1U << std::min(left, setup.digit_bits);
-    call.with_stable_kind([&](auto kind) {
-      using S = decltype(kind);
-      pass.shift = Coder<typename S::Keys>::of(call.job).begin_bit + done;
-      if (pass.tile <= setup.threads * SMALL_TILE_ITEMS)
-        add_pass<S, SMALL_TILE_ITEMS>(call, pass, setup.threads, from, to);
-      else
-        add_pass<S, S::TILE_ITEMS>(call, pass, setup.threads, from, to);
-    });
+    tiles.add_pass(call, {begin_bit + done, 1U << std::min(left, setup.digit_bits)}, from, to);
     from = to;
   }
   if (from == Buffer::SPARE) end_in_spare(call);
+}
+
+} // namespace
+
+u32 passes(const Call &call) { return Setup(call).passes; }
+
+size_t few_tiles_limit(const Call &call) { return FewTiles(call, Setup(call).threads).most_keys(); }
+
+size_t scratch_bytes(const Call &call) {
+  const Setup setup(call);
+  const FewTiles few(call, setup.threads);
+  return std::max(bytes_of(few), call.job.count > few.most_keys() ? bytes_of(ManyTiles(call, setup)) : 0);
+}
+
+void enqueue(Call &call) {
+  const Setup setup(call);
+  const FewTiles few(call, setup.threads);
+  if (call.job.count <= few.most_keys())
+    add_passes(call, setup, few);
+  else
+    add_passes(call, setup, ManyTiles(call, setup));
 }
 
 } // namespace radixlab::hybrid::counting

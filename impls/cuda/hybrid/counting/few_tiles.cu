@@ -1,0 +1,198 @@
+// A counting pass in two kernels, for an array so small that latency decides its time. The first records
+// where each digit starts and ends in each tile. Meanwhile the second groups its tile by digit. It then adds
+// up all the records itself, which is quicker than waiting for a third kernel to do that once.
+#include "cuda/hybrid/counting/few_tiles.cuh"
+
+namespace radixlab::hybrid::counting {
+namespace {
+
+constexpr u32 ITEMS = SMALL_TILE_ITEMS, LANE_DIGITS = MOST_DIGITS / WARP;
+constexpr u32 ROW_BATCH = 2; // a warp's rows are a multiple of this
+static_assert(LANE_DIGITS * sizeof(u16) == sizeof(uint4));
+
+// The rows that each warp needs, for so many keys in so many threads.
+__host__ __device__ inline u32 rows_for(u32 keys, u32 threads) {
+  return ROW_BATCH * ceil_div(keys, ROW_BATCH * threads);
+}
+
+struct Tile {
+  u32 begin, count, rows;
+
+  // Also for items that do not exist, since a check for each would make the kernel a tenth slower.
+  template <class Function> __device__ __forceinline__ void each_row(Function function) const {
+#pragma unroll
+    for (u32 batch = 0; batch < ITEMS; batch += ROW_BATCH) {
+      if (batch >= rows) break;
+#pragma unroll
+      for (u32 i = batch; i < batch + ROW_BATCH; i++) function(i);
+    }
+  }
+};
+
+struct Pass {
+  LiveCount live;
+  u32 rows; // at the capacity
+  DigitBits bits;
+  FewTiles::Record *records;
+
+  // A count below the capacity makes the tiles shorter, so that all blocks still share the work.
+  __device__ __forceinline__ Tile own_tile() const {
+    const u32 count = live.get(), live_rows = live.at ? rows_for(count, gridDim.x * blockDim.x) : rows;
+    const u32 keys = live_rows * blockDim.x, begin = min(blockIdx.x * keys, count);
+    return {begin, min(count - begin, keys), live_rows};
+  }
+
+  template <class S> __device__ __forceinline__ u32 digit(const Coder<S> &code, typename S::Key key) const {
+    return static_cast<u32>(code.rank(key) >> bits.shift) & (bits.digits - 1);
+  }
+};
+
+// Lanes that each have eight digits in a row reach their counters on different banks.
+__device__ __forceinline__ u32 counter_of(u32 digit) {
+  return digit % LANE_DIGITS * WARP + digit / LANE_DIGITS;
+}
+
+// One warp calls this.
+__device__ __forceinline__ void write_record(const u32 *counters, FewTiles::Record &record) {
+  u32 edge[LANE_DIGITS + 1] = {};
+#pragma unroll
+  for (u32 i = 0; i < LANE_DIGITS; i++) edge[i + 1] = edge[i] + counters[i * WARP + lane_index()];
+  const u32 lower = warp_inclusive_sum(edge[LANE_DIGITS]) - edge[LANE_DIGITS];
+  const auto two = [&](u32 i) { return lower + edge[i] + ((lower + edge[i + 1]) << 16); };
+  record.edges[0].of_lane[lane_index()] = make_uint4(two(0), two(2), two(4), two(6));
+  record.edges[1].of_lane[lane_index()] = make_uint4(two(1), two(3), two(5), two(7));
+}
+
+template <class S>
+__global__ void __launch_bounds__(MOST_THREADS)
+    record_tiles(const __grid_constant__ Move<S> move, const __grid_constant__ Pass pass) {
+  __shared__ u32 counters[MOST_DIGITS];
+  for (u32 i = threadIdx.x; i < MOST_DIGITS; i += blockDim.x) counters[i] = 0;
+  const Tile tile = pass.own_tile();
+  const Rows<ITEMS> rows(tile.count, tile.rows);
+  __syncthreads();
+  wait_for_previous_kernel();
+  typename S::Key key[ITEMS];
+  move.from.keys.visit(tile.begin, [&](auto *keys) { rows.load(key, keys); });
+  rows.template batches<1>(
+      [&](u32 i) { atomicAdd(&counters[counter_of(pass.digit(move.code, key[i]))], rows.has(i) ? 1 : 0); });
+  __syncthreads();
+  if (threadIdx.x < WARP) write_record(counters, pass.records[blockIdx.x]);
+}
+
+// Adds to each digit's sum the keys that go before this tile's: those up to the digit's end in earlier tiles,
+// and up to its start in the rest.
+__device__ __forceinline__ void add_records(const Pass &pass, u32 *sums) {
+  static_assert((MOST_FEW_TILES + WARP) * WARP * ITEMS < 1 << 16, "a warp's sums have to fit half a word");
+  constexpr u32 IN_FLIGHT = 4;
+  const u32 warps = blockDim.x / WARP;
+  u32 two[LANE_DIGITS / 2] = {};
+  for (u32 batch = warp_index(); batch < gridDim.x; batch += IN_FLIGHT * warps) {
+    uint4 edges[IN_FLIGHT];
+#pragma unroll
+    for (u32 i = 0; i < IN_FLIGHT; i++) {
+      const u32 tile = batch + i * warps;
+      const bool exists = tile < gridDim.x && lane_index() * LANE_DIGITS < pass.bits.digits;
+      edges[i] = exists ? pass.records[tile].edges[tile < blockIdx.x].of_lane[lane_index()] : uint4{};
+    }
+#pragma unroll
+    for (const uint4 &eight : edges)
+      two[0] += eight.x, two[1] += eight.y, two[2] += eight.z, two[3] += eight.w;
+  }
+#pragma unroll
+  for (u32 i = 0; i < LANE_DIGITS; i++)
+    atomicAdd(&sums[i * WARP + lane_index()], two[i / 2] >> i % 2 * 16 & 0xffff);
+}
+
+template <class S> __host__ __device__ constexpr size_t stage_bytes(u32 threads) {
+  return size_t{threads} * ITEMS * (sizeof(typename S::Key) + S::VALUE_BYTES);
+}
+
+template <class S> constexpr size_t shared_bytes(u32 threads, u32 digits) {
+  return stage_bytes<S>(threads) + TileRank<ITEMS>::shared_bytes(threads, digits, true);
+}
+
+template <class S>
+__global__ void __launch_bounds__(MOST_THREADS)
+    place_tiles(const __grid_constant__ Move<typename S::Keys> move, const __grid_constant__ Pass pass) {
+  using K = typename S::Key;
+  using V = typename S::Value;
+  __shared__ u32 shifts[MOST_DIGITS]; // from a key's place in the stage to its place in the output
+  K *const staged_keys = dynamic_shared<K>();
+  V *const staged_values = reinterpret_cast<V *>(staged_keys + blockDim.x * ITEMS);
+  u32 *const counters = dynamic_shared<u32>() + stage_bytes<S>(blockDim.x) / sizeof(u32);
+  const Tile tile = pass.own_tile();
+  if (!tile.count) return wait_for_previous_kernel();
+  const Rows<ITEMS> rows(tile.count, tile.rows);
+  K key[ITEMS];
+  V value[ITEMS];
+  move.from.keys.visit(tile.begin, [&](auto *keys) { rows.load(key, keys); });
+  if constexpr (S::PAIRS) rows.load_values(value, move.from.values, tile.begin, tile.begin);
+
+  // Each warp ranks its keys as it counts them. Items that do not exist go behind all others.
+  const u32 digits = pass.bits.digits;
+  const TileRank<ITEMS> ranks(counters, digits, true);
+  u32 *const of_warp = counters + warp_index() * digits;
+  ranks.clear();
+  __syncwarp();
+  u32 ranked[ITEMS] = {}; // the digit, and above it the rank among the warp's keys with that digit
+  tile.each_row([&](u32 i) {
+    const u32 digit = rows.first + i * WARP < tile.count ? pass.digit(move.code, key[i]) : digits - 1;
+    ranked[i] = claim_slot<TILE_DIGIT_BITS>(of_warp, digit) * MOST_DIGITS + digit;
+  });
+  __syncthreads();
+  const u32 first = ranks.scan(tile.count, [](u32) {});
+  if (threadIdx.x < digits) shifts[counter_of(threadIdx.x)] = -first;
+  __syncthreads();
+  tile.each_row([&](u32 i) {
+    const u32 place = of_warp[ranked[i] % MOST_DIGITS] + ranked[i] / MOST_DIGITS;
+    staged_keys[place] = key[i];
+    if constexpr (S::PAIRS) staged_values[place] = value[i];
+  });
+  __syncthreads();
+  u32 counter[ITEMS] = {}, target[ITEMS] = {};
+  tile.each_row([&](u32 i) {
+    key[i] = staged_keys[rows.first + i * WARP];
+    if constexpr (S::PAIRS) value[i] = staged_values[rows.first + i * WARP];
+    counter[i] = counter_of(pass.digit(move.code, key[i]));
+  });
+
+  wait_for_previous_kernel();
+  add_records(pass, shifts);
+  __syncthreads();
+  tile.each_row([&](u32 i) { target[i] = shifts[counter[i]] + rows.first + i * WARP; });
+  if (move.writes_keys)
+    move.to.keys.visit(0, [&](auto *to) {
+      rows.each([&](u32 i) { to[target[i]] = as_stored<std::remove_pointer_t<decltype(to)>>(key[i]); });
+    });
+  if constexpr (S::PAIRS)
+    move.to.values.visit(0, [&](auto *to) { rows.each([&](u32 i) { to[target[i]] = value[i]; }); });
+}
+
+} // namespace
+
+FewTiles::FewTiles(const Call &call, u32 threads)
+    : most_tiles(std::min(call.card.multiprocessors, MOST_FEW_TILES)),
+      most_threads(call.with_stable_kind([&](auto kind) {
+        return call.fit_threads(2 * threads,
+                                [&](u32 t) { return shared_bytes<decltype(kind)>(t, digits_for(threads)); });
+      })),
+      usual_threads(threads) {}
+
+size_t FewTiles::most_keys() const { return size_t{most_tiles} * most_threads * ITEMS; }
+
+// As long as the keys allow, each kernel takes half the multiprocessors, so that the two run side by side.
+void FewTiles::add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) const {
+  const u32 count = call.job.count, half = ceil_div(most_tiles, 2U);
+  const u32 threads = count > half * usual_threads * ITEMS ? most_threads : usual_threads;
+  const Pass pass = {call.live, std::min(rows_for(count, half * threads), ITEMS), bits, records};
+  const u32 tiles = ceil_div(count, pass.rows * threads);
+  call.with_stable_kind([&](auto kind) {
+    using S = decltype(kind);
+    const auto move = call.move<typename S::Keys>(from, to);
+    call.queue.add(record_tiles<typename S::Keys>, tiles, threads, 0, move, pass);
+    call.queue.add(place_tiles<S>, tiles, threads, shared_bytes<S>(threads, bits.digits), move, pass);
+  });
+}
+
+} // namespace radixlab::hybrid::counting

@@ -1,0 +1,36 @@
+// The host's entry to a counting pass over so few tiles that each can add up the counts for itself.
+#pragma once
+
+#include "cuda/hybrid/call.cuh"
+
+namespace radixlab::hybrid::counting {
+
+// The bits of a key's code that one pass sorts by.
+struct DigitBits {
+  u32 shift, digits;
+};
+
+class FewTiles {
+public:
+  // A place in a tile for each digit. A lane has eight of them, two to a word.
+  struct Edges {
+    uint4 of_lane[WARP];
+  };
+
+  struct Record {
+    Edges edges[2]; // where the digits start, and where they end
+  };
+
+  // A block of `threads` has two for each digit. A larger array gets blocks of up to twice that size.
+  FewTiles(const Call &call, u32 threads);
+
+  size_t most_keys() const;
+  void carve(Carver &carver) { carver.take(records, most_tiles); }
+  void add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) const;
+
+private:
+  u32 most_tiles, most_threads, usual_threads;
+  Record *records = nullptr;
+};
+
+} // namespace radixlab::hybrid::counting
