@@ -22,7 +22,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.902253:8.67173]
+set xrange [0.902506:8.62074]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5)
 load "dots.gp"
@@ -36,7 +36,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.875045:16.4953]
+set xrange [0.875083:16.4805]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10)
 load "dots.gp"
@@ -50,7 +50,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.88618:12.6486]
+set xrange [0.886333:12.6026]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10)
 load "dots.gp"
@@ -64,7 +64,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.860619:23.3869]
+set xrange [0.860595:23.4004]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10, "20" 20)
 load "dots.gp"

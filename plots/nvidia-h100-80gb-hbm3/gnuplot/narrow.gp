@@ -25,7 +25,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.877933:4.9072]
+set yrange [0.875088:4.84815]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -42,9 +42,9 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.733701:7.06104]
+set yrange [0.799097:6.98451]
 set logscale y
-set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3, "5" 5, "7" 7)
+set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3, "5" 5)
 load "lines.gp"
 
 left = 74; right = 438; top = 414; bottom = 664
@@ -59,7 +59,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.57618:3.05649]
+set yrange [0.615711:3.30264]
 set logscale y
 set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -76,9 +76,9 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.540158:2.30612]
+set yrange [0.570957:3.38192]
 set logscale y
-set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2)
+set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
 
 unset multiplot

@@ -1,0 +1,81 @@
+# Written by radixlab. Edit it, then run in this folder:  gnuplot throughput-device.gp
+# For another format:  gnuplot -e 'format="pdf"' throughput-device.gp
+set encoding utf8
+name = "throughput-device"
+width = 920; height = 778
+heading = "Throughput against size, device scope"
+subheading = "NVIDIA H200, Intel(R) Xeon(R) Processor"
+load "style.gp"
+
+array names[9] = ["hybrid", "onesweep", "bitwise", "naive", "cub", "cub64", "cub-merge", "thrust", "thrust-cached"]
+array colours[9] = ["#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0072b2", "#332288", "#000000", "#777777"]
+array markers[9] = [7, 5, 9, 11, 4, 12, 8, 2, 1]
+legend_top = 734; legend_columns = 6; legend_column = 134
+load "legend.gp"
+
+left = 74; right = 438; top = 80; bottom = 330
+caption = "u32 keys, uniform"
+machine = ""
+first_block = 0
+array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
+reference_count = 0
+joined = 1
+x_label = "size (keys)"; y_label = "throughput (Gkeys/s, log scale)"
+set xrange [675.588:1.62749e+09]
+set logscale x
+set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456, "2^{30}" 1073741824)
+set yrange [0.00504107:158.991]
+set logscale y
+set ytics ("0.01" 0.01, "0.03" 0.03, "0.1" 0.1, "0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30, "100" 100)
+load "lines.gp"
+
+left = 534; right = 898; top = 80; bottom = 330
+caption = "u64 keys, uniform"
+machine = ""
+first_block = 9
+array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
+reference_count = 0
+joined = 1
+x_label = "size (keys)"; y_label = "throughput (Gkeys/s, log scale)"
+set xrange [675.588:1.62749e+09]
+set logscale x
+set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456, "2^{30}" 1073741824)
+set yrange [0.00184013:79.2248]
+set logscale y
+set ytics ("0.003" 0.003, "0.01" 0.01, "0.03" 0.03, "0.1" 0.1, "0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30)
+load "lines.gp"
+
+left = 74; right = 438; top = 414; bottom = 664
+caption = "u32+u32 pairs, uniform"
+machine = ""
+first_block = 18
+array series[5] = [7, 6, 5, 2, 1]
+reference_count = 0
+joined = 1
+x_label = "size (keys)"; y_label = "throughput (Gkeys/s, log scale)"
+set xrange [704.277:3.90298e+08]
+set logscale x
+set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456)
+set yrange [0.0364817:64.9811]
+set logscale y
+set ytics ("0.1" 0.1, "0.3" 0.3, "1" 1, "3" 3, "10" 10, "30" 30)
+load "lines.gp"
+
+left = 534; right = 898; top = 414; bottom = 664
+caption = "u64+u32 pairs, uniform"
+machine = ""
+first_block = 23
+array series[5] = [7, 6, 5, 2, 1]
+reference_count = 0
+joined = 1
+x_label = "size (keys)"; y_label = "throughput (Gkeys/s, log scale)"
+set xrange [704.277:3.90298e+08]
+set logscale x
+set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456)
+set yrange [0.0415278:42.3717]
+set logscale y
+set ytics ("0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5, "10" 10, "20" 20)
+load "lines.gp"
+
+unset multiplot
+unset output
