@@ -118,10 +118,9 @@ Case case_of_passes(u32 passes, int block, size_t count) {
 
 void short_ranges_on_either_side_of_each_limit(void ** /*state*/) {
   for (const int block : {32, 64, 512})
-    for (u32 passes = 1; passes <= 4; passes++) {
+    for (u32 passes = 1; passes <= 3; passes++) {
       const size_t few_tiles = counting::few_tiles_limit(call_of(case_of_passes(passes, block, 2)));
-      for (const size_t limit :
-           {ONE_PASS_FROM, ranks::most_keys(), FOUR_PASSES_TO, THREE_PASSES_TO, few_tiles})
+      for (const size_t limit : {ONE_PASS_FROM, ranks::most_keys(), THREE_PASSES_TO, few_tiles})
         for (const size_t count : {limit, limit + 1}) expect_sorted(case_of_passes(passes, block, count));
     }
 }

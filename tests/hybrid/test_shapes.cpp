@@ -49,6 +49,15 @@ void scratch_never_falls_and_is_within_a_twentieth_and_16_mib(void ** /*state*/)
   });
 }
 
+void a_small_const_input_needs_no_scratch(void ** /*state*/) {
+  each_job(GPU_BLOCK, [](Call call) {
+    if (job_has_segments(&call.job)) return;
+    call.job.options |= RADIXLAB_CONST_INPUT;
+    each_count(call, ranks::most_keys(),
+               [](const Call &small) { assert_int_equal(scratch_bytes(small), 0); });
+  });
+}
+
 void expect_splitters_to_fit(const Call &call) {
   const splitters::Setup setup(call, job_has_segments(&call.job));
   const splitters::Room room(call, setup);
@@ -121,9 +130,9 @@ void networks_sort(void ** /*state*/) {
 } // namespace
 
 int main() {
-  const CMUnitTest tests[] = {cmocka_unit_test(scratch_never_falls_and_is_within_a_twentieth_and_16_mib),
-                              cmocka_unit_test(every_kernel_and_list_fits),
-                              cmocka_unit_test(the_cells_reach_2_to_the_30_on_an_h100),
-                              cmocka_unit_test(networks_sort)};
+  const CMUnitTest tests[] = {
+      cmocka_unit_test(scratch_never_falls_and_is_within_a_twentieth_and_16_mib),
+      cmocka_unit_test(a_small_const_input_needs_no_scratch), cmocka_unit_test(every_kernel_and_list_fits),
+      cmocka_unit_test(the_cells_reach_2_to_the_30_on_an_h100), cmocka_unit_test(networks_sort)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -17,20 +17,17 @@ bool takes_tally(const Call &call) {
 
 u32 counting_passes(const Call &call) { return call.stable() ? counting::passes(call) : ~0U; }
 
-// A job with rows stays with the ranks, as it would otherwise need scratch for a row that one block sorts.
+// A const input stays with the ranks, which take it to the result in one launch and without scratch.
 size_t ranks_to(const Call &call) {
-  return counting_passes(call) == 1 && !job_has_segments(&call.job) ? ONE_PASS_FROM : ranks::most_keys();
+  return counting_passes(call) == 1 && call.in_place() ? ONE_PASS_FROM : ranks::most_keys();
 }
 
 // Stable passes from the lowest digit up beat the splitters up to the first of these counts, where a pass is
 // quick, and again beyond the second, where the splitters need another level.
 size_t counting_to(const Call &call) {
   const u32 passes = counting_passes(call);
-  // With count_at the ranks may be the route taken, and would wait for eight idle launches.
-  const bool four_pay = call.key_bytes() <= sizeof(u32) && call.value_bytes() && !call.job.count_at;
-  if (passes > (four_pay ? 4 : 3)) return 0;
-  if (passes <= 2) return counting::few_tiles_limit(call);
-  return std::min(passes == 3 ? THREE_PASSES_TO : FOUR_PASSES_TO, counting::few_tiles_limit(call));
+  return passes > 3 ? 0
+                    : std::min(passes == 3 ? THREE_PASSES_TO : MOST_KEYS, counting::few_tiles_limit(call));
 }
 
 size_t counting_from(const Call &call) {

@@ -73,10 +73,9 @@ constexpr u32 LEAST_SHARED = STATIC_SHARED + 7 * 1024;
 
 // One pass beats the ranks beyond this many keys.
 constexpr size_t ONE_PASS_FROM = EMULATED ? 1 << 7 : 1 << 11;
-// Two passes always beat the splitters. Three do up to the first of these counts, and four up to the second
-// if the keys have 4 bytes and values.
-constexpr size_t THREE_PASSES_TO = EMULATED ? 1 << 11 : 1 << 18,
-                 FOUR_PASSES_TO = EMULATED ? 1 << 10 : 1 << 17;
+// Two passes always beat the splitters, and three do up to this many keys. Four would save the GPU a few
+// microseconds on the smallest arrays, but their eight launches cost the host more than that.
+constexpr size_t THREE_PASSES_TO = EMULATED ? 1 << 11 : 1 << 18;
 // Every tile reads every tile's counts, up to this many.
 constexpr u32 MOST_FEW_TILES = 192;
 

@@ -172,7 +172,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
 } // namespace
 
 FewTiles::FewTiles(const Call &call, u32 threads)
-    : most_tiles(std::min(call.card.multiprocessors, MOST_FEW_TILES)),
+    : capacity(call.job.count), most_tiles(std::min(call.card.multiprocessors, MOST_FEW_TILES)),
       most_threads(call.with_stable_kind([&](auto kind) {
         return call.fit_threads(2 * threads,
                                 [&](u32 t) { return shared_bytes<decltype(kind)>(t, digits_for(threads)); });
@@ -181,9 +181,14 @@ FewTiles::FewTiles(const Call &call, u32 threads)
 
 size_t FewTiles::most_keys() const { return size_t{most_tiles} * most_threads * ITEMS; }
 
+void FewTiles::carve(Carver &carver) {
+  const size_t shortest_tile = size_t{ROW_BATCH} * usual_threads;
+  carver.take(records, std::min<size_t>(ceil_div(capacity, shortest_tile), most_tiles));
+}
+
 // As long as the keys allow, each kernel takes half the multiprocessors, so that the two run side by side.
 void FewTiles::add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) const {
-  const u32 count = call.job.count, half = ceil_div(most_tiles, 2U);
+  const u32 count = capacity, half = ceil_div(most_tiles, 2U);
   const u32 threads = count > half * usual_threads * ITEMS ? most_threads : usual_threads;
   const Pass pass = {call.live, std::min(rows_for(count, half * threads), ITEMS), bits, records};
   const u32 tiles = ceil_div(count, pass.rows * threads);

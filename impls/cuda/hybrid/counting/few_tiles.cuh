@@ -25,10 +25,11 @@ public:
   FewTiles(const Call &call, u32 threads);
 
   size_t most_keys() const;
-  void carve(Carver &carver) { carver.take(records, most_tiles); }
+  void carve(Carver &carver);
   void add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) const;
 
 private:
+  size_t capacity;
   u32 most_tiles, most_threads, usual_threads;
   Record *records = nullptr;
 };
