@@ -22,7 +22,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.902506:8.62074]
+set xrange [0.901779:8.76803]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5)
 load "dots.gp"
@@ -36,7 +36,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.875083:16.4805]
+set xrange [0.87443:16.7406]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10)
 load "dots.gp"
@@ -50,7 +50,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.886333:12.6026]
+set xrange [0.886658:12.5061]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10)
 load "dots.gp"
@@ -64,7 +64,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.860595:23.4004]
+set xrange [0.861092:23.1187]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10, "20" 20)
 load "dots.gp"

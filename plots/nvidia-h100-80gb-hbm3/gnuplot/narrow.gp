@@ -25,7 +25,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.875088:4.84815]
+set yrange [0.872734:4.94027]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -42,9 +42,9 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.799097:6.98451]
+set yrange [0.783265:7.04781]
 set logscale y
-set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3, "5" 5)
+set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3, "5" 5, "7" 7)
 load "lines.gp"
 
 left = 74; right = 438; top = 414; bottom = 664
@@ -59,7 +59,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.615711:3.30264]
+set yrange [0.610732:3.33278]
 set logscale y
 set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -76,7 +76,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.570957:3.38192]
+set yrange [0.601601:3.35719]
 set logscale y
 set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"

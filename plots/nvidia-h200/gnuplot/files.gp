@@ -19,9 +19,9 @@ machine = ""
 first_block = 0
 array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
-array rows[9] = ["onesweep", "hybrid", "thrust-cached", "cub64", "cub", "thrust", "cub-merge", "bitwise", "naive"]
+array rows[9] = ["onesweep", "hybrid", "cub64", "thrust-cached", "cub", "thrust", "cub-merge", "bitwise", "naive"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [3.46466:45.9457]
+set xrange [3.52865:45.8612]
 set logscale x
 set xtics ("5" 5, "7" 7, "10" 10, "15" 15, "20" 20, "30" 30)
 load "dots.gp"
@@ -34,7 +34,7 @@ array series[15] = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
 array rows[15] = ["onesweep", "hybrid", "cub64", "thrust-cached", "cub", "thrust", "cub-merge", "bitwise", "naive", "parallel on 16 threads", "ips4o (unstable) on 16 threads", "vqsort (unstable)", "serial", "serial-decimal", "qsort (unstable)"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.00377806:58.8837]
+set xrange [0.00363335:58.5552]
 set logscale x
 set xtics ("0.005" 0.005, "0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5, "10" 10, "20" 20, "50" 50)
 load "dots.gp"
@@ -45,9 +45,9 @@ machine = ""
 first_block = 24
 array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
-array rows[9] = ["hybrid", "onesweep", "cub64", "thrust-cached", "cub", "thrust", "cub-merge", "bitwise", "naive"]
+array rows[9] = ["onesweep", "hybrid", "cub64", "thrust-cached", "cub", "thrust", "cub-merge", "bitwise", "naive"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [1.54985:9.32901]
+set xrange [1.54632:9.22831]
 set logscale x
 set xtics ("2" 2, "3" 3, "5" 5, "7" 7)
 load "dots.gp"
@@ -58,9 +58,9 @@ machine = ""
 first_block = 33
 array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
-array rows[9] = ["hybrid", "onesweep", "cub64", "cub", "thrust-cached", "thrust", "cub-merge", "bitwise", "naive"]
+array rows[9] = ["hybrid", "onesweep", "cub", "cub64", "thrust-cached", "thrust", "cub-merge", "bitwise", "naive"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.489669:33.7487]
+set xrange [0.498356:33.5658]
 set logscale x
 set xtics ("0.5" 0.5, "0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3, "5" 5, "7" 7, "10" 10, "15" 15, "20" 20, "30" 30)
 load "dots.gp"
@@ -71,9 +71,9 @@ machine = ""
 first_block = 42
 array series[15] = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
-array rows[15] = ["hybrid", "onesweep", "cub64", "cub", "thrust-cached", "thrust", "cub-merge", "bitwise", "parallel on 16 threads", "naive", "ips4o (unstable) on 16 threads", "vqsort (unstable)", "serial", "serial-decimal", "qsort (unstable)"]
+array rows[15] = ["hybrid", "onesweep", "cub64", "thrust-cached", "cub", "thrust", "cub-merge", "bitwise", "parallel on 16 threads", "naive", "ips4o (unstable) on 16 threads", "vqsort (unstable)", "serial", "serial-decimal", "qsort (unstable)"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.00351226:39.5894]
+set xrange [0.003627:39.3448]
 set logscale x
 set xtics ("0.005" 0.005, "0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5, "10" 10, "20" 20)
 load "dots.gp"
@@ -84,9 +84,9 @@ machine = ""
 first_block = 57
 array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
-array rows[9] = ["hybrid", "onesweep", "thrust-cached", "cub", "cub64", "thrust", "cub-merge", "bitwise", "naive"]
+array rows[9] = ["hybrid", "onesweep", "thrust-cached", "cub64", "cub", "thrust", "cub-merge", "bitwise", "naive"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.461567:3.34169]
+set xrange [0.469555:3.3031]
 set logscale x
 set xtics ("0.5" 0.5, "0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "dots.gp"
