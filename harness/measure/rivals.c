@@ -15,8 +15,7 @@ enum { SAMPLES_TO_TRUST = 10 };
 
 /* More than any sort's fixed cost, so any time above it is taken to grow with the count. */
 static const double FIXED_COST_NS = 5e6;
-/* A prediction scales a time by at most this, or a short delay in a tiny case would rule out every large one.
- */
+/* Without this limit on a prediction, a short delay in a tiny case would rule out every large one. */
 static const double MOST_SCALING = 1024;
 
 /* In a CPU sort this long, cold code and new threads are lost in the noise, so its first run counts. */

@@ -30,8 +30,7 @@ class OnGpu(ProgramTest):
         timed = ["default", "default-waits", "forks-and-joins"]
         refused = ["own", "own-waits", "forks", "leaves-work"]
         impls = ",".join(["hybrid", *timed, *refused])
-        cases = "--dist uniform,equal --n 2,2^20 --scope all"
-        for row in self.trouble(f"--impl {impls} {cases}"):
+        for row in self.trouble(f"--impl {impls} --dist uniform,equal --n 2,2^20 --scope all"):
             with self.subTest(case_of(row)):
                 if row["impl"] in refused and row["scope"] == "device":
                     self.assertEqual(row["status"], "unsupported")

@@ -22,14 +22,15 @@ size_t ranks_to(const Call &call) {
   return counting_passes(call) == 1 && call.in_place() ? ONE_PASS_FROM : ranks::most_keys();
 }
 
-// Stable passes from the lowest digit up beat the splitters up to the first of these counts, where a pass is
-// quick, and again beyond the second, where the splitters need another level.
+// Up to this count, counting passes of two kernels each beat the splitters.
 size_t counting_to(const Call &call) {
   const u32 passes = counting_passes(call);
-  return passes > 3 ? 0
-                    : std::min(passes == 3 ? THREE_PASSES_TO : MOST_KEYS, counting::few_tiles_limit(call));
+  if (passes > 3) return 0;
+  return std::min(passes == 3 ? THREE_PASSES_TO : MOST_KEYS, counting::few_tiles_limit(call));
 }
 
+// Beyond this count, counting beats the splitters too: always with one or two passes, and for short keys once
+// the splitters need a second level.
 size_t counting_from(const Call &call) {
   const u32 passes = counting_passes(call);
   if (passes <= 2) return 0;

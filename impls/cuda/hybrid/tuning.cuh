@@ -76,7 +76,7 @@ constexpr size_t ONE_PASS_FROM = EMULATED ? 1 << 7 : 1 << 11;
 // Two passes always beat the splitters, and three do up to this many keys. Four would save the GPU a few
 // microseconds on the smallest arrays, but their eight launches cost the host more than that.
 constexpr size_t THREE_PASSES_TO = EMULATED ? 1 << 11 : 1 << 18;
-// Every tile reads every tile's counts, up to this many.
+// The most tiles in a pass of two kernels, where every block reads the counts of all of them.
 constexpr u32 MOST_FEW_TILES = 192;
 
 // ---- Splitters

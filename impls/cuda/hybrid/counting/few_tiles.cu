@@ -18,7 +18,7 @@ __host__ __device__ inline u32 rows_for(u32 keys, u32 threads) {
 struct Tile {
   u32 begin, count, rows;
 
-  // Also for items that do not exist, since a check for each would make the kernel a tenth slower.
+  // Calls function(i) for every row, even past the last key: checking each item costs a tenth of the speed.
   template <class Function> __device__ __forceinline__ void each_row(Function function) const {
 #pragma unroll
     for (u32 batch = 0; batch < ITEMS; batch += ROW_BATCH) {
@@ -47,20 +47,20 @@ struct Pass {
   }
 };
 
-// Lanes that each have eight digits in a row reach their counters on different banks.
+// A lane handles eight consecutive digits. Transposing their counters avoids bank conflicts.
 __device__ __forceinline__ u32 counter_of(u32 digit) {
   return digit % LANE_DIGITS * WARP + digit / LANE_DIGITS;
 }
 
-// One warp calls this.
+// One warp turns the tile's counts into the offsets at which each digit starts and ends.
 __device__ __forceinline__ void write_record(const u32 *counters, FewTiles::Record &record) {
   u32 edge[LANE_DIGITS + 1] = {};
 #pragma unroll
   for (u32 i = 0; i < LANE_DIGITS; i++) edge[i + 1] = edge[i] + counters[i * WARP + lane_index()];
   const u32 lower = warp_inclusive_sum(edge[LANE_DIGITS]) - edge[LANE_DIGITS];
-  const auto two = [&](u32 i) { return lower + edge[i] + ((lower + edge[i + 1]) << 16); };
-  record.edges[0].of_lane[lane_index()] = make_uint4(two(0), two(2), two(4), two(6));
-  record.edges[1].of_lane[lane_index()] = make_uint4(two(1), two(3), two(5), two(7));
+  const auto pack = [&](u32 i) { return lower + edge[i] + ((lower + edge[i + 1]) << 16); };
+  record.edges[0].of_lane[lane_index()] = make_uint4(pack(0), pack(2), pack(4), pack(6));
+  record.edges[1].of_lane[lane_index()] = make_uint4(pack(1), pack(3), pack(5), pack(7));
 }
 
 template <class S>
@@ -80,13 +80,14 @@ __global__ void __launch_bounds__(MOST_THREADS)
   if (threadIdx.x < WARP) write_record(counters, pass.records[blockIdx.x]);
 }
 
-// Adds to each digit's sum the keys that go before this tile's: those up to the digit's end in earlier tiles,
-// and up to its start in the rest.
+// Adds to digit d's sum the output position of this tile's first key with d. Before that key go all keys with
+// lower digits, and the earlier tiles' keys with d. So earlier tiles add where d ends, and the others where
+// it starts.
 __device__ __forceinline__ void add_records(const Pass &pass, u32 *sums) {
   static_assert((MOST_FEW_TILES + WARP) * WARP * ITEMS < 1 << 16, "a warp's sums have to fit half a word");
   constexpr u32 IN_FLIGHT = 4;
   const u32 warps = blockDim.x / WARP;
-  u32 two[LANE_DIGITS / 2] = {};
+  u32 packed[LANE_DIGITS / 2] = {}; // two 16-bit sums in each
   for (u32 batch = warp_index(); batch < gridDim.x; batch += IN_FLIGHT * warps) {
     uint4 edges[IN_FLIGHT];
 #pragma unroll
@@ -96,12 +97,12 @@ __device__ __forceinline__ void add_records(const Pass &pass, u32 *sums) {
       edges[i] = exists ? pass.records[tile].edges[tile < blockIdx.x].of_lane[lane_index()] : uint4{};
     }
 #pragma unroll
-    for (const uint4 &eight : edges)
-      two[0] += eight.x, two[1] += eight.y, two[2] += eight.z, two[3] += eight.w;
+    for (const uint4 &loaded : edges)
+      packed[0] += loaded.x, packed[1] += loaded.y, packed[2] += loaded.z, packed[3] += loaded.w;
   }
 #pragma unroll
   for (u32 i = 0; i < LANE_DIGITS; i++)
-    atomicAdd(&sums[i * WARP + lane_index()], two[i / 2] >> i % 2 * 16 & 0xffff);
+    atomicAdd(&sums[i * WARP + lane_index()], packed[i / 2] >> i % 2 * 16 & 0xffff);
 }
 
 template <class S> __host__ __device__ constexpr size_t stage_bytes(u32 threads) {
@@ -186,7 +187,7 @@ void FewTiles::carve(Carver &carver) {
   carver.take(records, std::min<size_t>(ceil_div(capacity, shortest_tile), most_tiles));
 }
 
-// As long as the keys allow, each kernel takes half the multiprocessors, so that the two run side by side.
+// Unless the array needs more tiles, each kernel takes half the multiprocessors, so that both run at once.
 void FewTiles::add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) const {
   const u32 count = capacity, half = ceil_div(most_tiles, 2U);
   const u32 threads = count > half * usual_threads * ITEMS ? most_threads : usual_threads;

@@ -12,7 +12,7 @@ struct DigitBits {
 
 class FewTiles {
 public:
-  // A place in a tile for each digit. A lane has eight of them, two to a word.
+  // A 16-bit offset in a tile for each digit. Each lane reads eight of them as one vector.
   struct Edges {
     uint4 of_lane[WARP];
   };
@@ -21,7 +21,7 @@ public:
     Edges edges[2]; // where the digits start, and where they end
   };
 
-  // A block of `threads` has two for each digit. A larger array gets blocks of up to twice that size.
+  // `threads` is the usual block size, which sets the number of digits. Larger arrays get up to twice that.
   FewTiles(const Call &call, u32 threads);
 
   size_t most_keys() const;
