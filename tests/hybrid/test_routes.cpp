@@ -102,7 +102,7 @@ void one_byte_keys_on_either_side_of_the_tally(void ** /*state*/) {
     expect_sorted(Case(RADIXLAB_I8, ALONE, count));
 }
 
-// A random job whose bit range takes so many counting passes. Of several, the last has one bit fewer.
+// A random job whose bit range takes `passes` counting passes. With two or more, the last digit is narrower.
 Case case_of_passes(u32 passes, int block, size_t count) {
   const auto bits = static_cast<int>(passes * ceil_log2(digits_for(block)) - (passes > 1));
   for (;;) {
