@@ -51,7 +51,6 @@ static radixlab_status sort_with(const radixlab_impl *impl, const radixlab_job *
     status = radixlab_check_job_buffers(&host, (buffer[]){keys_buffer(&host), values_buffer(&host)}, 2);
   if (!status) status = radixlab_check_offsets(&host);
   if (status) return status;
-  if (host.options & RADIXLAB_ONLY_INDICES) host.keys = NULL;
   const bool on_gpu = impl->device == RADIXLAB_GPU;
   radixlab_job job = host;
   job.stream = NULL;

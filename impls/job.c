@@ -123,6 +123,7 @@ radixlab_status radixlab_job_resolve(const radixlab_impl *impl, const radixlab_j
     job->values_in = job->values;
   }
   if (job->options & RADIXLAB_ARGSORT) job->values_in = NULL;
+  if (job->options & RADIXLAB_ONLY_INDICES) job->keys = NULL;
   status = check_fields(job);
   if (!status) status = check_segment_fields(job);
   if (!status) status = check_options(job);
@@ -135,11 +136,13 @@ typedef struct carving {
   size_t keys, keys_alt, values_alt;
 } carving;
 
-static carving carving_of(const radixlab_job *job) {
+static carving carving_of(const radixlab_impl *impl, const radixlab_job *job) {
   if (!(job->options & RADIXLAB_CONST_INPUT)) return (carving){0};
-  const size_t keys = aligned_size(job->count * radixlab_key_bytes(job->key_type));
-  return (carving){job->options & RADIXLAB_ONLY_INDICES ? keys : 0, keys,
-                   aligned_size(job->count * job_alt_value_bytes(job))};
+  const bool only_indices = job->options & RADIXLAB_ONLY_INDICES;
+  const bool lean = only_indices && impl->features & RADIXLAB_LEAN;
+  const size_t count = job->count + (lean ? RADIXLAB_LEAN_MARGIN : 0);
+  const size_t keys = aligned_size(count * radixlab_key_bytes(job->key_type));
+  return (carving){only_indices && !lean ? keys : 0, keys, aligned_size(count * job_alt_value_bytes(job))};
 }
 
 static radixlab_status scratch_needed(const radixlab_impl *impl, const radixlab_job *job, size_t *bytes) {
@@ -148,7 +151,7 @@ static radixlab_status scratch_needed(const radixlab_impl *impl, const radixlab_
   if (status || job_is_trivial(job)) return status;
   if (impl->scratch_bytes) status = impl->scratch_bytes(job, bytes);
   if (!*bytes && impl->features & RADIXLAB_DIRECT) return status;
-  const carving carved = carving_of(job);
+  const carving carved = carving_of(impl, job);
   *bytes += carved.keys + carved.keys_alt + carved.values_alt;
   if (*bytes) *bytes += SCRATCH_ALIGNMENT - 1;
   return status;
@@ -162,8 +165,8 @@ static void *take_scratch(radixlab_job *job, size_t bytes) {
 }
 
 /* Leaves the job with all of its buffers, and with the rest of the scratch aligned. */
-static void carve_scratch(radixlab_job *job) {
-  const carving carved = carving_of(job);
+static void carve_scratch(const radixlab_impl *impl, radixlab_job *job) {
+  const carving carved = carving_of(impl, job);
   take_scratch(job, alignment_gap(job->scratch));
   if (carved.keys) job->keys = take_scratch(job, carved.keys);
   if (carved.keys_alt) job->keys_alt = take_scratch(job, carved.keys_alt);
@@ -253,7 +256,7 @@ radixlab_status radixlab_sort(const radixlab_impl *impl, radixlab_job *job) {
   if (!status && impl->device == RADIXLAB_CPU) status = radixlab_check_offsets(&resolved);
   if (status) return status;
 
-  if (scratch) carve_scratch(&resolved);
+  if (scratch) carve_scratch(impl, &resolved);
   resolved.sorted_keys = resolved.keys;
   resolved.sorted_values = resolved.values;
   if (!job_is_trivial(&resolved)) status = impl->sort(&resolved);

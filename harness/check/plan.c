@@ -194,6 +194,21 @@ static void add_segments(planner *plan) {
   }
 }
 
+/* With only indices, a sort that saves memory does so by other means for many keys than for few. */
+static void add_many_indices(planner *plan) {
+  if (!(plan->impl->features & RADIXLAB_LEAN) || plan->request->quick) return;
+  const int least = plan->effort.big - 3;
+  for (int i = 0; i < plan->effort.big_cases / 4; i++) {
+    const uint64_t count = draw_count(plan, least, least + 1);
+    const layout layouts[] = {0, 0, layout_of(LAYOUT_ROWS, count / 3), layout_of(LAYOUT_ONE_LONG, 0)};
+    check_case sketch = with(with(blank(), AXIS_CALL, CALL_INDICES), AXIS_BITS, WHOLE_KEY);
+    sketch.on[AXIS_TYPE] = draw_type_of_width(plan, i % 3 ? 4 : 8);
+    sketch.on[AXIS_SEGMENTS] = layouts[i % 4];
+    sketch.on[AXIS_COUNT_AT] = i % 4 == 1;
+    add_case(plan, with(sketch, AXIS_COUNT, count / 3 * 3));
+  }
+}
+
 static void add_large(planner *plan) {
   static const struct {
     radixlab_key_type type;
@@ -246,6 +261,7 @@ check_case *plan_cases(const check_request *request, const radixlab_impl *impl, 
     add_every_choice(&plan);
     add_random(&plan);
     add_segments(&plan);
+    add_many_indices(&plan);
   }
   *count = plan.count;
   return plan.cases;

@@ -15,7 +15,8 @@ typedef struct digit_place {
   unsigned mask;
 } digit_place;
 
-/* Where a pass reads or writes a segment. An argsort's input has no values: they are the positions. */
+/* Where a pass reads or writes a segment. An argsort's input has no values: they are the positions. If it
+ * wants only indices, its result has no keys: they are looked up in the input. */
 typedef struct arrays {
   char *keys, *values;
   size_t value_bytes;
@@ -26,25 +27,41 @@ SPECIALISED unsigned digit_of(uint64_t key, digit_place place, size_t key_bytes)
   return (unsigned)(key_rank(place.order, key, key_bytes) >> place.shift) & place.mask;
 }
 
+SPECIALISED uint64_t value_at(arrays in, size_t i) {
+  return in.values ? element_get(in.values, i, in.value_bytes) : i;
+}
+
 /* One pass: moves the keys and values to other arrays, ordered by one digit. */
-SPECIALISED void counting_sort(arrays from, arrays to, size_t count, digit_place place, size_t key_bytes) {
+SPECIALISED void counting_sort(const char *input, arrays from, arrays to, size_t count, digit_place place,
+                               size_t key_bytes) {
   /* Count: how many keys have each digit. */
   size_t counts[BASE] = {0};
   for (size_t i = 0; i < count; i++)
-    counts[digit_of(element_get(from.keys, i, key_bytes), place, key_bytes)]++;
+    counts[digit_of(element_get(from.keys ? from.keys : input, i, key_bytes), place, key_bytes)]++;
 
   /* Scan: a digit's keys start where those of the smaller digits end. */
   size_t next[BASE] = {0};
   for (int digit = 1; digit < BASE; digit++) next[digit] = next[digit - 1] + counts[digit - 1];
 
   /* Scatter: keys with the same digit keep their order, so the work of earlier passes survives. */
+  if (from.keys && to.keys) {
+    for (size_t i = 0; i < count; i++) {
+      const uint64_t key = element_get(from.keys, i, key_bytes);
+      const size_t slot = next[digit_of(key, place, key_bytes)]++;
+      element_set(to.keys, slot, key_bytes, key);
+      if (to.values) element_set(to.values, slot, to.value_bytes, value_at(from, i));
+    }
+    return;
+  }
+
+  /* The same where one side has no keys. Its tests would slow the loop above by a quarter. */
   for (size_t i = 0; i < count; i++) {
-    const uint64_t key = element_get(from.keys, i, key_bytes);
+    const uint64_t position = value_at(from, i);
+    const uint64_t key =
+        from.keys ? element_get(from.keys, i, key_bytes) : element_get(input, position, key_bytes);
     const size_t slot = next[digit_of(key, place, key_bytes)]++;
-    element_set(to.keys, slot, key_bytes, key);
-    if (to.values)
-      element_set(to.values, slot, to.value_bytes,
-                  from.values ? element_get(from.values, i, from.value_bytes) : i);
+    if (to.keys) element_set(to.keys, slot, key_bytes, key);
+    element_set(to.values, slot, to.value_bytes, position);
   }
 }
 
@@ -62,7 +79,7 @@ static digit_place place_of(const radixlab_job *job, int pass) {
 
 static arrays arrays_at(const radixlab_job *job, size_t begin, const void *keys, const void *values,
                         size_t value_bytes) {
-  return (arrays){(char *)keys + begin * radixlab_key_bytes(job->key_type),
+  return (arrays){keys ? (char *)keys + begin * radixlab_key_bytes(job->key_type) : NULL,
                   values && value_bytes ? (char *)values + begin * value_bytes : NULL, value_bytes};
 }
 
@@ -73,17 +90,18 @@ static void sort_segment(const radixlab_job *job, segment part, int passes, int 
   const arrays sides[] = {arrays_at(job, part.begin, job->keys, job->values, value_bytes),
                           arrays_at(job, 0, job->keys_alt, job->values_alt, job_alt_value_bytes(job))};
   arrays from = arrays_at(job, part.begin, job->keys_in, job->values_in, value_bytes);
+  const char *input = from.keys;
   for (int pass = 0; pass < passes; pass++) {
     const arrays to = sides[(home + passes - 1 - pass) % 2];
     const digit_place place = place_of(job, pass);
     if (key_bytes == 8)
-      counting_sort(from, to, part.count, place, 8);
+      counting_sort(input, from, to, part.count, place, 8);
     else if (key_bytes == 4)
-      counting_sort(from, to, part.count, place, 4);
+      counting_sort(input, from, to, part.count, place, 4);
     else if (key_bytes == 2)
-      counting_sort(from, to, part.count, place, 2);
+      counting_sort(input, from, to, part.count, place, 2);
     else
-      counting_sort(from, to, part.count, place, 1);
+      counting_sort(input, from, to, part.count, place, 1);
     from = to;
   }
 }
@@ -111,7 +129,7 @@ const radixlab_impl radixlab_impl_serial = {
     .device = RADIXLAB_CPU,
     .key_types = EVERY_KEY_TYPE,
     .features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_SEGMENTS |
-                RADIXLAB_COUNT_AT | TAKES_EVERY_OPTION,
+                RADIXLAB_COUNT_AT | RADIXLAB_LEAN | TAKES_EVERY_OPTION,
     .sort = sort,
     .role = RADIXLAB_ROLE_TEACHING,
 };

@@ -15,6 +15,7 @@ namespace radixlab {
 
 using u8 = std::uint8_t;
 using u16 = std::uint16_t;
+using i16 = std::int16_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 

@@ -89,6 +89,8 @@ template <class T> __device__ __forceinline__ T load_with_neighbours(const T *at
     asm volatile("ld.global.L2::256B.u32 %0, [%1];" : "=r"(word) : "l"(at));
   else if constexpr (sizeof(T) == 8)
     asm volatile("ld.global.L2::256B.u64 %0, [%1];" : "=l"(word) : "l"(at));
+  else if constexpr (sizeof(T) == 2)
+    asm volatile("ld.global.L2::256B.u16 %0, [%1];" : "=h"(word) : "l"(at));
   else
     word = *at;
   return word;

@@ -112,7 +112,12 @@ enum {
    * buffers, and no keys with RADIXLAB_ONLY_INDICES, so the caller needs no scratch either. */
   RADIXLAB_DIRECT = 1 << 15,
   RADIXLAB_TAKES_STABLE = 1 << 16,
+  /* With RADIXLAB_ONLY_INDICES it makes do with the second buffers, so its keys are null. Those buffers then
+   * have room for RADIXLAB_LEAN_MARGIN more elements. */
+  RADIXLAB_LEAN = 1 << 17,
 };
+
+enum { RADIXLAB_LEAN_MARGIN = 128 };
 
 /* For key_types: the six of 4 and 8 bytes. It never grows, so a recompiled plugin claims nothing new. */
 enum { RADIXLAB_ALL_KEY_TYPES = (1 << (RADIXLAB_F64 + 1)) - 1 };
@@ -149,9 +154,9 @@ typedef struct radixlab_impl {
   /* Null if it needs no scratch. */
   radixlab_status (*scratch_bytes)(const radixlab_job *job, size_t *bytes);
   /* Gets scratch aligned to 256 bytes and, unless the job has a const input or is an argsort, two keys or
-   * more and one bit or more. keys_in, values_in and all four buffers are set whatever the options.
-   * sorted_keys and sorted_values arrive as keys and values; a sort that ends in the second buffers changes
-   * them. */
+   * more and one bit or more. keys_in, values_in and all four buffers are set whatever the options, unless
+   * it is RADIXLAB_DIRECT or RADIXLAB_LEAN. sorted_keys and sorted_values arrive as keys and values; a sort
+   * that ends in the second buffers changes them. */
   radixlab_status (*sort)(radixlab_job *job);
   /* May be null. */
   radixlab_status (*shape)(const radixlab_job *job, radixlab_shape *shape);

@@ -10,6 +10,8 @@
 
 enum { LARGEST_NETWORK = 512, LARGE = TEAM_KEYS * 3 / 2 + 78, LARGEST = 4 * SHARE_KEYS + 77 };
 
+enum { ONLY_INDICES = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT | RADIXLAB_ONLY_INDICES };
+
 static uint64_t keys[LARGEST];
 
 static void check(const char *label, radixlab_job job) {
@@ -31,6 +33,8 @@ static void check_pattern(const char *label, radixlab_key_type type, size_t coun
     job.options = way & 2 ? either_input : either_input ^ RADIXLAB_CONST_INPUT;
     if (way & 1 && next_random() % 2) job.options |= RADIXLAB_ARGSORT;
     check(label, job);
+    job.options = ONLY_INDICES;
+    if (way & 1) check(label, job);
   }
 }
 
@@ -276,6 +280,19 @@ static void scratch_is_a_few_mib_a_thread(void **state) {
   }
 }
 
+static void only_indices_take_one_copy_of_the_keys(void **state) {
+  (void)state;
+  const size_t count = (size_t)1 << 30;
+  for (int turn = 0; turn < 2 * RADIXLAB_KEY_TYPES; turn++) {
+    radixlab_job job = trial_job(turn / 2, RADIXLAB_VALUES_U64, count, 1);
+    job.options = ONLY_INDICES;
+    size_t bytes = 0;
+    assert_int_equal(radixlab_scratch_bytes(radixlab_find(turn % 2 ? "parallel" : "serial"), &job, &bytes),
+                     RADIXLAB_OK);
+    assert_in_range(bytes, 1, count * (radixlab_key_bytes(job.key_type) + 4) + (6 << 20));
+  }
+}
+
 static void expect_scratch_to_grow(const radixlab_impl *impl, radixlab_job job) {
   size_t before = 0;
   for (job.count = 0; job.count < (size_t)1 << 40; job.count += 1 + job.count / 100) {
@@ -318,6 +335,7 @@ int main(void) {
       cmocka_unit_test(pivots_that_tie_with_the_bounds),
       cmocka_unit_test(more_threads_than_the_keys_repay),
       cmocka_unit_test(scratch_is_a_few_mib_a_thread),
+      cmocka_unit_test(only_indices_take_one_copy_of_the_keys),
       cmocka_unit_test(scratch_for_a_count_serves_every_smaller_one),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

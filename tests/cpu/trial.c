@@ -58,7 +58,8 @@ static char *allocate(size_t bytes) {
 static radixlab_job loaded(radixlab_job job, const void *keys, size_t offset) {
   const size_t key = radixlab_key_bytes(job.key_type), value = radixlab_value_bytes(job.value_type);
   const size_t alt_value = job_alt_value_bytes(&job);
-  job.sorted_keys = job.keys = allocate((offset + job.count) * key) + offset * key;
+  if (!(job.options & RADIXLAB_ONLY_INDICES))
+    job.sorted_keys = job.keys = allocate((offset + job.count) * key) + offset * key;
   job.keys_alt = allocate((offset + job.count) * key) + offset * key;
   job.sorted_values = job.values = allocate((offset + job.count) * value) + offset * value;
   job.values_alt = allocate((offset + job.count) * alt_value) + offset * alt_value;
@@ -74,7 +75,7 @@ static radixlab_job loaded(radixlab_job job, const void *keys, size_t offset) {
 
 static void release(const radixlab_job *job, size_t offset) {
   const size_t key = radixlab_key_bytes(job->key_type), value = radixlab_value_bytes(job->value_type);
-  free((char *)job->keys - offset * key);
+  if (job->keys) free((char *)job->keys - offset * key);
   free((char *)job->keys_alt - offset * key);
   free((char *)job->values - offset * value);
   free((char *)job->values_alt - offset * job_alt_value_bytes(job));

@@ -2,6 +2,7 @@
 // overrun.
 #pragma once
 
+#include "cuda/hybrid/splitters/setup.cuh"
 #include "support.h"
 #include <cstring>
 #include <functional>
@@ -60,6 +61,22 @@ struct Case {
     return narrowed(numbers, radixlab_value_bytes(job.offset_type));
   }
 };
+
+inline Call call_of(const Case &c) {
+  Card card = {};
+  query_card(c.job, card);
+  return call_for(c.job, card);
+}
+
+// Has the smallest keys just where the first level samples, so that it leaves nearly all in one bucket.
+inline Case defeating_the_sample(size_t count) {
+  Case c(RADIXLAB_U32, RADIXLAB_VALUES_U32, count, [] { return 1 + random_word() % 3000; });
+  c.job.block = 32;
+  const splitters::Setup setup(call_of(c), false);
+  const u32 samples = setup.first_buckets * setup.first_samples_per_bucket;
+  for (u32 i = 0; i < samples; i++) c.keys[splitters::Sampling::over(count, samples, 0).position(i)] = 0;
+  return c;
+}
 
 // A case in memory. The emulated card's is the host's, so `serial` can use it too.
 struct Run {
@@ -132,7 +149,7 @@ inline Case random_case(size_t count) {
     c.job.options = RADIXLAB_NANS_LAST;
   }
   const unsigned both = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT;
-  const unsigned calls[] = {0, RADIXLAB_CONST_INPUT, RADIXLAB_ARGSORT, both, both | RADIXLAB_ONLY_INDICES};
+  const unsigned calls[] = {0, RADIXLAB_CONST_INPUT, RADIXLAB_ARGSORT, both, ONLY_INDICES};
   c.job.options |= calls[random_word() % (values ? 5 : 2)];
   if (random_word() % 4 == 0) c.count_at = {random_word() % (count + count / 8 + 1)};
   return c;

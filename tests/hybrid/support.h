@@ -19,6 +19,7 @@ inline Call call_for(radixlab_job job, const Card &card) {
   return {job, card};
 }
 
+constexpr unsigned ONLY_INDICES = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT | RADIXLAB_ONLY_INDICES;
 constexpr u32 GPU_BLOCK = 512;
 constexpr Card H100 = {132, 227 << 10, 9, true};
 constexpr Card CARDS[] = {

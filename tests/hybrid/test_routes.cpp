@@ -1,7 +1,6 @@
 // Inputs made for each of hybrid's routes. Each checks the result, and in the scratch that the route was
 // taken: a sort that took a slower one would still be right, and no other test would notice.
 #include "cases.h"
-#include "cuda/hybrid/splitters/setup.cuh"
 #include "cuda/hybrid/survey/proposal.cuh"
 
 namespace {
@@ -11,12 +10,6 @@ constexpr radixlab_value_type ALONE = RADIXLAB_NO_VALUES, PAIRS = RADIXLAB_VALUE
 
 Numbers keys_of(size_t count, const std::function<u64(size_t)> &key_at) {
   return numbers_of(count, [&, i = size_t{0}]() mutable { return key_at(i++); });
-}
-
-Call call_of(const Case &c) {
-  Card card = {};
-  query_card(c.job, card);
-  return call_for(c.job, card);
 }
 
 struct Outcome {
@@ -166,7 +159,7 @@ void the_largest_arrays_get_roomy_blocks(void ** /*state*/) {
 
 void frequent_keys_make_even_buckets(void ** /*state*/) {
   const Outcome outcome = sorted({RADIXLAB_U32, PAIRS, numbers_of(COUNT, KEYS[1])});
-  assert_in_range(outcome.progress.overflow, 0, outcome.progress.used[1].buckets / 4);
+  assert_in_range(outcome.progress.overflow, 0, outcome.progress.used[1][0].buckets / 4);
 }
 
 void a_bit_range_is_whole_keys_if_no_other_bit_varies(void ** /*state*/) {
@@ -202,14 +195,10 @@ void three_levels_gather_from_far_apart(void ** /*state*/) {
   assert_int_equal(sorted(c).route, SPLITTERS);
 }
 
-// Puts the smallest keys just where the first level samples, so that it leaves nearly all in one bucket.
 void keys_that_defeat_the_sample_are_still_sorted(void ** /*state*/) {
   for (const size_t count : {size_t{6000}, COUNT}) {
-    Case c(RADIXLAB_U32, PAIRS, numbers_of(count, [] { return 1 + random_word() % 3000; }));
-    c.job.block = 32;
+    const Case c = defeating_the_sample(count);
     const splitters::Setup setup(call_of(c), false);
-    const u32 samples = setup.first_buckets * setup.first_samples_per_bucket;
-    for (u32 i = 0; i < samples; i++) c.keys[splitters::Sampling::over(count, samples, 0).position(i)] = 0;
     const Outcome outcome = sorted(c);
     if (setup.levels > 1) assert_true(outcome.progress.overflow >= setup.digits);
   }

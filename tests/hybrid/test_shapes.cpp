@@ -22,7 +22,10 @@ template <class Function> void each_job(int block, Function function) {
             job.row_length = layout == OFFSETS ? 0 : layout;
             const int width = 8 * static_cast<int>(radixlab_key_bytes(type));
             if (bits == width || (bits < width && (bits == 1 || layout == ONE_ARRAY)))
-              function(call_for(job, card));
+              for (const unsigned options : {0U, ONLY_INDICES}) {
+                job.options = options;
+                if (values || !options) function(call_for(job, card));
+              }
           }
 }
 
@@ -40,11 +43,14 @@ void scratch_never_falls_and_is_within_a_twentieth_and_16_mib(void ** /*state*/)
     each_count(any_count, size_t{1} << 34, [&](const Call &call) {
       const size_t bytes = scratch_bytes(call),
                    data = call.job.count * (std::max(call.key_bytes(), 4U) + call.value_bytes());
-      if (bytes < before || bytes + SCRATCH_ALIGNMENT > data / 20 + (16 << 20))
+      // With only indices, the second buffers are in the scratch too.
+      const size_t seconds =
+          call.only_indices() ? call.job.count * (call.key_bytes() + call.value_bytes()) : 0;
+      if (bytes + seconds < before || bytes + SCRATCH_ALIGNMENT > data / 20 + (16 << 20))
         fail_msg("%zu bytes after %zu, for %zu keys in %zu bytes, rows of %zu, %zu segments and %u KiB",
                  bytes, before, call.job.count, data, call.job.row_length, call.job.segment_count,
                  call.card.shared_per_block >> 10);
-      before = bytes;
+      before = bytes + seconds;
     });
   });
 }
@@ -69,8 +75,8 @@ void expect_splitters_to_fit(const Call &call) {
   size_t entering = 0;
   for (u32 level = 0; level < setup.levels; level++) {
     const splitters::Slots &slots = (setup.levels - 1 - level) % 2 ? room.other : room.last;
-    assert_in_range(setup.slots[level].tiles, 0, slots.tiles);
-    assert_in_range(setup.slots[level].buckets, 0, slots.buckets);
+    assert_in_range(setup.parts.count * setup.slots[level].tiles, 0, slots.tiles);
+    assert_in_range(setup.parts.count * setup.slots[level].buckets, 0, slots.buckets);
     entering += setup.entering[level];
   }
   if (!call.job.row_length) assert_in_range(entering, 0, room.entering);

@@ -187,6 +187,21 @@ static void an_argsort_needs_one_copy_of_the_keys_and_of_narrow_indices(void **s
   assert_int_equal(bytes, job.count * (2 + 4) + 255);
 }
 
+static void only_a_lean_sort_goes_without_keys(void **state) {
+  (void)state;
+  radixlab_impl impl = spy;
+  impl.features = RADIXLAB_PAIRS | RADIXLAB_TAKES_CONST_INPUT | RADIXLAB_TAKES_ARGSORT;
+  radixlab_job job = radixlab_job_init(RADIXLAB_U32, 512);
+  job.options = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT | RADIXLAB_ONLY_INDICES;
+  job.value_type = RADIXLAB_VALUES_U64;
+  size_t bytes;
+  expect_ok(radixlab_scratch_bytes(&impl, &job, &bytes));
+  assert_int_equal(bytes, job.count * (4 + 4 + 4) + SPY_SCRATCH + 255);
+  impl.features |= RADIXLAB_LEAN;
+  expect_ok(radixlab_scratch_bytes(&impl, &job, &bytes));
+  assert_int_equal(bytes, (job.count + RADIXLAB_LEAN_MARGIN) * (4 + 4) + SPY_SCRATCH + 255);
+}
+
 static void a_direct_sort_gets_second_buffers_only_with_scratch_of_its_own(void **state) {
   (void)state;
   radixlab_impl direct = spy;
@@ -389,6 +404,7 @@ int main(void) {
       cmocka_unit_test(options_that_contradict_the_job_are_refused),
       cmocka_unit_test(a_const_input_may_overlap_only_what_is_read),
       cmocka_unit_test(an_argsort_needs_one_copy_of_the_keys_and_of_narrow_indices),
+      cmocka_unit_test(only_a_lean_sort_goes_without_keys),
       cmocka_unit_test(a_direct_sort_gets_second_buffers_only_with_scratch_of_its_own),
       cmocka_unit_test(nothing_to_sort_needs_no_buffers),
       cmocka_unit_test(a_job_from_a_newer_header_works_unless_it_uses_what_is_new),

@@ -69,7 +69,7 @@ typedef struct kernels {
 
   /* Adds to counts[d] the number of keys with digit d. */
   void (*count)(const void *keys, size_t count, const ranking *how, digit_rule rule, size_t *counts);
-  /* Sends keys and values to the outlets of the keys' digits: to[0] and to[1]. */
+  /* Sends keys and values to the outlets of the keys' digits: to[0], unless its width is 0, and to[1]. */
   void (*scatter)(const void *keys, value_source values, size_t count, const ranking *how, digit_rule rule,
                   const outlets to[2]);
 

@@ -115,7 +115,7 @@ VECTOR void scatter_as(const char *keys, value_source values, size_t count, rank
   for (size_t done = 0; done < count; done += BATCH_KEYS) {
     const size_t batch = least_of(BATCH_KEYS, count - done);
     find_batch_digits(keys + done * width, batch, how, rule, digits, width);
-    spread(keys + done * width, batch, digits, to[0], width);
+    if (to[0].width) spread(keys + done * width, batch, digits, to[0], width);
     if (values.width) spread_values(&values, done, batch, digits, &to[1]);
   }
 }

@@ -54,13 +54,14 @@ static ranking ranking_for(const radixlab_job *job) {
 static sorter sorter_for(const radixlab_job *job, size_t count, int threads) {
   const bool one_leaf = threads == 1 && count <= LEAF_KEYS;
   const size_t value_width = radixlab_value_bytes(job->value_type);
+  const bool only_values = job->options & RADIXLAB_ONLY_INDICES;
   return (sorter){
       .ranking = ranking_for(job),
       .stable = value_width || job_is_partial(job),
       .count = count,
-      .only_values = job->options & RADIXLAB_ONLY_INDICES,
+      .only_values = only_values,
       .most_buckets = one_leaf ? 0 : (size_t)1 << MOST_BUCKET_BITS,
-      .sides = {[FIRST] = {job->keys, job->values, value_width},
+      .sides = {[FIRST] = {only_values ? job->keys_alt : job->keys, job->values, value_width},
                 [SECOND] = {job->keys_alt, job->values_alt, job_alt_value_bytes(job)},
                 [INPUT] = {(char *)job->keys_in, (char *)job->values_in, value_width}},
       .start = job_makes_output(job) ? INPUT : FIRST,
@@ -179,7 +180,7 @@ const radixlab_impl radixlab_impl_parallel = {
     .device = RADIXLAB_CPU,
     .key_types = EVERY_KEY_TYPE,
     .features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_THREADS |
-                RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT | TAKES_EVERY_OPTION,
+                RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT | RADIXLAB_LEAN | TAKES_EVERY_OPTION,
     .scratch_bytes = scratch_bytes,
     .sort = sort,
     .shape = shape,

@@ -55,6 +55,7 @@ typedef struct piece {
   bool settled;  /* they all have one rank */
   bool lopsided; /* halving has failed on these keys, so a partition is next */
   bool followed; /* the same thread sorts the next piece too */
+  bool keyless;  /* only its values are in place: see moves_keys() */
 } piece;
 
 /* Pieces that the team has made and left for single members to sort. */
@@ -72,7 +73,7 @@ typedef struct sorter {
   ranking ranking;
   bool stable;      /* keys of equal rank can be told apart, by their values or their other bits */
   size_t count;     /* of the keys that are being shared out among the team */
-  bool only_values; /* the sorted keys are not wanted */
+  bool only_values; /* the sorted keys are not wanted, so FIRST and SECOND share one array of keys */
   size_t most_buckets;
   side sides[SIDES];
   backlog *backlog;
@@ -103,7 +104,14 @@ static inline piece on_side(piece part, int side) {
 
 /* Where a pass that cannot work in place moves a piece. */
 static inline piece moved_across(const sorter *sort, piece part) {
+  if (sort->only_values) return on_side(part, part.side == SECOND ? FIRST : SECOND);
   return on_side(part, sort->sides[part.side].keys == sort->sides[FIRST].keys ? SECOND : FIRST);
+}
+
+/* Between two sides that share their keys, a partition moves only the values. Those are positions, so a
+ * bucket that needs its keys can fetch them from the input. */
+static inline bool moves_keys(const sorter *sort, piece part) {
+  return !sort->only_values || part.side == INPUT;
 }
 
 static inline piece equal_share(piece whole, int share, int shares) {
@@ -168,6 +176,7 @@ void radixlab_cpu_sort_narrow(const sorter *sort, team crew, piece whole);
 /* passes.c: whole passes over a piece. */
 survey radixlab_cpu_survey(const sorter *sort, team crew, piece part);
 void radixlab_cpu_bring_home(const sorter *sort, team crew, piece part);
+void radixlab_cpu_fetch_keys(const sorter *sort, team crew, piece part);
 /* These two leave the piece moved_across(). `starts` gets rule.digits + 1 offsets within the piece. */
 void radixlab_cpu_reverse(const sorter *sort, team crew, piece part);
 void radixlab_cpu_partition(const sorter *sort, team crew, piece part, digit_rule rule, size_t *starts);

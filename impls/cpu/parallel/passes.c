@@ -91,6 +91,41 @@ void radixlab_cpu_bring_home(const sorter *sort, team crew, piece part) {
     for_each_share(pass_over(sort, crew, part), copy_share);
 }
 
+SPECIALISED void fetch_as(const char *input, value_source positions, char *restrict to, size_t count,
+                          size_t width) {
+  for (size_t i = 0; i < count; i++) {
+    const size_t later =
+        element_get(positions.at, least_of(i + FETCH_AHEAD_KEYS, count - 1), positions.width);
+    __builtin_prefetch(input + later * width);
+    element_set(to, i, width, element_get(input, element_get(positions.at, i, positions.width), width));
+  }
+}
+
+static void fetch_keys(const sorter *sort, piece part) {
+  const char *input = sort->sides[INPUT].keys;
+  const value_source positions = source_of(sort, part);
+  if (sort->ranking.width == 8)
+    fetch_as(input, positions, keys_of(sort, part), part.count, 8);
+  else if (sort->ranking.width == 4)
+    fetch_as(input, positions, keys_of(sort, part), part.count, 4);
+  else if (sort->ranking.width == 2)
+    fetch_as(input, positions, keys_of(sort, part), part.count, 2);
+  else
+    fetch_as(input, positions, keys_of(sort, part), part.count, 1);
+}
+
+static void fetch_share(const pass *whole, worker *self, int share) {
+  (void)self;
+  fetch_keys(whole->sort, share_of(whole, share));
+}
+
+void radixlab_cpu_fetch_keys(const sorter *sort, team crew, piece part) {
+  if (crew.size == 1)
+    fetch_keys(sort, part);
+  else
+    for_each_share(pass_over(sort, crew, part), fetch_share);
+}
+
 SPECIALISED void reverse_as(const char *restrict from, char *restrict to, size_t count, size_t width) {
   for (size_t i = 0; i < count; i++) element_set(to, i, width, element_get(from, count - 1 - i, width));
 }
@@ -157,17 +192,17 @@ static void scatter_shares(void *context, int member) {
   const sorter *sort = whole->sort;
   outlets *out = whole->crew.workers[member].outlets;
   const piece to = moved_across(sort, whole->part);
-  out[0].width = sort->ranking.width;
+  out[0].width = moves_keys(sort, whole->part) ? sort->ranking.width : 0;
   out[1].width = sort->sides[to.side].value_width;
   for (int share = first_share(whole, member); share != NO_SHARE;) {
-    open_outlets(whole, &out[0], keys_of(sort, to), share);
+    if (out[0].width) open_outlets(whole, &out[0], keys_of(sort, to), share);
     if (has_values(sort)) open_outlets(whole, &out[1], values_of(sort, to), share);
     for (int next = share; share == next; share = claim_share(&whole->shares, ++next)) {
       const piece some = share_of(whole, share);
       sort->kernels->scatter(keys_of(sort, some), source_of(sort, some), some.count, &sort->ranking,
                              whole->rule, out);
     }
-    close_outlets(whole, &out[0]);
+    if (out[0].width) close_outlets(whole, &out[0]);
     if (has_values(sort)) close_outlets(whole, &out[1]);
   }
 }

@@ -76,7 +76,8 @@ static void split(const sorter *sort, team crew, piece part, survey ranks, bool 
                           .depth = part.depth + 1,
                           .doubtful = doubtful,
                           .settled = is_exact(rule) && !doubtful,
-                          .followed = starts[digit + 1] < part.count};
+                          .followed = starts[digit + 1] < part.count,
+                          .keyless = !moves_keys(sort, part)};
     if (bucket.count == 0) continue;
     if (crew.size == 1 || bucket.count > team_keys(sort, crew))
       sort_piece(sort, crew, bucket);
@@ -139,6 +140,7 @@ static void sort_piece(const sorter *sort, team crew, piece part) {
     radixlab_cpu_bring_home(sort, for_light_work(sort, crew), part);
     return;
   }
+  if (part.keyless) radixlab_cpu_fetch_keys(sort, crew, part);
   if (is_leaf(crew, part)) {
     radixlab_cpu_sort_leaf(sort, crew.workers, part, (runs){0});
     return;

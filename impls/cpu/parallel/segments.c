@@ -21,6 +21,7 @@ static sorter moved_to(const sorter *sort, size_t begin, size_t second_begin) {
     moved.sides[side].keys = keys_of(sort, start);
     moved.sides[side].values = values_of(sort, start);
   }
+  if (sort->only_values) moved.sides[FIRST].keys = moved.sides[SECOND].keys;
   return moved;
 }
 

@@ -25,6 +25,7 @@ enum {
   SPREAD_KEYS = 4,         /* slots found before any is stored to, so that loads do not wait for stores */
   COUNT_STREAMS = 4,       /* one stream of reads does not fill a core's path to memory */
   READ_AHEAD_BYTES = 4096, /* a page: hardware prefetching stops at the end of each */
+  FETCH_AHEAD_KEYS = 32,   /* when fetching by position: more misses than a core can have in flight */
 };
 
 /* Leaves. */

@@ -23,7 +23,8 @@ enum class Buffer {
   INPUT,
   SPARE,
   RESULT, // which is the input too, unless that is const
-  INTERIM // the result's memory before the last step, in which an argsort's indices may still be narrow
+  INTERIM // the result's memory before the last step, in which an argsort's indices may still be narrow;
+          // with only_indices() it has no keys, unless the route sets job.keys
 };
 
 struct Call {
@@ -45,6 +46,7 @@ struct Call {
   u32 bits() const { return job.end_bit - job.begin_bit; }
   bool narrow() const { return key_bytes() < sizeof(u32); }
   bool in_place() const { return !(job.options & RADIXLAB_CONST_INPUT); }
+  bool only_indices() const { return job.options & RADIXLAB_ONLY_INDICES; }
   bool keeps_ties() const { return value_bytes() || job_is_partial(&job) || job.options & RADIXLAB_STABLE; }
   bool stable() const { return keeps_ties() || narrow() || job.options & RADIXLAB_NANS_LAST; }
   // What RADIXLAB_IN_PLACE leaves open.
@@ -66,8 +68,10 @@ struct Call {
   }
 
   template <class S> Move<S> move(Buffer from, Buffer to) const {
-    const bool only_indices = to == Buffer::RESULT && job.options & RADIXLAB_ONLY_INDICES;
-    return {{pairs<S>(from), pairs<S>(to), !only_indices}, Coder<S>::of(job)};
+    return move<S>(pairs<S>(from), pairs<S>(to), !(to == Buffer::RESULT && only_indices()));
+  }
+  template <class S> Move<S> move(const PairsOf<S> &from, const PairsOf<S> &to, bool writes_keys) const {
+    return {{from, to, writes_keys}, Coder<S>::of(job)};
   }
 
   // Calls function(K{}) with the word that kernels hold a key in.

@@ -30,12 +30,13 @@ size_t counting_to(const Call &call) {
 }
 
 // Beyond this count, counting beats the splitters too: always with one or two passes, and for short keys once
-// the splitters need a second level.
+// the splitters need a second level. But a third pass takes a second buffer of keys, which an argsort that
+// wants only indices cannot afford by then.
 size_t counting_from(const Call &call) {
   const u32 passes = counting_passes(call);
   if (passes <= 2) return 0;
   const bool short_keys = call.narrow() || (passes == 3 && call.key_bytes() == sizeof(u32));
-  return short_keys ? splitters::one_level_limit(call) : MOST_KEYS;
+  return short_keys && !call.only_indices() ? splitters::one_level_limit(call) : MOST_KEYS;
 }
 
 void enqueue_route(Call &call) {
@@ -148,7 +149,8 @@ const radixlab_impl radixlab_impl_hybrid = {
     RADIXLAB_GPU,
     EVERY_KEY_TYPE,
     RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE | RADIXLAB_IN_PLACE |
-        RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT | RADIXLAB_DIRECT | RADIXLAB_TAKES_STABLE | TAKES_EVERY_OPTION,
+        RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT | RADIXLAB_DIRECT | RADIXLAB_LEAN | RADIXLAB_TAKES_STABLE |
+        TAKES_EVERY_OPTION,
     radixlab::hybrid::MOST_KEYS,
     radixlab::hybrid::BLOCKS,
     radixlab::hybrid::DEFAULT_THREADS,

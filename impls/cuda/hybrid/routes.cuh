@@ -1,5 +1,6 @@
 // The host's entry to each of hybrid's routes, which are compiled side by side. A route's scratch_bytes()
-// never falls as the count grows, and its enqueue() takes that much from call.scratch.
+// never falls faster than the spare buffers grow with the count, and its enqueue() takes that much from
+// call.scratch.
 #pragma once
 
 #include "cuda/hybrid/call.cuh"

@@ -36,6 +36,17 @@ template <class K, class V, bool IS_STABLE> struct Kind : KeyKind<K, IS_STABLE> 
   static constexpr u32 SPLIT_ITEMS = std::min<u32>(144 / (sizeof(K) + VALUE_BYTES) / 4 * 4, 32);
 };
 
+// The first of several levels in an argsort of one array writes each key's drift in place of its position:
+// the position less the place where the key now is. No key leaves its tile, so 16 bits hold that.
+template <class K, u32 ITEMS = Kind<K, u32, true>::SPLIT_ITEMS> struct DriftKind : Kind<K, i16, true> {
+  static constexpr u32 SPLIT_ITEMS = ITEMS;
+  static_assert(ITEMS * MOST_THREADS <= 1 << 15);
+};
+// Drifts take no registers, so a large array of short keys gets longer tiles. Yet longer ones, or longer ones
+// of 8-byte keys, leave too little of the L1 cache for their loads.
+using LongDriftKind = DriftKind<u32, 24>;
+constexpr size_t LONG_DRIFT_FROM = EMULATED ? 1 << 15 : 1 << 24;
+
 // A small array is sorted sooner with few keys a thread, in a chunk and in a tile.
 constexpr u32 SMALL_CHUNK_ITEMS = 9, SMALL_TILE_ITEMS = 8;
 // 19 eight-byte keys a thread are 6% slower than 17, but then the cells reach 2^30 of them.
@@ -107,6 +118,9 @@ constexpr u32 KEYS_PER_START = 64;
 // So many lowest bits that never vary are worth leaving out of the finish, which then has to move the keys
 // too.
 constexpr u32 TRIMMED_BITS_FROM = 4;
+// An argsort that wants only indices gets a second buffer of keys up to this size, which the bound on the
+// scratch allows. Parts of so small an array would each leave the card half empty.
+constexpr size_t MOST_INTERIM_BYTES = EMULATED ? 1 << 16 : 16 << 20;
 // Enough for MOST_KEYS with the smallest blocks.
 constexpr u32 MOST_LEVELS = 10;
 // DRAM delivers whole runs faster than pieces, so in a large array the finish asks L2 for the keys this far

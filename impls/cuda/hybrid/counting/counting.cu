@@ -13,7 +13,7 @@ namespace {
 struct Pass {
   LiveCount count;
   u32 tile;
-  u32 shift, digits;
+  DigitBits bits;
   StartTable starts;
   // A tile's keys of a digit go to the sum of two numbers, so that the long table needs only 32 bits.
   Count *span_starts; // for each digit and each warp's span of tiles
@@ -37,11 +37,12 @@ template <class S> struct Digit {
   // An integer's digit takes two instructions, and a float's nine.
   template <class Function> __device__ __forceinline__ void visit(Function function) const {
     using K = typename S::Key;
-    const u32 shift = pass.shift, mask = pass.digits - 1, flip = static_cast<u32>(code.order.flip >> shift);
+    const DigitBits bits = pass.bits;
+    const u32 mask = bits.digits - 1, flip = static_cast<u32>(code.order.flip >> bits.shift);
     if (code.order.negative)
-      function([&](K key) { return static_cast<u32>(code.rank(key) >> shift) & mask; });
+      function([&](K key) { return bits.of(code, key); });
     else
-      function([&](K key) { return (static_cast<u32>(key >> shift) ^ flip) & mask; });
+      function([&](K key) { return (static_cast<u32>(key >> bits.shift) ^ flip) & mask; });
   }
 };
 
@@ -50,7 +51,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
     count_tiles(const __grid_constant__ Move<S> move, const __grid_constant__ Pass pass) {
   __shared__ u32 counters[MOST_DIGITS];
   __shared__ BlockScanStorage<u32> storage;
-  if (threadIdx.x < pass.digits) counters[threadIdx.x] = 0;
+  if (threadIdx.x < pass.bits.digits) counters[threadIdx.x] = 0;
   __syncthreads();
   wait_for_previous_kernel();
   // From the last tile to the first, so that the keys that move first are still in L2.
@@ -62,8 +63,8 @@ __global__ void __launch_bounds__(MOST_THREADS)
     });
   });
   __syncthreads();
-  pass.starts.record(tile, pass.digits,
-                     block_exclusive_sum(threadIdx.x < pass.digits ? counters[threadIdx.x] : 0, storage),
+  pass.starts.record(tile, pass.bits.digits,
+                     block_exclusive_sum(threadIdx.x < pass.bits.digits ? counters[threadIdx.x] : 0, storage),
                      count);
 }
 
@@ -106,7 +107,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
     move_tiles(const __grid_constant__ Move<typename S::Keys> move, const __grid_constant__ Pass pass) {
   const u32 count = uniform(pass.keys(blockIdx.x));
   if (!count) return wait_for_previous_kernel();
-  Partition<S, ITEMS>::run(move, pass.begin(blockIdx.x), count, pass.digits,
+  Partition<S, ITEMS>::run(move, pass.begin(blockIdx.x), count, pass.bits.digits,
                            Digit<typename S::Keys>{move.code, pass}, CountedClaim{pass});
 }
 
@@ -127,30 +128,30 @@ struct Setup {
 
 class ManyTiles {
 public:
-  ManyTiles(const Call &call, const Setup &setup) : threads(setup.threads) {
+  ManyTiles(const Call &call, const Setup &setup)
+      : threads(setup.threads), most_items(setup.most_items), fine_tiles(call.fine_tiles()) {
     pass.count = call.live;
     pass.tile = call.tile_keys(threads, setup.most_items, call.fine_tiles());
     pass.starts.tiles = ceil_div(pass.count.capacity, Count{pass.tile});
-    pass.digits = 1U << setup.digit_bits;
-    const size_t count = call.job.count;
-    most_tiles = std::max(count / (size_t{threads} * setup.most_items),
-                          std::min<size_t>(count / threads, call.fine_tiles())) +
-                 1;
+    pass.bits.digits = 1U << setup.digit_bits;
   }
 
-  void carve(Carver &carver) {
-    carver.take(pass.starts.entries, StartTable::entries_for(pass.digits, most_tiles));
-    carver.take(pass.span_starts, size_t{pass.digits} * Pass::SPANS);
-    carver.take(pass.within_span, pass.digits * most_tiles);
+  void carve(Carver &carver, size_t count) {
+    // For this count and any smaller one.
+    const size_t most_tiles =
+        std::max(count / (size_t{threads} * most_items), std::min<size_t>(count / threads, fine_tiles)) + 1;
+    carver.take(pass.starts.entries, StartTable::entries_for(pass.bits.digits, most_tiles));
+    carver.take(pass.span_starts, size_t{pass.bits.digits} * Pass::SPANS);
+    carver.take(pass.within_span, pass.bits.digits * most_tiles);
   }
 
   void add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) {
-    pass.shift = bits.shift, pass.digits = bits.digits;
+    pass.bits = bits;
     call.with_stable_kind([&](auto kind) {
       using S = decltype(kind);
       const auto move = call.move<typename S::Keys>(from, to);
       call.queue.add(count_tiles<typename S::Keys>, pass.starts.tiles, threads, 0, move, pass);
-      call.queue.add(add_counts, pass.digits, WIDE_THREADS, 0, pass);
+      call.queue.add(add_counts, pass.bits.digits, WIDE_THREADS, 0, pass);
       if (pass.tile <= threads * SMALL_TILE_ITEMS)
         add_move<S, SMALL_TILE_ITEMS>(call, move);
       else
@@ -159,24 +160,31 @@ public:
   }
 
 private:
-  u32 threads;
-  size_t most_tiles; // for this count and any smaller one
+  u32 threads, most_items, fine_tiles;
   Pass pass = {};
 
   template <class S, u32 ITEMS> void add_move(Call &call, const Move<typename S::Keys> &move) const {
     call.queue.add(move_tiles<S, ITEMS>, pass.starts.tiles, threads,
-                   Partition<S, ITEMS>::shared_bytes(threads, pass.digits), move, pass);
+                   Partition<S, ITEMS>::shared_bytes(threads, pass.bits.digits), move, pass);
   }
 };
 
-template <class Tiles> size_t bytes_of(Tiles tiles) {
-  Carver carver = {};
-  tiles.carve(carver);
-  return carver.at;
+template <class Tiles> void carve(Call &call, const Setup &setup, Tiles &tiles) {
+  tiles.carve(call.scratch, call.job.count);
+  if (!call.only_indices() || setup.passes <= 2) return;
+  u8 *interim_keys = nullptr;
+  call.scratch.take(interim_keys, call.job.count * call.key_bytes());
+  call.job.keys = interim_keys;
+}
+
+template <class Tiles> size_t bytes_of(Call call, const Setup &setup, Tiles tiles) {
+  call.scratch = {};
+  carve(call, setup, tiles);
+  return call.scratch.at;
 }
 
 template <class Tiles> void add_passes(Call &call, const Setup &setup, Tiles tiles) {
-  tiles.carve(call.scratch);
+  carve(call, setup, tiles);
   const u32 begin_bit =
       call.with_key([&](auto key) { return Coder<KeyKind<decltype(key), true>>::of(call.job).begin_bit; });
   // From a const input, the first pass goes to whichever buffer makes the last one end in the result.
@@ -200,7 +208,8 @@ size_t few_tiles_limit(const Call &call) { return FewTiles(call, Setup(call).thr
 size_t scratch_bytes(const Call &call) {
   const Setup setup(call);
   const FewTiles few(call, setup.threads);
-  return std::max(bytes_of(few), call.job.count > few.most_keys() ? bytes_of(ManyTiles(call, setup)) : 0);
+  return std::max(bytes_of(call, setup, few),
+                  call.job.count > few.most_keys() ? bytes_of(call, setup, ManyTiles(call, setup)) : 0);
 }
 
 void enqueue(Call &call) {

@@ -41,10 +41,6 @@ struct Pass {
     const u32 keys = live_rows * blockDim.x, begin = min(blockIdx.x * keys, count);
     return {begin, min(count - begin, keys), live_rows};
   }
-
-  template <class S> __device__ __forceinline__ u32 digit(const Coder<S> &code, typename S::Key key) const {
-    return static_cast<u32>(code.rank(key) >> bits.shift) & (bits.digits - 1);
-  }
 };
 
 // A lane handles eight consecutive digits. Transposing their counters avoids bank conflicts.
@@ -75,7 +71,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
   typename S::Key key[ITEMS];
   move.from.keys.visit(tile.begin, [&](auto *keys) { rows.load(key, keys); });
   rows.template batches<1>(
-      [&](u32 i) { atomicAdd(&counters[counter_of(pass.digit(move.code, key[i]))], rows.has(i) ? 1 : 0); });
+      [&](u32 i) { atomicAdd(&counters[counter_of(pass.bits.of(move.code, key[i]))], rows.has(i) ? 1 : 0); });
   __syncthreads();
   if (threadIdx.x < WARP) write_record(counters, pass.records[blockIdx.x]);
 }
@@ -138,7 +134,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
   __syncwarp();
   u32 ranked[ITEMS] = {}; // the digit, and above it the rank among the warp's keys with that digit
   tile.each_row([&](u32 i) {
-    const u32 digit = rows.first + i * WARP < tile.count ? pass.digit(move.code, key[i]) : digits - 1;
+    const u32 digit = rows.first + i * WARP < tile.count ? pass.bits.of(move.code, key[i]) : digits - 1;
     ranked[i] = claim_slot<TILE_DIGIT_BITS>(of_warp, digit) * MOST_DIGITS + digit;
   });
   __syncthreads();
@@ -155,7 +151,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
   tile.each_row([&](u32 i) {
     key[i] = staged_keys[rows.first + i * WARP];
     if constexpr (S::PAIRS) value[i] = staged_values[rows.first + i * WARP];
-    counter[i] = counter_of(pass.digit(move.code, key[i]));
+    counter[i] = counter_of(pass.bits.of(move.code, key[i]));
   });
 
   wait_for_previous_kernel();
@@ -173,7 +169,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
 } // namespace
 
 FewTiles::FewTiles(const Call &call, u32 threads)
-    : capacity(call.job.count), most_tiles(std::min(call.card.multiprocessors, MOST_FEW_TILES)),
+    : most_tiles(std::min(call.card.multiprocessors, MOST_FEW_TILES)),
       most_threads(call.with_stable_kind([&](auto kind) {
         return call.fit_threads(2 * threads,
                                 [&](u32 t) { return shared_bytes<decltype(kind)>(t, digits_for(threads)); });
@@ -182,14 +178,14 @@ FewTiles::FewTiles(const Call &call, u32 threads)
 
 size_t FewTiles::most_keys() const { return size_t{most_tiles} * most_threads * ITEMS; }
 
-void FewTiles::carve(Carver &carver) {
+void FewTiles::carve(Carver &carver, size_t count) {
   const size_t shortest_tile = size_t{ROW_BATCH} * usual_threads;
-  carver.take(records, std::min<size_t>(ceil_div(capacity, shortest_tile), most_tiles));
+  carver.take(records, std::min<size_t>(ceil_div(count, shortest_tile), most_tiles));
 }
 
 // Unless the array needs more tiles, each kernel takes half the multiprocessors, so that both run at once.
 void FewTiles::add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) const {
-  const u32 count = capacity, half = ceil_div(most_tiles, 2U);
+  const u32 count = call.job.count, half = ceil_div(most_tiles, 2U);
   const u32 threads = count > half * usual_threads * ITEMS ? most_threads : usual_threads;
   const Pass pass = {call.live, std::min(rows_for(count, half * threads), ITEMS), bits, records};
   const u32 tiles = ceil_div(count, pass.rows * threads);

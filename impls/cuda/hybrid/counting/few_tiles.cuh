@@ -8,6 +8,10 @@ namespace radixlab::hybrid::counting {
 // The bits of a key's code that one pass sorts by.
 struct DigitBits {
   u32 shift, digits;
+
+  template <class S> __device__ __forceinline__ u32 of(const Coder<S> &code, typename S::Key key) const {
+    return static_cast<u32>(code.rank(key) >> shift) & (digits - 1);
+  }
 };
 
 class FewTiles {
@@ -25,11 +29,10 @@ public:
   FewTiles(const Call &call, u32 threads);
 
   size_t most_keys() const;
-  void carve(Carver &carver);
+  void carve(Carver &carver, size_t count);
   void add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) const;
 
 private:
-  size_t capacity;
   u32 most_tiles, most_threads, usual_threads;
   Record *records = nullptr;
 };

@@ -17,10 +17,7 @@ bool may_have_long(const Call &call) {
 void enqueue_rows(Call &call) {
   const Count length = call.job.row_length;
   if (length <= LARGE_PACK) return packs::enqueue_rows(call);
-  if (may_have_long(call)) {
-    splitters::begin_segments(call);
-    return splitters::enqueue_segments(call);
-  }
+  if (may_have_long(call)) return splitters::enqueue_rows(call);
   const u32 items = largest_blocks(call).items, threads = round_up(ceil_div<u32>(length, items), WARP);
   chunks::enqueue(call, Buffer::INPUT, {nullptr, nullptr, static_cast<u32>(length)}, {threads, items},
                   call.job.count / length, true);

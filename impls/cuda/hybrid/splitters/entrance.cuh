@@ -19,7 +19,9 @@ struct Entrance {
   }
 };
 
-// The caller lists the segments between these two. Equal rows need no list.
+void enqueue_rows(Call &call);
+
+// For offsets. The caller lists the segments between these two.
 Entrance begin_segments(Call &call);
 void enqueue_segments(Call &call);
 

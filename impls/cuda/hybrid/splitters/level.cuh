@@ -9,7 +9,7 @@
 
 #include "cuda/block/tile_splitters.cuh"
 #include "cuda/device/pieces.cuh"
-#include "cuda/hybrid/call.cuh"
+#include "cuda/hybrid/splitters/parts.cuh"
 #include "cuda/spread.cuh"
 
 namespace radixlab::hybrid::splitters {
@@ -23,9 +23,10 @@ struct Extent {
   Count begin, count;
 };
 
+// Each of the array's parts has an entry for every bucket, which describes its own share.
 struct Bucket {
-  Count group_begin;
-  u32 first_tile, tiles; // of its group; no tiles in an unused slot
+  Count group_begin, segment_begin;
+  u32 first_tile, tiles; // of its group; an unused slot has no tiles in any part
   u32 digit;             // its number within the group
   Slots family;          // where the group's share of the next level's lists starts
   Bounds<u64> bounds;    // on its codes; unknown if they are the wrong way round
@@ -35,8 +36,10 @@ struct Bucket {
 struct Tile {
   static constexpr u32 ENTERS = ~0U;
 
-  Count group_begin, position; // the latter within the group
-  u32 count;                   // 0 in an unused slot
+  Count position;    // within the group
+  Count group_begin; // such that the tile goes to the sum of the two
+  Count segment_begin;
+  u32 count; // 0 in an unused slot
   u32 first_bucket, buckets;
   // It is gathered from these pieces of a bucket of the level before, less `skip` keys at their start.
   u32 digit; // ENTERS if it is one run of the input instead
@@ -50,7 +53,7 @@ struct Progress {
   u64 any_key;
   u32 differences; // the low bits in which some key differs from that one, and TIES_MAY_DIFFER
   u32 overflow;    // buckets too large for an ordinary block of the finish
-  Slots used[MOST_LEVELS];
+  Slots used[MOST_LEVELS][MOST_PARTS]; // only the first part counts buckets
   u32 entering[MOST_LEVELS];
 
   __device__ __forceinline__ void reset(u64 first_key) {
@@ -59,14 +62,26 @@ struct Progress {
   }
 };
 
+// What a level leaves in its tiles.
+enum class Output {
+  PAIRS,    // keys, and their values if they have any
+  DRIFTS,   // keys, and each one's position less its place: see DriftKind
+  POSITIONS // no keys, so the next level fetches them from the input
+};
+
 struct Level {
   Progress *progress;
   u32 number;
   LiveCount count; // of all keys
   u32 tile;        // keys in one
-  Slots slots;     // at most
+  Slots slots;     // at most, in each part
   bool all_used;
-  Buffer target; // for its tiles
+  Parts parts;
+  u32 part;          // the one that a split works on
+  bool follows_part; // in the stream. A split may then put off waiting for it until it writes.
+  Buffer target;     // for its tiles
+  bool in_parts;     // whether those lie in the parts' interim places instead
+  Output leaves;
   // 2 where 32-bit indices wait in the 64-bit result. A group's then start where its wide ones will, so that
   // they overwrite no other segment's.
   u32 value_stretch;
@@ -76,15 +91,35 @@ struct Level {
   Bucket *buckets;
   Tile *tiles;
 
-  __device__ __forceinline__ Slots used() const { return all_used ? slots : progress->used[number]; }
+  // The level as the split of one part sees it, whose slots count from 0.
+  Level of_part(u32 which, bool follows) const {
+    Level level = *this;
+    level.part = which, level.follows_part = follows, level.all_used &= parts.count == 1;
+    level.starts.entries += size_t{which} * slots.tiles;
+    if (tiles) level.tiles += size_t{which} * slots.tiles;
+    return level;
+  }
 
-  __device__ __forceinline__ Bucket bucket(u32 slot) const {
-    if (buckets) return buckets[slot];
-    const u32 live_tiles = count.at ? ceil_div(count.get(), Count{tile}) : slots.tiles;
-    const bool inner = slot && slot + 1 < slots.buckets;
-    return {
-        0,    0,  live_tiles,
-        slot, {}, inner ? Bounds<u64>{splitters[slot].code, splitters[slot + 1].code} : Bounds<u64>{1, 0}};
+  // Where it leaves a part.
+  template <class S> PairsOf<S> output(const Call &call, u32 which) const {
+    return in_parts
+               ? parts.interim<S>(call, which, leaves == Output::DRIFTS ? sizeof(i16) : call.value_bytes())
+               : call.pairs<S>(target);
+  }
+
+  __device__ __forceinline__ Slots used() const { return all_used ? slots : progress->used[number][part]; }
+
+  __device__ __forceinline__ Bucket &entry(u32 slot, u32 which) const {
+    return buckets[which * slots.buckets + slot];
+  }
+
+  __device__ __forceinline__ Bucket bucket(u32 slot, u32 which) const {
+    if (buckets) return entry(slot, which);
+    const bool full = !count.at && parts.count == 1, inner = slot && slot + 1 < slots.buckets;
+    const u32 live_tiles = full ? slots.tiles : ceil_div(parts.keys_in(which, count.get()), Count{tile});
+    const Bounds<u64> bounds =
+        inner ? Bounds<u64>{splitters[slot].code, splitters[slot + 1].code} : Bounds<u64>{1, 0};
+    return {parts.begin(which), 0, which * slots.tiles, live_tiles, slot, {}, bounds};
   }
 
   __device__ __forceinline__ Pieces pieces(const Bucket &bucket) const {
@@ -113,8 +148,8 @@ struct Sampling {
 // The slots that a group's buckets need in the next level. Each bucket's first slot follows from where it
 // starts in the group, at the price of one unused slot a bucket. So neighbours, whose pieces share cache
 // lines, run one after the other.
-__host__ __device__ inline Slots family_slots(Count keys, u32 buckets, u32 tile, Count bucket_keys) {
-  return {static_cast<u32>(keys / tile) + buckets, static_cast<u32>(keys / bucket_keys) + buckets};
+__host__ __device__ inline u32 family_slots(Count keys, u32 buckets, Count keys_per_slot) {
+  return static_cast<u32>(keys / keys_per_slot) + buckets;
 }
 
 } // namespace radixlab::hybrid::splitters

@@ -14,7 +14,7 @@ template <class S> __global__ void reset_progress(Progress *progress, const Keys
 template <class S>
 __global__ void __launch_bounds__(GridRank::THREADS)
     rank_sample(const __grid_constant__ Move<S> move, const __grid_constant__ Level level, Sampling sampling,
-                u32 samples_per_bucket, Count next_bucket_keys, Gate gate) {
+                u32 samples_per_bucket, NextLevel next, Gate gate) {
   wait_for_previous_kernel();
   if (gate.closed()) return;
   const KeysOf<S> &keys = move.from.keys;
@@ -24,8 +24,11 @@ __global__ void __launch_bounds__(GridRank::THREADS)
   if (blockIdx.x == gridDim.x - 1) { // a block of its own, so that no splitter waits for this
     if (threadIdx.x) return;
     level.progress->reset(keys[0]);
-    if (next_bucket_keys && count)
-      level.progress->used[1] = family_slots(count, level.slots.buckets, level.tile, next_bucket_keys);
+    if (!next.bucket_keys || !count) return;
+    for (u32 part = 0; part < level.parts.count; part++)
+      level.progress->used[1][part].tiles =
+          family_slots(level.parts.keys_in(part, count), level.slots.buckets, next.tile);
+    level.progress->used[1][0].buckets = family_slots(count, level.slots.buckets, next.bucket_keys);
     return;
   }
   if (!count) return;
@@ -45,14 +48,14 @@ void enqueue_reset(Call &call, Progress *progress) {
   });
 }
 
-void enqueue_sample(Call &call, const Level &level, u32 samples_per_bucket, u32 salt, Count next_bucket_keys,
+void enqueue_sample(Call &call, const Level &level, u32 samples_per_bucket, u32 salt, NextLevel next,
                     Gate gate) {
   const u32 samples = level.slots.buckets * samples_per_bucket;
   call.with_key_kind([&](auto kind) {
     using S = decltype(kind);
     call.queue.add(rank_sample<S>, GridRank::blocks(samples) + 1, GridRank::THREADS, 0,
                    call.move<S>(Buffer::INPUT, level.target), level,
-                   Sampling::over(call.job.count, samples, salt), samples_per_bucket, next_bucket_keys, gate);
+                   Sampling::over(call.job.count, samples, salt), samples_per_bucket, next, gate);
   });
 }
 

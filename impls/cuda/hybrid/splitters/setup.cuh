@@ -52,18 +52,31 @@ inline u32 samples_for_room(double room) {
                                      1.0 * FEWEST_SAMPLES_PER_BUCKET, 1.0 * MOST_SAMPLES_PER_BUCKET));
 }
 
+// Where the keys wait between two levels that write the spare buffers. All but the first are for an argsort
+// that wants only indices.
+enum class Interim {
+  RESULT,
+  SCRATCH, // a second buffer, for a small array
+  PARTS,   // see parts.cuh
+  BATCHES, // of rows, each of which leaves half of the spare keys free
+  NOWHERE  // the next level fetches them from the input by their positions
+};
+
 struct Setup : Blocks {
   Count count, row_length;
   bool segmented;
   u32 longest_short; // of the segments that do not enter
   u32 levels = 1;
-  u32 tile = 0;                                        // keys in one
+  u32 first_tile = 0, tile = 0;                        // keys in one, in the first level and the rest
   u32 first_buckets = 0, first_samples_per_bucket = 0; // for one array
   Count bucket_keys[MOST_LEVELS + 1] = {};             // 0 past the last level
   Slots slots[MOST_LEVELS] = {};
   u32 entering[MOST_LEVELS] = {}; // at most
   ChunkBlocks finish = {};
   bool overflows = false; // whether larger blocks follow those
+  Interim interim = Interim::RESULT;
+  Parts parts = {1, count};
+  bool drifts = false; // whether the first level leaves Output::DRIFTS
 
   Setup(const Call &call, bool segmented)
       : Blocks(call), count(call.job.count), row_length(segmented ? call.job.row_length : 0),
@@ -74,6 +87,8 @@ struct Setup : Blocks {
     else
       choose_levels(call, row_length ? row_length : count);
     first_samples_per_bucket = std::min(first_samples_per_bucket, GridRank::MOST_KEYS / first_buckets);
+    if (levels > 1 && call.only_indices() && !call.job.keys) choose_interim(call);
+    choose_drifts(call);
     count_slots(call.job.segment_count);
   }
 
@@ -123,6 +138,24 @@ private:
     first_samples_per_bucket = fan_out * AMPLE_ROOM <= digits ? SAMPLES_PER_GROUP : MOST_SAMPLES_PER_BUCKET;
   }
 
+  // Parts need one array: segments in a list may leave gaps in the result, which must stay untouched. The
+  // finish also has only 32 bits to reach from one part to another.
+  void choose_interim(const Call &call) {
+    interim = count * call.key_bytes() <= MOST_INTERIM_BYTES ? Interim::SCRATCH
+              : row_length                                   ? Interim::BATCHES
+              : segmented || count > Count{1} << 32          ? Interim::NOWHERE
+                                                             : Interim::PARTS;
+    if (interim == Interim::PARTS) parts = Parts::to_fit_result(call);
+  }
+
+  void choose_drifts(const Call &call) {
+    drifts =
+        levels > 1 && !segmented && call.job.options & RADIXLAB_ARGSORT && call.value_bytes() == sizeof(u32);
+    const bool longer = drifts && count >= LONG_DRIFT_FROM && call.key_bytes() <= sizeof(u32) &&
+                        long_drift_shared_bytes(tile_threads) + STATIC_SHARED <= call.card.shared_per_block;
+    first_tile = longer ? tile_threads * LongDriftKind::SPLIT_ITEMS : tile;
+  }
+
   void count_slots(Count listed_segments) {
     for (u32 level = 0; level < levels; level++) {
       if (row_length)
@@ -130,9 +163,10 @@ private:
       else if (segmented)
         entering[level] = std::min(listed_segments, count / shortest_entering(level));
       if (level || segmented)
-        slots[level] = family_slots(count, groups(level), tile, bucket_keys[level]);
+        slots[level] = {family_slots(parts.keys, groups(level), tile),
+                        family_slots(count, groups(level), bucket_keys[level])};
       else
-        slots[level] = {static_cast<u32>(ceil_div(count, Count{tile})), first_buckets};
+        slots[level] = {static_cast<u32>(ceil_div(parts.keys, Count{first_tile})), first_buckets};
     }
   }
 };
@@ -141,7 +175,7 @@ private:
 // count. Levels take turns with two sets of tables, since each reads only those of the one before.
 struct Room {
   Slots last, other = {}; // for the last level and every second before it, and for the rest
-  size_t entering = 0;
+  size_t entering = 0, interim_bytes = 0;
   bool lists;
 
   Room(const Call &call, const Setup &setup) : lists(setup.segmented || setup.levels > 1) {
@@ -159,8 +193,15 @@ struct Room {
                                              : 0;
     const u32 entering_last =
         !setup.segmented ? 0 : count / std::max<Count>(setup.row_length, setup.longest_short);
-    last = {tiles + inherited + entering_last, buckets + inherited + entering_last};
-    if (inherited) other = {tiles + inherited, inherited};
+    // Each part has its own lists, and may end a tile early.
+    const u32 parts = setup.parts.count, more_tiles = tiles + 2 * (parts - 1) + parts * inherited;
+    last = {more_tiles + entering_last, parts * (buckets + inherited) + entering_last};
+    if (inherited) other = {more_tiles, parts * inherited};
+    // Past its limit this room is not used, but it shrinks only as fast as the spare buffers grow.
+    const size_t key_bytes = round_up<size_t>(count * call.key_bytes(), SCRATCH_ALIGNMENT);
+    if (setup.interim != Interim::RESULT)
+      interim_bytes =
+          std::min(key_bytes, 2 * MOST_INTERIM_BYTES - std::min(key_bytes, 2 * MOST_INTERIM_BYTES));
     if (setup.segmented && !setup.row_length)
       entering = size_t{entering_last} + 2 * buckets / setup.digits + 1;
   }

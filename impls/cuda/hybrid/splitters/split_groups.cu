@@ -5,28 +5,32 @@
 namespace radixlab::hybrid::splitters {
 namespace {
 
-template <class S>
+template <class S, Output FOUND>
 __global__ void __launch_bounds__(MOST_THREADS)
     split_groups(const __grid_constant__ Move<typename S::Keys> move,
                  const __grid_constant__ PairsOf<typename S::Keys> input,
                  const __grid_constant__ Level previous, const __grid_constant__ Level level, Gate gate) {
   __shared__ Tile tile; // read late as well, and by then L1 has lost it
-  wait_for_previous_kernel();
+  constexpr bool ONE_ARRAY = FOUND == Output::DRIFTS;
+  const bool follows = ONE_ARRAY && level.follows_part;
+  if (!follows) wait_for_previous_kernel();
   const u32 slot = blockIdx.x, tiles = level.used().tiles;
   const Tile entry = level.tiles[slot];
   // Entering tiles may set this meanwhile. That concerns only their own groups.
   bool ties_may_differ =
       S::STABLE && !S::PAIRS && load_relaxed(&level.progress->differences) & TIES_MAY_DIFFER;
-  if (gate.closed() || slot >= tiles) return;
-  const u32 count = uniform(entry.count);
-  if (!count) return;
+  const u32 count = gate.closed() || slot >= tiles ? 0 : uniform(entry.count);
+  if (!count) {
+    if (follows && slot == 0) wait_for_previous_kernel(); // in case no block has keys
+    return;
+  }
   if (threadIdx.x == 0) tile = entry;
-  TileSplit<S> block(count);
-  const bool enters = uniform(entry.digit) == Tile::ENTERS;
+  TileSplit<S, ONE_ARRAY> block(count);
+  const bool enters = !ONE_ARRAY && uniform(entry.digit) == Tile::ENTERS;
   if (enters)
     block.load(input, entry);
   else
-    block.gather(move.from, previous, entry);
+    block.template gather<FOUND>(move.from, input.keys, previous, entry);
   const auto splitter = block.own_splitter(level, entry);
   // Also the barrier that frees the gather's map, which lies where the counters will.
   ties_may_differ = __syncthreads_or(ties_may_differ);
@@ -41,13 +45,23 @@ __global__ void __launch_bounds__(MOST_THREADS)
   block.split(move, level, tile, slot, splitter, ties_may_differ);
 }
 
+template <class S> auto kernel_for(Output found) {
+  if constexpr (std::is_same_v<typename S::Value, u32>)
+    if (found == Output::DRIFTS) return split_groups<S, Output::DRIFTS>;
+  if constexpr (S::PAIRS)
+    if (found == Output::POSITIONS) return split_groups<S, Output::POSITIONS>;
+  return split_groups<S, Output::PAIRS>;
+}
+
 } // namespace
 
 void enqueue_split_groups(Call &call, const Level &previous, const Level &level, u32 threads, Gate gate) {
   call.with_kind([&](auto kind) {
     using Keys = typename decltype(kind)::Keys;
-    call.queue.add(split_groups<decltype(kind)>, level.slots.tiles, threads,
-                   split_shared_bytes(call, threads), call.move<Keys>(previous.target, level.target),
+    const PairsOf<Keys> to = level.output<Keys>(call, level.part);
+    call.queue.add(kernel_for<decltype(kind)>(previous.leaves), level.slots.tiles, threads,
+                   split_shared_bytes(call, threads),
+                   call.move<Keys>(previous.output<Keys>(call, level.part), to, to.keys.at),
                    call.pairs<Keys>(Buffer::INPUT), previous, level, gate);
   });
 }

@@ -15,6 +15,7 @@ struct Tables {
   Tile *tiles = nullptr;
   u32 *overflow = nullptr;
   Extent *entering = nullptr;
+  u8 *interim_keys = nullptr;
 
   Tables(Carver &carver, const Call &call, const Setup &setup) {
     const Room room(call, setup);
@@ -28,6 +29,7 @@ struct Tables {
     carver.take(tiles, room.last.tiles);
     carver.take(overflow, room.last.buckets);
     carver.take(entering, room.entering);
+    carver.take(interim_keys, room.interim_bytes);
   }
 };
 
@@ -36,8 +38,9 @@ u32 fresh_salt() { return EMULATED ? 0 : std::chrono::steady_clock::now().time_s
 
 class Launches {
 public:
-  Launches(Call &call, bool segmented, Gate gate)
-      : call(call), setup(call, segmented), carver(call.scratch), tables(carver, call, setup), gate(gate) {}
+  Launches(Call &call, bool segmented, Gate gate, Count keys_before = 0)
+      : call(call), setup(call, segmented), carver(call.scratch), tables(carver, call, setup), gate(gate),
+        keys_before(keys_before) {}
 
   Entrance entrance() const {
     Entrance entrance = {tables.progress, setup.levels, {}, {}};
@@ -52,16 +55,16 @@ public:
   }
 
   void enqueue() {
+    if (setup.interim == Interim::SCRATCH) call.job.keys = tables.interim_keys;
     Level previous = {};
     for (u32 number = 0; number < setup.levels; number++) {
       const Level level = level_for(number);
-      if (level.buckets) {
+      if (level.buckets)
         add_plan(previous, level);
-        enqueue_split_groups(call, previous, level, setup.tile_threads, gate);
-      } else {
-        enqueue_sample(call, level, setup.first_samples_per_bucket, salt, setup.bucket_keys[1], gate);
-        enqueue_split_array(call, level, setup.tile_threads, gate);
-      }
+      else
+        enqueue_sample(call, level, setup.first_samples_per_bucket, salt, {setup.bucket_keys[1], setup.tile},
+                       gate);
+      add_splits(previous, level);
       previous = level;
     }
     add_finish(previous);
@@ -73,6 +76,7 @@ private:
   Carver carver;
   const Tables tables;
   const Gate gate;
+  const Count keys_before;
   const u32 salt = fresh_salt();
 
   bool plan_resets() const { return setup.row_length && setup.levels == 1; }
@@ -82,16 +86,24 @@ private:
   Level level_for(u32 number) const {
     const u32 set = (setup.levels - 1 - number) % 2;
     const bool listed = number || setup.segmented;
-    const bool stretched = set && call.value_bytes() < radixlab_value_bytes(call.job.value_type);
+    const bool in_parts = set && setup.interim == Interim::PARTS;
+    const bool stretched = set && !in_parts && call.value_bytes() < radixlab_value_bytes(call.job.value_type);
     return {tables.progress,
             number,
             call.live,
-            setup.tile,
+            number ? setup.tile : setup.first_tile,
             setup.slots[number],
             number ? number == 1 && !setup.segmented && count_known() : !job_has_offsets(&call.job),
+            setup.parts,
+            0,
+            false,
             set ? Buffer::INTERIM : Buffer::SPARE,
+            in_parts,
+            !number && setup.drifts                    ? Output::DRIFTS
+            : set && setup.interim == Interim::NOWHERE ? Output::POSITIONS
+                                                       : Output::PAIRS,
             stretched ? 2U : 1U,
-            {tables.starts[set], setup.slots[number].tiles},
+            {tables.starts[set], setup.parts.count * setup.slots[number].tiles},
             tables.splitters,
             listed ? tables.buckets[set] : nullptr,
             tables.tiles};
@@ -111,6 +123,7 @@ private:
                                entrance().list[number],
                                setup.row_length ? setup.entering[number] : 0,
                                setup.row_length,
+                               keys_before,
                                plan_resets()};
     // Enough threads for the sample of a group that is larger than most, and one for each bucket.
     const auto wanted =
@@ -120,6 +133,17 @@ private:
                             : std::min(round_up(std::max(wanted, setup.digits), WARP), setup.plan_threads);
     enqueue_plan(call, previous, level, planning, blocks_for(groups, threads, plan_shared_bytes(threads)),
                  threads, gate);
+  }
+
+  // A part moves only when the one whose place it takes has left.
+  void add_splits(const Level &previous, const Level &level) {
+    for (u32 i = 0; i < setup.parts.count; i++) {
+      const Level part = level.of_part(level.in_parts ? setup.parts.count - 1 - i : i, i > 0);
+      if (level.buckets)
+        enqueue_split_groups(call, previous, part, setup.tile_threads, gate);
+      else
+        enqueue_split_array(call, part, setup.tile_threads, gate);
+    }
   }
 
   void add_finish(const Level &level) {
@@ -154,6 +178,25 @@ size_t scratch_bytes(const Call &call, bool segmented) {
 }
 
 void enqueue(Call &call, Gate gate) { Launches(call, false, gate).enqueue(); }
+
+void enqueue_rows(Call &call) {
+  const radixlab_job &job = call.job;
+  const bool batches = Setup(call, true).interim == Interim::BATCHES;
+  const size_t batch = batches ? job.count / job.row_length / 2 * job.row_length : job.count;
+  for (size_t begin = 0; begin < job.count; begin += batch) {
+    Call some = call;
+    if (batches) {
+      some.job.count = std::min(batch, job.count - begin);
+      some.job.keys_in = static_cast<const u8 *>(job.keys_in) + begin * call.key_bytes();
+      some.job.values = static_cast<u8 *>(job.values) + begin * radixlab_value_bytes(job.value_type);
+      some.job.keys = static_cast<u8 *>(job.keys_alt) + batch * call.key_bytes();
+    }
+    Launches launches(some, true, {}, begin);
+    launches.reset();
+    launches.enqueue();
+    call.queue = some.queue;
+  }
+}
 
 Entrance begin_segments(Call &call) {
   Launches launches(call, true, {});

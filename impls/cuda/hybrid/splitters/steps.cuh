@@ -8,7 +8,11 @@ namespace radixlab::hybrid::splitters {
 
 // sample.cu
 void enqueue_reset(Call &call, Progress *progress);
-void enqueue_sample(Call &call, const Level &level, u32 samples_per_bucket, u32 salt, Count next_bucket_keys,
+struct NextLevel {
+  Count bucket_keys; // 0 if there is none
+  u32 tile;
+};
+void enqueue_sample(Call &call, const Level &level, u32 samples_per_bucket, u32 salt, NextLevel next,
                     Gate gate);
 
 // groups.cu
@@ -20,7 +24,8 @@ struct Planning {
   const Extent *list;
   u32 rows;
   Count row_length;
-  bool resets; // the progress, which saves a launch where the plan itself has no use for that
+  Count keys_before; // in earlier batches of rows, which count_at includes
+  bool resets;       // the progress, which saves a launch where the plan itself has no use for that
 };
 size_t plan_shared_bytes(u32 threads);
 void enqueue_plan(Call &call, const Level &previous, const Level &level, const Planning &planning, u32 blocks,
@@ -28,6 +33,7 @@ void enqueue_plan(Call &call, const Level &previous, const Level &level, const P
 
 // split_array.cu and split_groups.cu
 size_t split_shared_bytes(const Call &call, u32 threads);
+size_t long_drift_shared_bytes(u32 threads);
 void enqueue_split_array(Call &call, const Level &level, u32 threads, Gate gate);
 void enqueue_split_groups(Call &call, const Level &previous, const Level &level, u32 threads, Gate gate);
 radixlab_status describe_split(const Call &call, u32 threads, radixlab_shape &shape);

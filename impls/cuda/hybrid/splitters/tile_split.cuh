@@ -9,7 +9,8 @@
 
 namespace radixlab::hybrid::splitters {
 
-template <class S> class TileSplit {
+// With MAY_FOLLOW, a level that follows_part waits for the kernel before it only when the tile is ready.
+template <class S, bool MAY_FOLLOW = false> class TileSplit {
   using K = typename S::Key;
   using V = typename S::Value;
   using Keys = typename S::Keys;
@@ -17,6 +18,8 @@ template <class S> class TileSplit {
   using Ranks = TileRank<ITEMS>;
 
 public:
+  static constexpr bool DRIFTS = std::is_same_v<V, i16>;
+
   static constexpr size_t shared_bytes(u32 threads, u32 buckets) {
     return stage_bytes(threads) +
            std::max(Ranks::shared_bytes(threads, buckets, S::STABLE), Gather<ITEMS>::shared_bytes(threads));
@@ -27,7 +30,7 @@ public:
   __device__ __forceinline__ void load(const PairsOf<Keys> &from, const Tile &tile) {
     const Count begin = tile.group_begin + tile.position;
     from.keys.visit(begin, [&](auto *keys) { rows.load(key, keys); });
-    if constexpr (S::PAIRS) rows.load_values(value, from.values, begin, tile.position);
+    if constexpr (S::PAIRS && !DRIFTS) rows.load_values(value, from.values, begin, tile.position);
   }
 
   static __device__ __forceinline__ Pieces pieces_of(const Level &previous, const Tile &tile) {
@@ -35,7 +38,11 @@ public:
             tile.last_piece + 1 - tile.first_piece};
   }
 
-  __device__ __forceinline__ void gather(const PairsOf<Keys> &from, const Level &previous, const Tile &tile) {
+  // FOUND is what the level before left in `from`.
+  template <Output FOUND>
+  __device__ __forceinline__ void gather(const PairsOf<Keys> &from, const KeysOf<Keys> &input,
+                                         const Level &previous, const Tile &tile) {
+    using Stored = std::conditional_t<FOUND == Output::DRIFTS, i16, V>;
     const Gather<ITEMS> gather(counters());
     const Pieces pieces = pieces_of(previous, tile);
     const auto map = [&](u32 first, u32 filled) {
@@ -45,40 +52,56 @@ public:
     };
     const Count skipped = Count{tile.first_piece} * previous.tile,
                 begin = uniform(u64{tile.source_begin + skipped});
-    const V *values = nullptr;
+    const Stored *values = nullptr;
     if constexpr (S::PAIRS)
-      values = from.values.template as<V>(uniform(u64{tile.source_begin * previous.value_stretch + skipped}));
+      values =
+          from.values.template as<Stored>(uniform(u64{tile.source_begin * previous.value_stretch + skipped}));
+    const auto value_of = [&](Stored stored, [[maybe_unused]] u32 offset) -> V {
+      if constexpr (FOUND == Output::DRIFTS)
+        return static_cast<V>(begin) + offset + stored;
+      else
+        return stored;
+    };
     if (uniform(tile.last_piece - tile.first_piece) < blockDim.x) {
       map(0, 0);
       const u32 first = gather.first_offset();
-      from.keys.visit(begin, [&](auto *keys) {
-        gather.each(rows, [&](u32 i, u32 offset) {
-          if (!rows.has(i)) offset = first;
-          key[i] = as_loaded(load_with_neighbours(keys + offset));
-          if constexpr (S::PAIRS) value[i] = load_with_neighbours(values + offset);
+      if constexpr (FOUND == Output::POSITIONS)
+        gather.load_repeating(rows, value, values);
+      else
+        from.keys.visit(begin, [&](auto *keys) {
+          gather.each(rows, [&](u32 i, u32 offset) {
+            if (!rows.has(i)) offset = first;
+            key[i] = as_loaded(load_with_neighbours(keys + offset));
+            if constexpr (S::PAIRS) value[i] = value_of(load_with_neighbours(values + offset), offset);
+          });
         });
-      });
-      return;
-    }
-    // More pieces than threads take several rounds. Those meet in shared memory, to spare the registers.
-    K *const staged_keys = dynamic_shared<K>();
-    V *const staged_values = reinterpret_cast<V *>(staged_keys + blockDim.x * ITEMS);
-    for (u32 filled = 0, first = 0; filled < count; first += blockDim.x) {
-      const u32 found = map(first, filled);
-      gather.each(rows, [&](u32 i, u32 offset) {
-        const u32 place = rows.first + i * WARP;
-        if (!rows.has(i) || place - filled >= found) return;
-        staged_keys[place] = from.keys[begin + Count{first} * previous.tile + offset];
-        if constexpr (S::PAIRS) staged_values[place] = values[Count{first} * previous.tile + offset];
-      });
-      filled += found;
-      __syncthreads();
-    }
+    } else {
+      // More pieces than threads take several rounds. Those meet in shared memory, to spare the registers.
+      K *const staged_keys = dynamic_shared<K>();
+      V *const staged_values = reinterpret_cast<V *>(staged_keys + blockDim.x * ITEMS);
+      for (u32 filled = 0, first = 0; filled < count; first += blockDim.x) {
+        const u32 found = map(first, filled);
+        gather.each(rows, [&](u32 i, u32 offset) {
+          const u32 place = rows.first + i * WARP;
+          if (!rows.has(i) || place - filled >= found) return;
+          const Count at = Count{first} * previous.tile + offset;
+          if constexpr (FOUND != Output::POSITIONS) staged_keys[place] = from.keys[begin + at];
+          if constexpr (S::PAIRS) staged_values[place] = value_of(values[at], at);
+        });
+        filled += found;
+        __syncthreads();
+      }
 #pragma unroll
-    for (u32 i = 0; i < ITEMS; i++) {
-      key[i] = staged_keys[rows.first + i * WARP];
-      if constexpr (S::PAIRS) value[i] = staged_values[rows.first + i * WARP];
+      for (u32 i = 0; i < ITEMS; i++) {
+        key[i] = staged_keys[rows.first + i * WARP];
+        if constexpr (S::PAIRS) value[i] = staged_values[rows.first + i * WARP];
+      }
     }
+    if constexpr (FOUND == Output::POSITIONS)
+      input.visit(tile.segment_begin, [&](auto *keys) {
+#pragma unroll
+        for (u32 i = 0; i < ITEMS; i++) key[i] = as_loaded(keys[rows.has(i) ? value[i] : 0]);
+      });
   }
 
   // For keys that the route has not seen yet. Tells the later kernels too, and holds a barrier.
@@ -130,9 +153,10 @@ private:
       level.starts.record(slot, tile.buckets, ranks.scan(count, [](u32) {}), count);
       __syncthreads();
       const Count begin = tile.group_begin + tile.position;
-      const bool narrow = move.to.keys.width() < sizeof(K);
+      const bool narrow = move.to.keys.width() < sizeof(K),
+                 writes_keys = !S::PAIRS || DRIFTS || move.writes_keys;
       const OutputStage<K> keys(dynamic_shared<u8>(),
-                                narrow ? nullptr : static_cast<K *>(move.to.keys.at) + begin);
+                                narrow || !writes_keys ? nullptr : static_cast<K *>(move.to.keys.at) + begin);
       const OutputStage<V> values(
           dynamic_shared<u8>() + OutputStage<K>::shared_bytes(blockDim.x * ITEMS),
           S::PAIRS ? move.to.values.template as<V>(tile.group_begin * level.value_stretch + tile.position)
@@ -140,18 +164,22 @@ private:
       ranks.rank(rows, bucket, [&](u32 i, u32 place) {
         if (!rows.has(i)) return;
         keys[place] = key[i];
-        if constexpr (S::PAIRS) values[place] = value[i];
+        if constexpr (DRIFTS)
+          values[place] = static_cast<i16>(rows.first + i * WARP - place);
+        else if constexpr (S::PAIRS)
+          values[place] = value[i];
       });
       finish_shared_writes();
       __syncthreads();
+      if (MAY_FOLLOW && level.follows_part) wait_for_previous_kernel();
       if constexpr (S::PAIRS) values.write(count);
-      if (narrow)
+      if (writes_keys && narrow)
         move.to.keys.visit(begin, [&](auto *to) {
 #pragma unroll 4
           for (u32 i = threadIdx.x; i < count; i += blockDim.x)
             to[i] = as_stored<std::remove_pointer_t<decltype(to)>>(keys[i]);
         });
-      else
+      else if (writes_keys)
         keys.write(count);
       wait_for_copies();
     });

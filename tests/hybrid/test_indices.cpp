@@ -1,0 +1,148 @@
+// An argsort that wants only indices has one buffer of keys. These reach each way in which hybrid makes do
+// with that.
+#include "cases.h"
+
+namespace {
+
+using splitters::Interim;
+
+constexpr radixlab_value_type SHORT = RADIXLAB_VALUES_U32, LONG = RADIXLAB_VALUES_U64;
+
+Case argsort(radixlab_key_type type, radixlab_value_type indices, size_t count,
+             const std::function<u64()> &key = KEYS[0]) {
+  Case c(type, indices, count, key);
+  c.job.options = ONLY_INDICES, c.job.block = 32;
+  return c;
+}
+
+splitters::Setup setup_of(const Case &c) { return {call_of(c), c.job.row_length || !c.offsets.empty()}; }
+
+void a_small_array_has_a_second_buffer_of_keys(void ** /*state*/) {
+  for (const size_t more : {0, 1}) {
+    const Case c = argsort(RADIXLAB_F32, SHORT, MOST_INTERIM_BYTES / sizeof(float) + more);
+    assert_true(setup_of(c).interim == (more ? Interim::PARTS : Interim::SCRATCH));
+    expect_sorted(c);
+  }
+}
+
+void the_result_holds_one_part(void ** /*state*/) {
+  const struct {
+    radixlab_key_type type;
+    radixlab_value_type indices;
+    u32 parts;
+  } kinds[] = {{RADIXLAB_F32, LONG, 1},   {RADIXLAB_I16, LONG, 1}, {RADIXLAB_F32, SHORT, 2},
+               {RADIXLAB_BF16, SHORT, 2}, {RADIXLAB_F64, LONG, 2}, {RADIXLAB_I64, SHORT, 3}};
+  for (const auto &kind : kinds)
+    for (const size_t count : {36864, 100001}) {
+      const Case c = argsort(kind.type, kind.indices, count, KEYS[random_word() % std::size(KEYS)]);
+      assert_int_equal(setup_of(c).levels, count < 100000 ? 2 : 3);
+      assert_int_equal(setup_of(c).parts.count, kind.parts);
+      expect_sorted(c);
+    }
+}
+
+// Its pieces are then whole tiles of the first level, which may be longer than those of the second.
+void a_bucket_may_lie_in_any_one_part(void ** /*state*/) {
+  for (const size_t count : {30000, 100000})
+    for (const radixlab_key_type type : {RADIXLAB_U32, RADIXLAB_U64}) {
+      const Case c = argsort(type, SHORT, count, [i = u64{0}]() mutable { return i++ ^ 1; });
+      assert_int_equal(setup_of(c).first_tile > setup_of(c).tile,
+                       type == RADIXLAB_U32 && count >= LONG_DRIFT_FROM);
+      expect_sorted(c);
+    }
+}
+
+// The result's 8-byte keys start after indices that may be aligned to only 4 bytes.
+void the_last_part_fits_a_result_at_any_address(void ** /*state*/) {
+  for (const size_t count : {12288, 12289, 12287}) {
+    const Case c = argsort(RADIXLAB_U64, SHORT, count);
+    const OnCard<u32> indices(std::vector<u32>(count + 1));
+    Run run("hybrid", c);
+    run.job.values = indices.at + 1;
+    run.sort();
+    expect_result(run, c);
+  }
+}
+
+void indices_past_the_count_stay_untouched(void ** /*state*/) {
+  for (const radixlab_key_type type : {RADIXLAB_U32, RADIXLAB_U64})
+    for (const radixlab_value_type indices : {SHORT, LONG}) {
+      Case c = argsort(type, indices, 20000);
+      c.count_at = {0};
+      const splitters::Parts parts = setup_of(c).parts;
+      for (const u64 count : {parts.keys - 1, parts.begin(parts.count - 1) + 1, Count{19999}}) {
+        c.count_at = {count};
+        expect_sorted(c);
+      }
+    }
+}
+
+void long_segments_fetch_their_keys_from_the_input(void ** /*state*/) {
+  Case mixed = argsort(RADIXLAB_F32, LONG, 150000), narrow = argsort(RADIXLAB_I16, SHORT, 60000);
+  mixed.offsets = {7, 12, 1500, 26000, 149990};
+  narrow.offsets = {0, 20000, 60000};
+  // Keys at both ends leave more empty pieces between them than a block has threads.
+  Case far_apart =
+      argsort(RADIXLAB_U64, SHORT, 100000, [i = u64{0}]() mutable { return i++, std::min(i, 100000 - i); });
+  far_apart.offsets = {3, 100000};
+  for (const Case &c : {mixed, narrow, far_apart}) {
+    assert_true(setup_of(c).interim == Interim::NOWHERE);
+    expect_sorted(c);
+  }
+}
+
+void long_rows_go_in_batches(void ** /*state*/) {
+  for (const size_t rows : {2, 3, 5}) {
+    Case c = argsort(rows == 3 ? RADIXLAB_I64 : RADIXLAB_F32, rows == 2 ? SHORT : LONG, rows * 12001);
+    c.job.row_length = 12001;
+    if (rows == 5) c.count_at = {3 * 12001 + 77};
+    assert_true(setup_of(c).interim == Interim::BATCHES);
+    expect_sorted(c);
+  }
+}
+
+void an_overfull_bucket_needs_no_room_for_keys(void ** /*state*/) {
+  for (const size_t count : {6000, 33000}) {
+    Case c = defeating_the_sample(count);
+    c.job.options = ONLY_INDICES, c.job.value_type = count < 33000 ? LONG : SHORT;
+    expect_sorted(c);
+  }
+}
+
+void three_digits_on_either_side_of_the_counting_limit(void ** /*state*/) {
+  for (const size_t count : {THREE_PASSES_TO, THREE_PASSES_TO + 1, size_t{20000}}) {
+    Case c = argsort(RADIXLAB_U32, SHORT, count);
+    c.job.end_bit = 12;
+    assert_int_equal(counting::passes(call_of(c)), 3);
+    expect_sorted(c);
+  }
+}
+
+void the_scratch_has_one_copy_of_keys_and_short_indices(void ** /*state*/) {
+  const size_t count = size_t{1} << 30;
+  for (int type = 0; type < RADIXLAB_KEY_TYPES; type++)
+    for (const size_t row_length : {size_t{0}, count / 4}) {
+      radixlab_job job = radixlab_job_init(static_cast<radixlab_key_type>(type), count);
+      job.options = ONLY_INDICES, job.value_type = LONG, job.block = GPU_BLOCK, job.row_length = row_length;
+      const size_t key = radixlab_key_bytes(job.key_type);
+      size_t bytes = 0;
+      assert_int_equal(radixlab_scratch_bytes(radixlab_find("hybrid"), &job, &bytes), RADIXLAB_OK);
+      assert_in_range(bytes, 1, count * (key + 4) + count * (std::max<size_t>(key, 4) + 4) / 20);
+    }
+}
+
+} // namespace
+
+int main() {
+  const CMUnitTest tests[] = {cmocka_unit_test(a_small_array_has_a_second_buffer_of_keys),
+                              cmocka_unit_test(the_result_holds_one_part),
+                              cmocka_unit_test(a_bucket_may_lie_in_any_one_part),
+                              cmocka_unit_test(the_last_part_fits_a_result_at_any_address),
+                              cmocka_unit_test(indices_past_the_count_stay_untouched),
+                              cmocka_unit_test(long_segments_fetch_their_keys_from_the_input),
+                              cmocka_unit_test(long_rows_go_in_batches),
+                              cmocka_unit_test(an_overfull_bucket_needs_no_room_for_keys),
+                              cmocka_unit_test(three_digits_on_either_side_of_the_counting_limit),
+                              cmocka_unit_test(the_scratch_has_one_copy_of_keys_and_short_indices)};
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
