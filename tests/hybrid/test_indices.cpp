@@ -118,6 +118,52 @@ void three_digits_on_either_side_of_the_counting_limit(void ** /*state*/) {
   }
 }
 
+// Each record is a byte and then its key.
+void expect_records_sorted(const Case &c) {
+  const size_t key = radixlab_key_bytes(c.job.key_type);
+  Bytes packed(c.job.count * (key + 1));
+  for (size_t i = 0; i < c.job.count; i++) std::memcpy(&packed[i * (key + 1) + 1], &c.keys[i], key);
+  const OnCard<u8> data(packed);
+  radixlab_records records = radixlab_records_init(RADIXLAB_GPU, data.at, c.job.count, key + 1);
+  records.key_offset = 1, records.key_type = c.job.key_type, records.index_type = c.job.value_type;
+  assert_int_equal(radixlab_argsort_scratch_bytes(nullptr, &records, &records.scratch_bytes), RADIXLAB_OK);
+  const OnCard<u8> scratch(Bytes(records.scratch_bytes, 0xee));
+  records.scratch = scratch.at;
+  Run run("hybrid", c);
+  assert_int_equal(radixlab_argsort(nullptr, &records, run.values.at), RADIXLAB_OK);
+  run.job.sorted_values = run.values.at;
+  expect_result(run, c);
+}
+
+void the_keys_of_records_start_in_the_spare_buffer(void ** /*state*/) {
+  for (const size_t count : {1, 100, 5000, 16384, 50001})
+    for (const radixlab_key_type type : {RADIXLAB_F32, RADIXLAB_I64})
+      expect_records_sorted(
+          argsort(type, count == 16384 ? LONG : SHORT, count, KEYS[count % std::size(KEYS)]));
+  expect_records_sorted(argsort(RADIXLAB_U32, LONG, 50001));
+  expect_records_sorted(argsort(RADIXLAB_U32, SHORT, 50001, [i = u64{0}]() mutable { return ~i++; }));
+  const Case three_levels = argsort(RADIXLAB_U32, SHORT, 620000);
+  radixlab_job by_default = three_levels.job;
+  by_default.block = 0;
+  assert_int_equal(splitters::Setup(call_for(by_default, call_of(three_levels).card), false).levels, 3);
+  expect_records_sorted(three_levels);
+}
+
+void records_need_no_more_scratch_than_a_job(void ** /*state*/) {
+  for (const radixlab_key_type type : {RADIXLAB_F32, RADIXLAB_I64})
+    for (const size_t record_bytes : {radixlab_key_bytes(type), size_t{24}}) {
+      radixlab_job job = radixlab_job_init(type, size_t{1} << 27);
+      job.options = ONLY_INDICES, job.value_type = SHORT;
+      radixlab_records records = radixlab_records_init(RADIXLAB_GPU, nullptr, job.count, record_bytes);
+      records.key_type = type;
+      assert_int_equal(radixlab_scratch_bytes(radixlab_find("hybrid"), &job, &job.scratch_bytes),
+                       RADIXLAB_OK);
+      assert_int_equal(radixlab_argsort_scratch_bytes(nullptr, &records, &records.scratch_bytes),
+                       RADIXLAB_OK);
+      assert_in_range(records.scratch_bytes, job.count, job.scratch_bytes + SCRATCH_ALIGNMENT);
+    }
+}
+
 void the_scratch_has_one_copy_of_keys_and_short_indices(void ** /*state*/) {
   const size_t count = size_t{1} << 30;
   for (int type = 0; type < RADIXLAB_KEY_TYPES; type++)
@@ -143,6 +189,8 @@ int main() {
                               cmocka_unit_test(long_rows_go_in_batches),
                               cmocka_unit_test(an_overfull_bucket_needs_no_room_for_keys),
                               cmocka_unit_test(three_digits_on_either_side_of_the_counting_limit),
+                              cmocka_unit_test(the_keys_of_records_start_in_the_spare_buffer),
+                              cmocka_unit_test(records_need_no_more_scratch_than_a_job),
                               cmocka_unit_test(the_scratch_has_one_copy_of_keys_and_short_indices)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,9 +8,9 @@ static const size_t SIZES[] = {1, 2, 3, 4, 8, 12, 16, 24, 32, 37, 65, 4100};
 static const size_t SHIFTS[] = {0, 1, 2, 4, 8};
 
 #ifdef RADIXLAB_EMULATED
-enum { MOST_BYTES = 5000, MANY = 3001 };
+enum { MOST_BYTES = 5000, MANY = 3001, MOST_RECORDS = 3001 };
 #else
-enum { MOST_BYTES = 70000, MANY = 300001 };
+enum { MOST_BYTES = 70000, MANY = 300001, MOST_RECORDS = 4500001 /* which hybrid sorts in parts */ };
 #endif
 
 /* Device memory that starts `shift` bytes off alignment, between guards. */
@@ -217,7 +217,7 @@ static void argsort_is_stable_for_every_key_type_order_and_offset(void **state) 
     }
   for (size_t count = 0; count < 3; count++)
     check_argsort(NULL, radixlab_records_init(device, NULL, count, 4));
-  check_argsort(NULL, radixlab_records_init(device, NULL, MANY, 12));
+  check_argsort(NULL, radixlab_records_init(device, NULL, MOST_RECORDS, 12));
 }
 
 /* As plain keys, and as the first field of three records. */

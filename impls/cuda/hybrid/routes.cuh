@@ -1,6 +1,10 @@
 // The host's entry to each of hybrid's routes, which are compiled side by side. A route's scratch_bytes()
 // never falls faster than the spare buffers grow with the count, and its enqueue() takes that much from
 // call.scratch.
+//
+// radixlab_argsort() gives one array of up to 2^32 whole keys of 4 or 8 bytes as a const input that lies in
+// the spare buffer, and wants only indices. The ranks, the survey and the splitters all read such a key
+// before they overwrite it, and never again.
 #pragma once
 
 #include "cuda/hybrid/call.cuh"
