@@ -32,8 +32,8 @@ SPECIALISED uint64_t value_at(arrays in, size_t i) {
 }
 
 /* One pass: moves the keys and values to other arrays, ordered by one digit. */
-SPECIALISED void counting_sort(const char *input, arrays from, arrays to, size_t count, digit_place place,
-                               size_t key_bytes) {
+SPECIALISED __attribute__((nonnull)) void counting_sort(const char *input, arrays from, arrays to,
+                                                        size_t count, digit_place place, size_t key_bytes) {
   /* Count: how many keys have each digit. */
   size_t counts[BASE] = {0};
   for (size_t i = 0; i < count; i++)
@@ -77,20 +77,21 @@ static digit_place place_of(const radixlab_job *job, int pass) {
                                                   : 0};
 }
 
-static arrays arrays_at(const radixlab_job *job, size_t begin, const void *keys, const void *values,
-                        size_t value_bytes) {
-  return (arrays){keys ? (char *)keys + begin * radixlab_key_bytes(job->key_type) : NULL,
-                  values && value_bytes ? (char *)values + begin * value_bytes : NULL, value_bytes};
+/* Null for an array that the job does not have. */
+static char *element_at(const void *array, size_t index, size_t width) {
+  return array && width ? (char *)array + index * width : NULL;
 }
 
 /* The passes alternate between the two sides, so that the last one writes sides[home]. */
 static void sort_segment(const radixlab_job *job, segment part, int passes, int home) {
   const size_t key_bytes = radixlab_key_bytes(job->key_type),
                value_bytes = radixlab_value_bytes(job->value_type);
-  const arrays sides[] = {arrays_at(job, part.begin, job->keys, job->values, value_bytes),
-                          arrays_at(job, 0, job->keys_alt, job->values_alt, job_alt_value_bytes(job))};
-  arrays from = arrays_at(job, part.begin, job->keys_in, job->values_in, value_bytes);
-  const char *input = from.keys;
+  const size_t alt_value_bytes = job_alt_value_bytes(job);
+  const arrays sides[] = {{element_at(job->keys, part.begin, key_bytes),
+                           element_at(job->values, part.begin, value_bytes), value_bytes},
+                          {job->keys_alt, element_at(job->values_alt, 0, alt_value_bytes), alt_value_bytes}};
+  char *const input = (char *)job->keys_in + part.begin * key_bytes;
+  arrays from = {input, element_at(job->values_in, part.begin, value_bytes), value_bytes};
   for (int pass = 0; pass < passes; pass++) {
     const arrays to = sides[(home + passes - 1 - pass) % 2];
     const digit_place place = place_of(job, pass);

@@ -103,7 +103,8 @@ SPECIALISED void fetch_as(const char *input, value_source positions, char *restr
 
 static void fetch_keys(const sorter *sort, piece part) {
   const char *input = sort->sides[INPUT].keys;
-  const value_source positions = source_of(sort, part);
+  const side on = sort->sides[part.side];
+  const value_source positions = {.at = on.values + part.begin * on.value_width, .width = on.value_width};
   if (sort->ranking.width == 8)
     fetch_as(input, positions, keys_of(sort, part), part.count, 8);
   else if (sort->ranking.width == 4)

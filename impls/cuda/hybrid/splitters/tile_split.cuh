@@ -100,6 +100,7 @@ public:
     if constexpr (FOUND == Output::POSITIONS)
       input.visit(tile.segment_begin, [&](auto *keys) {
 #pragma unroll
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): both gathers set every value
         for (u32 i = 0; i < ITEMS; i++) key[i] = as_loaded(keys[rows.has(i) ? value[i] : 0]);
       });
   }
