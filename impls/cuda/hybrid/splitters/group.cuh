@@ -17,6 +17,12 @@ __device__ __forceinline__ Count quotient(Count dividend, double reciprocal) {
   return static_cast<Count>((static_cast<double>(dividend) + 0.5) * reciprocal);
 }
 
+// LEAN is for an argsort that wants only indices. No other sort has parts or lacks keys, and on a few million
+// keys it would notice the time that allowing for those takes.
+template <bool LEAN> __device__ __forceinline__ u32 parts_of(const Level &level) {
+  return LEAN ? level.parts.count : 1;
+}
+
 // The group's keys in one part of the array.
 struct Share {
   Extent extent;
@@ -32,10 +38,10 @@ struct Share {
 
 // Finds the shares of a bucket of the level before. Returns where it starts within its group, and its keys.
 // Ends with a barrier.
-__device__ __forceinline__ Extent add_up_shares(const Level &previous, u32 slot) {
+template <bool LEAN> __device__ __forceinline__ Extent add_up_shares(const Level &previous, u32 slot) {
   Extent all = {};
 #pragma unroll 1
-  for (u32 part = 0; part < previous.parts.count; part++) {
+  for (u32 part = 0; part < parts_of<LEAN>(previous); part++) {
     const Bucket source = previous.bucket(slot, part);
     const Pieces::Sums sums = previous.pieces(source).add_up();
     if (lane_index() == 0) Share::of(part).before_warp[warp_index()] = sums.before_warp;
@@ -46,7 +52,7 @@ __device__ __forceinline__ Extent add_up_shares(const Level &previous, u32 slot)
   return all;
 }
 
-template <class S> class Group {
+template <class S, bool LEAN> class Group {
 public:
   const Level &level;
   const Planning &planning;
@@ -89,13 +95,12 @@ public:
                                           Count lower) {
     Count position = 0;
 #pragma unroll 1
-    for (u32 part = 0; part < level.parts.count; part++) {
+    for (u32 part = 0; part < parts_of<LEAN>(level); part++) {
       const Bucket source = previous.bucket(slot, part);
       Share &share = Share::of(part);
       const Extent extent = share.extent;
-      if (!part)
-        segment_begin = source.segment_begin,
-        first_bucket = take_buckets(source.family.buckets, source.digit, {lower, keys});
+      segment_begin = source.segment_begin;
+      if (!part) first_bucket = take_buckets(source.family.buckets, source.digit, {lower, keys});
       const u32 tiles = ceil_div(extent.count, Count{level.tile});
       const u32 first_tile = take_tiles(part * level.slots.tiles + source.family.tiles, source.digit,
                                         {extent.begin - source.group_begin, extent.count}, tiles);
@@ -122,7 +127,7 @@ private:
                                                     const Level &previous, const Bucket &source,
                                                     Count within) {
     const PairsOf<S> &from = sources.of_part[part];
-    if (!S::STABLE || from.keys.at) return address_of(from.keys, source.group_begin + within);
+    if (!LEAN || from.keys.at) return address_of(from.keys, source.group_begin + within);
     return address_of(sources.input, source.segment_begin +
                                          from.values[source.group_begin * previous.value_stretch + within]);
   }
@@ -140,7 +145,7 @@ private:
     const u32 first = family + family_slots(range.begin, member, planning.bucket_keys);
     const u32 end = family + family_slots(range.begin + range.count, member + 1, planning.bucket_keys);
     for (u32 i = first + buckets + threadIdx.x; i < end; i += blockDim.x)
-      for (u32 part = 0; part < level.parts.count; part++) level.entry(i, part).tiles = 0;
+      for (u32 part = 0; part < parts_of<LEAN>(level); part++) level.entry(i, part).tiles = 0;
     return first;
   }
 

@@ -13,11 +13,11 @@ __device__ __forceinline__ u64 *sampled() {
 }
 
 // Reserves the next level's slots for the group's buckets, and returns the first for their buckets.
-template <class S> __device__ __forceinline__ u32 reserve_family(const Group<S> &group) {
+template <class S, bool LEAN> __device__ __forceinline__ u32 reserve_family(const Group<S, LEAN> &group) {
   const Level &level = group.level;
   const Count bucket_keys = group.planning.next_bucket_keys;
   Slots *used = level.progress->used[level.number + 1];
-  for (u32 part = 0; part < level.parts.count; part++) {
+  for (u32 part = 0; part < parts_of<LEAN>(level); part++) {
     Share &share = Share::of(part);
     share.family_tiles = bucket_keys ? atomicAdd(&used[part].tiles,
                                                  family_slots(share.extent.count, group.buckets, level.tile))
@@ -27,8 +27,8 @@ template <class S> __device__ __forceinline__ u32 reserve_family(const Group<S> 
 }
 
 // Comes after the group has found its samples. `keys` is any array of them, and only tells their width.
-template <class S>
-__device__ __forceinline__ void choose_splitters(const Group<S> &group, const KeysOf<S> &keys,
+template <class S, bool LEAN>
+__device__ __forceinline__ void choose_splitters(const Group<S, LEAN> &group, const KeysOf<S> &keys,
                                                  const Coder<S> &code_of) {
   using K = typename S::Key;
   constexpr u32 ITEMS = SAMPLE_ITEMS;
@@ -39,10 +39,11 @@ __device__ __forceinline__ void choose_splitters(const Group<S> &group, const Ke
   K code[ITEMS];
   keys.visit(0, [&](auto *typed) {
 #pragma unroll
-    for (u32 i = 0; i < ITEMS;
-         i++) // NOLINTNEXTLINE(performance-no-int-to-ptr): samples lie in several buffers
-      code[i] =
-          as_loaded(*reinterpret_cast<decltype(typed)>(sampled()[rows.has(i) ? rows.first + i * WARP : 0]));
+    for (u32 i = 0; i < ITEMS; i++) {
+      const u64 address = sampled()[rows.has(i) ? rows.first + i * WARP : 0];
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): samples lie in several buffers
+      code[i] = as_loaded(*opaque(reinterpret_cast<decltype(typed)>(address)));
+    }
   });
   if (me == 0) family_buckets = reserve_family(group);
   SampleSort::clear();
@@ -61,7 +62,7 @@ __device__ __forceinline__ void choose_splitters(const Group<S> &group, const Ke
   const bool inner = me && me + 1 < group.buckets;
   const Bounds<u64> bounds =
       inner ? Bounds<u64>{splitter, sampled()[sorted.origin((me + 1) * step)]} : Bounds<u64>{1, 0};
-  for (u32 part = 0; part < level.parts.count; part++) {
+  for (u32 part = 0; part < parts_of<LEAN>(level); part++) {
     const Share &share = Share::of(part);
     level.entry(slot, part) = {share.extent.begin,
                                group.segment_begin,
@@ -73,13 +74,13 @@ __device__ __forceinline__ void choose_splitters(const Group<S> &group, const Ke
   }
 }
 
-__device__ __forceinline__ bool is_used(const Level &level, u32 slot) {
-  for (u32 part = 0; part < level.parts.count; part++)
+template <bool LEAN> __device__ __forceinline__ bool is_used(const Level &level, u32 slot) {
+  for (u32 part = 0; part < parts_of<LEAN>(level); part++)
     if (level.bucket(slot, part).tiles) return true;
   return false;
 }
 
-template <class S>
+template <class S, bool LEAN>
 __global__ void __launch_bounds__(MOST_THREADS)
     plan_groups(const __grid_constant__ Sources<S> sources, const __grid_constant__ Coder<S> code_of,
                 const __grid_constant__ Level previous, const __grid_constant__ Level level,
@@ -94,15 +95,15 @@ __global__ void __launch_bounds__(MOST_THREADS)
     const bool enters = index >= inherited;
     Extent extent = {};
     if (!enters) {
-      if (!is_used(previous, index)) continue;
-      extent = add_up_shares(previous, index);
+      if (!is_used<LEAN>(previous, index)) continue;
+      extent = add_up_shares<LEAN>(previous, index);
     } else if (planning.list) {
       extent = planning.list[index - inherited];
     } else {
       const Count begin = index * planning.row_length, before = planning.keys_before + begin;
       extent = {begin, min(max(level.count.get(), before) - before, planning.row_length)};
     }
-    Group<S> group(level, planning, extent.count, index, sampled());
+    Group<S, LEAN> group(level, planning, extent.count, index, sampled());
     if (enters)
       group.enter(sources.input, index, extent.begin);
     else
@@ -124,8 +125,9 @@ void enqueue_plan(Call &call, const Level &previous, const Level &level, const P
     Sources<S> sources = {{}, call.pairs<S>(Buffer::INPUT).keys};
     for (u32 part = 0; part < previous.parts.count; part++)
       sources.of_part[part] = previous.output<S>(call, part);
-    call.queue.add(plan_groups<S>, blocks, threads, plan_shared_bytes(threads), sources,
-                   Coder<S>::of(call.job), previous, level, planning, gate);
+    call.queue.add(call.only_indices() ? plan_groups<S, S::STABLE> : plan_groups<S, false>, blocks, threads,
+                   plan_shared_bytes(threads), sources, Coder<S>::of(call.job), previous, level, planning,
+                   gate);
   });
 }
 
