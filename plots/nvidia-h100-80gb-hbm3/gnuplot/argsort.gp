@@ -25,7 +25,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.928451:4.75398]
+set yrange [0.928256:4.77505]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -42,7 +42,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.938349:3.80493]
+set yrange [0.938322:3.80725]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -59,7 +59,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.625:3.77808]
+set yrange [0.625:3.82323]
 set logscale y
 set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"

@@ -24,7 +24,7 @@ x_label = "block size (threads)"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [25.9921:1260.69]
 set logscale x
 set xtics ("32" 32, "64" 64, "128" 128, "256" 256, "512" 512, "1024" 1024)
-set yrange [3.69096:98.1393]
+set yrange [3.68565:96.6348]
 set logscale y
 set ytics ("5" 5, "7" 7, "10" 10, "15" 15, "20" 20, "30" 30, "50" 50, "70" 70)
 load "lines.gp"

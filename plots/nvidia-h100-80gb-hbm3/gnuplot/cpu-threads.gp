@@ -24,9 +24,9 @@ x_label = "threads"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [0.812252:19.6983]
 set logscale x
 set xtics ("1" 1, "2" 2, "4" 4, "8" 8, "16" 16)
-set yrange [0.020755:2.50159]
+set yrange [0.0199211:1.8419]
 set logscale y
-set ytics ("0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2)
+set ytics ("0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1)
 load "lines.gp"
 
 left = 534; right = 898; top = 80; bottom = 330
@@ -40,9 +40,9 @@ x_label = "threads"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [0.812252:19.6983]
 set logscale x
 set xtics ("1" 1, "2" 2, "4" 4, "8" 8, "16" 16)
-set yrange [0.0093758:2.24429]
+set yrange [0.00800854:1.67191]
 set logscale y
-set ytics ("0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2)
+set ytics ("0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1)
 load "lines.gp"
 
 left = 74; right = 438; top = 414; bottom = 664
@@ -56,7 +56,7 @@ x_label = "threads"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [0.812252:19.6983]
 set logscale x
 set xtics ("1" 1, "2" 2, "4" 4, "8" 8, "16" 16)
-set yrange [0.00826261:0.368227]
+set yrange [0.0069739:0.276715]
 set logscale y
 set ytics ("0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2)
 load "lines.gp"
@@ -72,9 +72,9 @@ x_label = "threads"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [0.812252:19.6983]
 set logscale x
 set xtics ("1" 1, "2" 2, "4" 4, "8" 8, "16" 16)
-set yrange [0.0046725:0.290956]
+set yrange [0.00403052:0.198386]
 set logscale y
-set ytics ("0.005" 0.005, "0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2)
+set ytics ("0.005" 0.005, "0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1)
 load "lines.gp"
 
 unset multiplot

@@ -22,7 +22,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[5] = ["half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.625:2.39186]
+set xrange [0.625:2.3852]
 set logscale x
 set xtics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2)
 load "dots.gp"
@@ -36,7 +36,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[5] = ["half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.625:4.23044]
+set xrange [0.625:4.268]
 set logscale x
 set xtics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "dots.gp"
@@ -50,7 +50,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[5] = ["half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.625:2.19768]
+set xrange [0.625:2.20667]
 set logscale x
 set xtics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2)
 load "dots.gp"
@@ -64,7 +64,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[5] = ["half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.625:4.34335]
+set xrange [0.625:4.45702]
 set logscale x
 set xtics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "dots.gp"

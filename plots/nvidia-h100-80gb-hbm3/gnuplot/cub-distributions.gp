@@ -22,7 +22,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.901779:8.76803]
+set xrange [0.903731:8.37875]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5)
 load "dots.gp"
@@ -36,7 +36,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.87443:16.7406]
+set xrange [0.876617:15.8851]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10)
 load "dots.gp"
@@ -50,7 +50,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.886658:12.5061]
+set xrange [0.888842:11.8764]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10)
 load "dots.gp"
@@ -64,7 +64,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.861092:23.1187]
+set xrange [0.862409:22.3884]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10, "20" 20)
 load "dots.gp"

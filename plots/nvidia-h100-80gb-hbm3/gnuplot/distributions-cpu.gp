@@ -21,9 +21,9 @@ array series[3] = [3, 2, 1]
 reference_count = 0
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.0283549:9.26324]
+set xrange [0.0408399:5.28083]
 set logscale x
-set xtics ("0.03" 0.03, "0.1" 0.1, "0.3" 0.3, "1" 1, "3" 3)
+set xtics ("0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5)
 load "dots.gp"
 
 left = 578; right = 898; top = 80; bottom = 476
@@ -34,9 +34,9 @@ array series[3] = [3, 2, 1]
 reference_count = 0
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.0639364:7.00823]
+set xrange [0.0475547:3.89636]
 set logscale x
-set xtics ("0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5)
+set xtics ("0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2)
 load "dots.gp"
 
 unset multiplot

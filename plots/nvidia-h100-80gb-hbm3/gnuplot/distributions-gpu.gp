@@ -21,7 +21,7 @@ array series[4] = [4, 3, 2, 1]
 reference_count = 0
 array rows[23] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat", "half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [34.9297:414.742]
+set xrange [34.9959:396.921]
 set logscale x
 set xtics ("50" 50, "100" 100, "200" 200)
 load "dots.gp"
@@ -34,7 +34,7 @@ array series[4] = [4, 3, 2, 1]
 reference_count = 0
 array rows[23] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat", "half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [13.2928:261.056]
+set xrange [13.2999:246.808]
 set logscale x
 set xtics ("20" 20, "50" 50, "100" 100, "200" 200)
 load "dots.gp"
@@ -47,7 +47,7 @@ array series[4] = [4, 3, 2, 1]
 reference_count = 0
 array rows[23] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat", "half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [25.3578:379.619]
+set xrange [25.2955:358.179]
 set logscale x
 set xtics ("50" 50, "100" 100, "200" 200)
 load "dots.gp"
@@ -60,7 +60,7 @@ array series[4] = [4, 3, 2, 1]
 reference_count = 0
 array rows[23] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat", "half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [8.9719:249.814]
+set xrange [8.86:238.191]
 set logscale x
 set xtics ("10" 10, "20" 20, "50" 50, "100" 100, "200" 200)
 load "dots.gp"

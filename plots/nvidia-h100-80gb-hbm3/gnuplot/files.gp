@@ -2,15 +2,15 @@
 # For another format:  gnuplot -e 'format="pdf"' files.gp
 set encoding utf8
 name = "files"
-width = 920; height = 2088
+width = 920; height = 2044
 heading = "Throughput on keys from files"
 subheading = "NVIDIA H100 80GB HBM3, Intel(R) Xeon(R) Processor"
 load "style.gp"
 
-array names[15] = ["hybrid", "onesweep", "bitwise", "naive", "cub", "cub64", "cub-merge", "thrust", "thrust-cached", "parallel", "serial", "serial-decimal", "vqsort (unstable)", "ips4o (unstable)", "qsort (unstable)"]
-array colours[15] = ["#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0072b2", "#332288", "#000000", "#777777", "#882255", "#999933", "#cc6677", "#117733", "#44aa99", "#aa4499"]
-array markers[15] = [7, 5, 9, 11, 4, 12, 8, 2, 1, 13, 15, 14, 6, 10, 3]
-legend_top = 2022; legend_columns = 5; legend_column = 156
+array names[14] = ["hybrid", "onesweep", "bitwise", "naive", "cub", "cub64", "cub-merge", "thrust", "thrust-cached", "parallel", "serial", "serial-decimal", "vqsort (unstable)", "ips4o (unstable)"]
+array colours[14] = ["#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0072b2", "#332288", "#000000", "#777777", "#882255", "#999933", "#cc6677", "#117733", "#44aa99"]
+array markers[14] = [7, 5, 9, 11, 4, 12, 8, 2, 1, 13, 15, 14, 6, 10]
+legend_top = 1978; legend_columns = 5; legend_column = 156
 load "legend.gp"
 
 left = 232; right = 898; top = 80; bottom = 278
@@ -21,74 +21,74 @@ array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
 array rows[9] = ["hybrid", "onesweep", "cub64", "thrust-cached", "cub", "thrust", "cub-merge", "bitwise", "naive"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [2.9991:44.0368]
+set xrange [2.99039:43.9503]
 set logscale x
 set xtics ("3" 3, "5" 5, "7" 7, "10" 10, "15" 15, "20" 20, "30" 30)
 load "dots.gp"
 
-left = 232; right = 898; top = 362; bottom = 692
+left = 232; right = 898; top = 362; bottom = 670
 caption = "ecoli-16mers.npy, 4,938,905 u32 keys, call"
 machine = ""
 first_block = 9
-array series[15] = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1]
+array series[14] = [14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
-array rows[15] = ["hybrid", "onesweep", "thrust-cached", "cub64", "cub", "thrust", "cub-merge", "bitwise", "naive", "parallel on 16 threads", "ips4o (unstable) on 16 threads", "vqsort (unstable)", "serial", "serial-decimal", "qsort (unstable)"]
+array rows[14] = ["hybrid", "onesweep", "cub64", "thrust-cached", "cub", "thrust", "cub-merge", "bitwise", "naive", "parallel on 16 threads", "ips4o (unstable) on 16 threads", "vqsort (unstable)", "serial", "serial-decimal"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.00344884:57.0229]
+set xrange [0.0100308:52.79]
 set logscale x
-set xtics ("0.005" 0.005, "0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5, "10" 10, "20" 20, "50" 50)
+set xtics ("0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5, "10" 10, "20" 20, "50" 50)
 load "dots.gp"
 
-left = 232; right = 898; top = 776; bottom = 974
+left = 232; right = 898; top = 754; bottom = 952
 caption = "ecoli-16mers.npy, 4,938,905 u32 keys, transfer"
 machine = ""
-first_block = 24
+first_block = 23
 array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
-array rows[9] = ["onesweep", "hybrid", "thrust-cached", "cub", "cub64", "thrust", "cub-merge", "bitwise", "naive"]
+array rows[9] = ["hybrid", "onesweep", "cub64", "thrust-cached", "cub", "thrust", "cub-merge", "bitwise", "naive"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [1.40318:9.23817]
+set xrange [1.32825:8.09184]
 set logscale x
 set xtics ("1.5" 1.5, "2" 2, "3" 3, "5" 5, "7" 7)
 load "dots.gp"
 
-left = 232; right = 898; top = 1058; bottom = 1256
+left = 232; right = 898; top = 1036; bottom = 1234
 caption = "ecoli-31mers.npy, 4,938,890 u64 keys, device"
 machine = ""
-first_block = 33
+first_block = 32
 array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
-array rows[9] = ["hybrid", "onesweep", "cub", "thrust-cached", "cub64", "thrust", "cub-merge", "bitwise", "naive"]
+array rows[9] = ["hybrid", "onesweep", "thrust-cached", "cub64", "cub", "thrust", "cub-merge", "bitwise", "naive"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.385527:32.1868]
+set xrange [0.387531:32.0137]
 set logscale x
 set xtics ("0.5" 0.5, "0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3, "5" 5, "7" 7, "10" 10, "15" 15, "20" 20, "30" 30)
 load "dots.gp"
 
-left = 232; right = 898; top = 1340; bottom = 1670
+left = 232; right = 898; top = 1318; bottom = 1626
 caption = "ecoli-31mers.npy, 4,938,890 u64 keys, call"
 machine = ""
-first_block = 42
-array series[15] = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1]
+first_block = 41
+array series[14] = [14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
-array rows[15] = ["hybrid", "onesweep", "cub", "thrust-cached", "cub64", "thrust", "cub-merge", "bitwise", "parallel on 16 threads", "naive", "ips4o (unstable) on 16 threads", "vqsort (unstable)", "serial", "serial-decimal", "qsort (unstable)"]
+array rows[14] = ["hybrid", "onesweep", "thrust-cached", "cub64", "cub", "thrust", "cub-merge", "bitwise", "parallel on 16 threads", "naive", "ips4o (unstable) on 16 threads", "vqsort (unstable)", "serial", "serial-decimal"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.00334774:38.5062]
+set xrange [0.0034169:37.0045]
 set logscale x
 set xtics ("0.005" 0.005, "0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5, "10" 10, "20" 20)
 load "dots.gp"
 
-left = 232; right = 898; top = 1754; bottom = 1952
+left = 232; right = 898; top = 1710; bottom = 1908
 caption = "ecoli-31mers.npy, 4,938,890 u64 keys, transfer"
 machine = ""
-first_block = 57
+first_block = 55
 array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
-array rows[9] = ["hybrid", "onesweep", "thrust-cached", "cub", "cub64", "thrust", "cub-merge", "bitwise", "naive"]
+array rows[9] = ["hybrid", "onesweep", "cub", "thrust-cached", "cub64", "thrust", "cub-merge", "bitwise", "naive"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.3749:3.33506]
+set xrange [0.371245:2.9858]
 set logscale x
-set xtics ("0.5" 0.5, "0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
+set xtics ("0.5" 0.5, "0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2)
 load "dots.gp"
 
 unset multiplot

@@ -19,10 +19,10 @@ machine = ""
 first_block = 0
 array series[5] = [5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [378.496]
+array references[1] = [375.968]
 array rows[5] = ["naive", "bitwise", "onesweep", "hybrid", "cub64"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [3.58309:472.534]
+set xrange [3.57206:469.297]
 set logscale x
 set xtics ("5" 5, "10" 10, "20" 20, "50" 50, "100" 100, "200" 200)
 load "dots.gp"
@@ -33,10 +33,10 @@ machine = ""
 first_block = 5
 array series[5] = [5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [189.248]
+array references[1] = [187.984]
 array rows[5] = ["naive", "bitwise", "onesweep", "hybrid", "cub64"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.340522:255.706]
+set xrange [0.347759:253.663]
 set logscale x
 set xtics ("1" 1, "3" 3, "10" 10, "30" 30, "100" 100)
 load "dots.gp"

@@ -25,7 +25,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.872734:4.94027]
+set yrange [0.871185:4.92127]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -42,7 +42,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.783265:7.04781]
+set yrange [0.813347:7.01847]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3, "5" 5, "7" 7)
 load "lines.gp"
@@ -59,7 +59,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.610732:3.33278]
+set yrange [0.615919:3.36867]
 set logscale y
 set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -76,7 +76,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [2998.45:1.83347e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.601601:3.35719]
+set yrange [0.581153:3.33219]
 set logscale y
 set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"

@@ -25,7 +25,7 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [359.538:9.55664e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.625:4.41211]
+set yrange [0.625:4.20955]
 set logscale y
 set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -42,7 +42,7 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [359.538:9.55664e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.934817:4.11856]
+set yrange [0.933164:4.27445]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -59,7 +59,7 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [359.538:9.55664e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.625:3.29478]
+set yrange [0.625:3.1617]
 set logscale y
 set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -76,7 +76,7 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [359.538:9.55664e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.625:3.19122]
+set yrange [0.625:3.21467]
 set logscale y
 set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"

@@ -21,9 +21,9 @@ array series[1] = [1]
 reference_count = 0
 array rows[4] = ["rows-32 (n = 2²²)", "rows-1024 (n = 2²²)", "rows-131072 (n = 2²²)", "power-law (n = 2²²)"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.23697:1.22184]
+set xrange [0.164218:1.39581]
 set logscale x
-set xtics ("0.3" 0.3, "0.5" 0.5, "0.7" 0.7, "1" 1)
+set xtics ("0.2" 0.2, "0.3" 0.3, "0.5" 0.5, "0.7" 0.7, "1" 1)
 load "dots.gp"
 
 unset multiplot

@@ -21,7 +21,7 @@ array series[4] = [4, 3, 2, 1]
 reference_count = 0
 array rows[16] = ["rows-8 (n = 2²⁶)", "rows-32 (n = 2²⁶)", "rows-256 (n = 2²⁶)", "rows-1024 (n = 2²⁶)", "rows-4096 (n = 2²⁶)", "rows-16384 (n = 2²⁶)", "rows-128256 (n = 128,256)", "rows-128256 (n = 1,026,048)", "rows-128256 (n = 8,208,384)", "rows-131072 (n = 2²⁶)", "rows-1048576 (n = 2²⁶)", "rows-16777216 (n = 2²⁶)", "even-64 (n = 2²⁶)", "even-2048 (n = 2²⁶)", "lognormal (n = 2²⁶)", "power-law (n = 2²⁶)"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.114825:269.034]
+set xrange [0.114711:266.331]
 set logscale x
 set xtics ("0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5, "10" 10, "20" 20, "50" 50, "100" 100, "200" 200)
 load "dots.gp"

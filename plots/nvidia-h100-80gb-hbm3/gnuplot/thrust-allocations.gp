@@ -25,9 +25,9 @@ x_label = "size (keys)"; y_label = "time over thrust-cached\047s (×)"
 set xrange [704.277:3.90298e+08]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456)
-set yrange [0:2.19748]
+set yrange [0:2.41141]
 unset logscale y
-set ytics ("0" 0, "0.2" 0.2, "0.4" 0.4, "0.6" 0.6, "0.8" 0.8, "1" 1, "1.2" 1.2, "1.4" 1.4, "1.6" 1.6, "1.8" 1.8, "2" 2)
+set ytics ("0" 0, "0.5" 0.5, "1" 1, "1.5" 1.5, "2" 2)
 load "lines.gp"
 
 left = 534; right = 898; top = 80; bottom = 420
@@ -42,9 +42,9 @@ x_label = "size (keys)"; y_label = "time over thrust-cached\047s (×)"
 set xrange [734.185:9.35997e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0:2.47366]
+set yrange [0:2.68479]
 unset logscale y
-set ytics ("0" 0, "0.5" 0.5, "1" 1, "1.5" 1.5, "2" 2)
+set ytics ("0" 0, "0.5" 0.5, "1" 1, "1.5" 1.5, "2" 2, "2.5" 2.5)
 load "lines.gp"
 
 unset multiplot

@@ -21,7 +21,7 @@ array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
 array rows[3] = ["device", "call", "transfer"]
 x_label = "time (ms, log scale)"
-set xrange [0.667173:30.5006]
+set xrange [0.675562:32.4987]
 set logscale x
 set xtics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3, "5" 5, "7" 7, "10" 10, "15" 15, "20" 20, "30" 30)
 load "dots.gp"

@@ -21,7 +21,7 @@ array series[4] = [4, 3, 2, 1]
 reference_count = 0
 array rows[12] = ["u32 keys", "u64 keys", "f32 keys", "f64 keys", "i32 keys", "i64 keys", "u32+u32 pairs", "u64+u32 pairs", "f32+u32 pairs", "f64+u32 pairs", "i32+u32 pairs", "i64+u32 pairs"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.0292367:2.52584]
+set xrange [0.0295424:2.13902]
 set logscale x
 set xtics ("0.03" 0.03, "0.05" 0.05, "0.07" 0.07, "0.1" 0.1, "0.15" 0.15, "0.2" 0.2, "0.3" 0.3, "0.5" 0.5, "0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2)
 load "dots.gp"

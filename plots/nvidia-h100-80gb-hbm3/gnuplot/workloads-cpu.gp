@@ -21,7 +21,7 @@ array series[2] = [2, 1]
 reference_count = 0
 array rows[12] = ["logits", "activations", "scores", "nullable", "experts", "cells", "morton", "tokens", "edges", "bursts", "coo", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.0687607:0.611391]
+set xrange [0.0579737:0.50541]
 set logscale x
 set xtics ("0.1" 0.1, "0.2" 0.2, "0.5" 0.5)
 load "dots.gp"
@@ -34,9 +34,9 @@ array series[1] = [1]
 reference_count = 0
 array rows[12] = ["logits", "activations", "scores", "nullable", "experts", "cells", "morton", "tokens", "edges", "bursts", "coo", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.0643514:0.317079]
+set xrange [0.0495753:0.262606]
 set logscale x
-set xtics ("0.07" 0.07, "0.1" 0.1, "0.15" 0.15, "0.2" 0.2, "0.3" 0.3)
+set xtics ("0.05" 0.05, "0.07" 0.07, "0.1" 0.1, "0.15" 0.15, "0.2" 0.2)
 load "dots.gp"
 
 unset multiplot

@@ -21,7 +21,7 @@ array series[3] = [3, 2, 1]
 reference_count = 0
 array rows[12] = ["logits", "activations", "scores", "nullable", "experts", "cells", "morton", "tokens", "edges", "bursts", "coo", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [14.1238:313.531]
+set xrange [14.1144:303.31]
 set logscale x
 set xtics ("20" 20, "50" 50, "100" 100, "200" 200)
 load "dots.gp"
@@ -34,7 +34,7 @@ array series[3] = [3, 2, 1]
 reference_count = 0
 array rows[12] = ["logits", "activations", "scores", "nullable", "experts", "cells", "morton", "tokens", "edges", "bursts", "coo", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [10.6494:144.743]
+set xrange [10.5329:141.584]
 set logscale x
 set xtics ("20" 20, "50" 50, "100" 100)
 load "dots.gp"

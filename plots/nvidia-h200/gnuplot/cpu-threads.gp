@@ -24,9 +24,9 @@ x_label = "threads"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [0.812252:19.6983]
 set logscale x
 set xtics ("1" 1, "2" 2, "4" 4, "8" 8, "16" 16)
-set yrange [0.0219914:1.86429]
+set yrange [0.0137352:1.94492]
 set logscale y
-set ytics ("0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1)
+set ytics ("0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1)
 load "lines.gp"
 
 left = 534; right = 898; top = 80; bottom = 330
@@ -40,7 +40,7 @@ x_label = "threads"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [0.812252:19.6983]
 set logscale x
 set xtics ("1" 1, "2" 2, "4" 4, "8" 8, "16" 16)
-set yrange [0.00890811:1.74601]
+set yrange [0.00734297:1.56211]
 set logscale y
 set ytics ("0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1)
 load "lines.gp"
@@ -56,7 +56,7 @@ x_label = "threads"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [0.812252:19.6983]
 set logscale x
 set xtics ("1" 1, "2" 2, "4" 4, "8" 8, "16" 16)
-set yrange [0.00887526:0.387397]
+set yrange [0.00824821:0.374911]
 set logscale y
 set ytics ("0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2)
 load "lines.gp"
@@ -72,7 +72,7 @@ x_label = "threads"; y_label = "throughput (Gkeys/s, log scale)"
 set xrange [0.812252:19.6983]
 set logscale x
 set xtics ("1" 1, "2" 2, "4" 4, "8" 8, "16" 16)
-set yrange [0.00493485:0.307352]
+set yrange [0.00474333:0.205365]
 set logscale y
 set ytics ("0.005" 0.005, "0.01" 0.01, "0.02" 0.02, "0.05" 0.05, "0.1" 0.1, "0.2" 0.2)
 load "lines.gp"

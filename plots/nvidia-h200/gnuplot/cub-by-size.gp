@@ -25,7 +25,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [675.588:1.62749e+09]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456, "2^{30}" 1073741824)
-set yrange [0.940774:3.60419]
+set yrange [0.940329:3.64019]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -42,7 +42,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [675.588:1.62749e+09]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456, "2^{30}" 1073741824)
-set yrange [0.93389:4.20523]
+set yrange [0.934585:4.14001]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -59,7 +59,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [704.277:3.90298e+08]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456)
-set yrange [0.940079:3.66058]
+set yrange [0.940162:3.65378]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -76,7 +76,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [704.277:3.90298e+08]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864, "2^{28}" 268435456)
-set yrange [0.943534:3.38916]
+set yrange [0.942394:3.47633]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"

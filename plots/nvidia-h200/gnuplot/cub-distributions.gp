@@ -22,7 +22,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.900122:9.11314]
+set xrange [0.90167:8.79028]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5)
 load "dots.gp"
@@ -36,7 +36,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.87269:17.4557]
+set xrange [0.874475:16.7225]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10)
 load "dots.gp"
@@ -50,7 +50,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.84375:10.8807]
+set xrange [0.841343:10.2643]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10)
 load "dots.gp"
@@ -64,7 +64,7 @@ reference_count = 1
 array references[1] = [1]
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "speed-up over CUB (×, log scale)"
-set xrange [0.868636:19.2488]
+set xrange [0.870687:18.3186]
 set logscale x
 set xtics ("1" 1, "2" 2, "5" 5, "10" 10)
 load "dots.gp"

@@ -21,9 +21,9 @@ array series[3] = [3, 2, 1]
 reference_count = 0
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.116608:6.98531]
+set xrange [0.0974273:5.68177]
 set logscale x
-set xtics ("0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5)
+set xtics ("0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5)
 load "dots.gp"
 
 left = 578; right = 898; top = 80; bottom = 476
@@ -34,7 +34,7 @@ array series[3] = [3, 2, 1]
 reference_count = 0
 array rows[18] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.0547546:6.0939]
+set xrange [0.0507428:6.00791]
 set logscale x
 set xtics ("0.1" 0.1, "0.2" 0.2, "0.5" 0.5, "1" 1, "2" 2, "5" 5)
 load "dots.gp"

@@ -21,7 +21,7 @@ array series[4] = [4, 3, 2, 1]
 reference_count = 0
 array rows[23] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat", "half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [35.1111:444.874]
+set xrange [35.3342:430.316]
 set logscale x
 set xtics ("50" 50, "100" 100, "200" 200)
 load "dots.gp"
@@ -34,7 +34,7 @@ array series[4] = [4, 3, 2, 1]
 reference_count = 0
 array rows[23] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat", "half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [13.5008:282.43]
+set xrange [13.5721:272.201]
 set logscale x
 set xtics ("20" 20, "50" 50, "100" 100, "200" 200)
 load "dots.gp"
@@ -47,7 +47,7 @@ array series[4] = [4, 3, 2, 1]
 reference_count = 0
 array rows[23] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat", "half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [26.5441:386.232]
+set xrange [26.7673:366.111]
 set logscale x
 set xtics ("50" 50, "100" 100, "200" 200)
 load "dots.gp"
@@ -60,7 +60,7 @@ array series[4] = [4, 3, 2, 1]
 reference_count = 0
 array rows[23] = ["uniform", "gaussian", "and2", "and3", "and5", "zipf", "exponential", "rootdup", "few", "equal", "sorted", "reversed", "nearly-sorted", "staggered", "narrow", "outlier", "morton", "splat", "half-equal", "long-prefix", "nested", "overfull", "tiny-buckets"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [11.1479:252.181]
+set xrange [11.2447:242.138]
 set logscale x
 set xtics ("20" 20, "50" 50, "100" 100, "200" 200)
 load "dots.gp"

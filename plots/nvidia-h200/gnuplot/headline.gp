@@ -25,7 +25,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [1782.89:3.08351e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{27}" 134217728)
-set yrange [0.917369:6.11758]
+set yrange [0.918972:5.89732]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3, "5" 5)
 load "band.gp"
@@ -42,7 +42,7 @@ x_label = "size (keys)"; y_label = "speed-up over CUB (×, log scale)"
 set xrange [1782.89:3.08351e+08]
 set logscale x
 set xtics ("2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{27}" 134217728)
-set yrange [0.917369:6.11758]
+set yrange [0.918972:5.89732]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3, "5" 5)
 load "band.gp"

@@ -19,10 +19,10 @@ machine = ""
 first_block = 0
 array series[5] = [5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [529.083]
+array references[1] = [531.968]
 array rows[5] = ["naive", "bitwise", "onesweep", "hybrid", "cub64"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [4.08737:666.959]
+set xrange [4.1701:670.13]
 set logscale x
 set xtics ("5" 5, "10" 10, "20" 20, "50" 50, "100" 100, "200" 200, "500" 500)
 load "dots.gp"
@@ -33,10 +33,10 @@ machine = ""
 first_block = 5
 array series[5] = [5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [264.541]
+array references[1] = [265.984]
 array rows[5] = ["naive", "bitwise", "onesweep", "hybrid", "cub64"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.459201:358.052]
+set xrange [0.460676:360.043]
 set logscale x
 set xtics ("1" 1, "3" 3, "10" 10, "30" 30, "100" 100, "300" 300)
 load "dots.gp"

@@ -19,13 +19,13 @@ machine = ""
 first_block = 0
 array series[6] = [6, 5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [4232.66]
+array references[1] = [4255.75]
 joined = 1
 x_label = "size (records)"; y_label = "read and written (GB/s)"
 set xrange [106464:1.65241e+08]
 set logscale x
 set xtics ("2^{17}" 131072, "2^{18}" 262144, "2^{19}" 524288, "2^{20}" 1048576, "2^{21}" 2097152, "2^{22}" 4194304, "2^{23}" 8388608, "2^{24}" 16777216, "2^{25}" 33554432, "2^{26}" 67108864, "2^{27}" 134217728)
-set yrange [0:4481.5]
+set yrange [0:4506.74]
 unset logscale y
 set ytics ("0" 0, "1000" 1000, "2000" 2000, "3000" 3000, "4000" 4000)
 load "lines.gp"
@@ -36,13 +36,13 @@ machine = ""
 first_block = 6
 array series[6] = [6, 5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [4232.66]
+array references[1] = [4255.75]
 joined = 1
 x_label = "size (records)"; y_label = "read and written (GB/s)"
 set xrange [53231.8:8.26207e+07]
 set logscale x
 set xtics ("2^{16}" 65536, "2^{17}" 131072, "2^{18}" 262144, "2^{19}" 524288, "2^{20}" 1048576, "2^{21}" 2097152, "2^{22}" 4194304, "2^{23}" 8388608, "2^{24}" 16777216, "2^{25}" 33554432, "2^{26}" 67108864)
-set yrange [0:4479.38]
+set yrange [0:4505.45]
 unset logscale y
 set ytics ("0" 0, "1000" 1000, "2000" 2000, "3000" 3000, "4000" 4000)
 load "lines.gp"
@@ -53,13 +53,13 @@ machine = ""
 first_block = 12
 array series[6] = [6, 5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [4232.66]
+array references[1] = [4255.75]
 joined = 1
 x_label = "size (records)"; y_label = "read and written (GB/s)"
 set xrange [26615.9:4.13104e+07]
 set logscale x
 set xtics ("2^{15}" 32768, "2^{16}" 65536, "2^{17}" 131072, "2^{18}" 262144, "2^{19}" 524288, "2^{20}" 1048576, "2^{21}" 2097152, "2^{22}" 4194304, "2^{23}" 8388608, "2^{24}" 16777216, "2^{25}" 33554432)
-set yrange [0:4479.24]
+set yrange [0:4503.16]
 unset logscale y
 set ytics ("0" 0, "1000" 1000, "2000" 2000, "3000" 3000, "4000" 4000)
 load "lines.gp"

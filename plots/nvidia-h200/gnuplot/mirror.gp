@@ -19,10 +19,10 @@ machine = ""
 first_block = 0
 array series[6] = [6, 5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [4232.66]
+array references[1] = [4255.75]
 array rows[6] = ["copy", "reverse", "thrust-gather", "thrust-reverse", "sort-by-id", "serial-reverse (call)"]
 x_label = "read and written (GB/s)"
-set xrange [0:4481.5]
+set xrange [0:4506.74]
 unset logscale x
 set xtics ("0" 0, "1000" 1000, "2000" 2000, "3000" 3000, "4000" 4000)
 load "dots.gp"
@@ -33,10 +33,10 @@ machine = ""
 first_block = 6
 array series[6] = [6, 5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [4232.66]
+array references[1] = [4255.75]
 array rows[6] = ["copy", "thrust-gather", "reverse", "thrust-reverse", "sort-by-id", "serial-reverse (call)"]
 x_label = "read and written (GB/s)"
-set xrange [0:4479.38]
+set xrange [0:4505.45]
 unset logscale x
 set xtics ("0" 0, "1000" 1000, "2000" 2000, "3000" 3000, "4000" 4000)
 load "dots.gp"
@@ -47,10 +47,10 @@ machine = ""
 first_block = 12
 array series[6] = [6, 5, 4, 3, 2, 1]
 reference_count = 1
-array references[1] = [4232.66]
+array references[1] = [4255.75]
 array rows[6] = ["copy", "reverse", "thrust-gather", "thrust-reverse", "sort-by-id", "serial-reverse (call)"]
 x_label = "read and written (GB/s)"
-set xrange [0:4479.24]
+set xrange [0:4503.16]
 unset logscale x
 set xtics ("0" 0, "1000" 1000, "2000" 2000, "3000" 3000, "4000" 4000)
 load "dots.gp"

@@ -25,7 +25,7 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [359.538:9.55664e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.625:4.34385]
+set yrange [0.625:3.94195]
 set logscale y
 set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -42,7 +42,7 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [359.538:9.55664e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.938736:3.77217]
+set yrange [0.943851:3.36532]
 set logscale y
 set ytics ("1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -59,7 +59,7 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [359.538:9.55664e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.625:3.32565]
+set yrange [0.625:3.00162]
 set logscale y
 set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
 load "lines.gp"
@@ -76,9 +76,9 @@ x_label = "size (keys)"; y_label = "speed-up (×, log scale)"
 set xrange [359.538:9.55664e+07]
 set logscale x
 set xtics ("2^{10}" 1024, "2^{12}" 4096, "2^{14}" 16384, "2^{16}" 65536, "2^{18}" 262144, "2^{20}" 1048576, "2^{22}" 4194304, "2^{24}" 16777216, "2^{26}" 67108864)
-set yrange [0.625:3.2139]
+set yrange [0.625:2.96396]
 set logscale y
-set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2, "3" 3)
+set ytics ("0.7" 0.7, "1" 1, "1.5" 1.5, "2" 2)
 load "lines.gp"
 
 unset multiplot

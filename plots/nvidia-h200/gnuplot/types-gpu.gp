@@ -21,7 +21,7 @@ array series[9] = [9, 8, 7, 6, 5, 4, 3, 2, 1]
 reference_count = 0
 array rows[11] = ["u32 keys", "u64 keys", "f32 keys", "f64 keys", "i32 keys", "i64 keys", "u32+u32 pairs", "u64+u32 pairs", "u32+u64 pairs", "u64+u64 pairs", "u32 keys, descending"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [4.42309:127.11]
+set xrange [4.51542:126.065]
 set logscale x
 set xtics ("5" 5, "7" 7, "10" 10, "15" 15, "20" 20, "30" 30, "50" 50, "70" 70, "100" 100)
 load "dots.gp"

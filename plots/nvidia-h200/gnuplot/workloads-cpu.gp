@@ -21,9 +21,9 @@ array series[2] = [2, 1]
 reference_count = 0
 array rows[12] = ["logits", "activations", "scores", "nullable", "experts", "cells", "morton", "tokens", "edges", "bursts", "coo", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.0632527:0.589489]
+set xrange [0.0451838:0.75581]
 set logscale x
-set xtics ("0.1" 0.1, "0.2" 0.2, "0.5" 0.5)
+set xtics ("0.05" 0.05, "0.1" 0.1, "0.2" 0.2, "0.5" 0.5)
 load "dots.gp"
 
 left = 566; right = 898; top = 80; bottom = 344
@@ -34,9 +34,9 @@ array series[1] = [1]
 reference_count = 0
 array rows[12] = ["logits", "activations", "scores", "nullable", "experts", "cells", "morton", "tokens", "edges", "bursts", "coo", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [0.058589:0.29939]
+set xrange [0.0383058:0.33112]
 set logscale x
-set xtics ("0.07" 0.07, "0.1" 0.1, "0.15" 0.15, "0.2" 0.2)
+set xtics ("0.05" 0.05, "0.07" 0.07, "0.1" 0.1, "0.15" 0.15, "0.2" 0.2, "0.3" 0.3)
 load "dots.gp"
 
 unset multiplot

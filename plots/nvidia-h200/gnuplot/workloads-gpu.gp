@@ -21,7 +21,7 @@ array series[3] = [3, 2, 1]
 reference_count = 0
 array rows[12] = ["logits", "activations", "scores", "nullable", "experts", "cells", "morton", "tokens", "edges", "bursts", "coo", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [14.6199:384.645]
+set xrange [14.7198:372.556]
 set logscale x
 set xtics ("20" 20, "50" 50, "100" 100, "200" 200)
 load "dots.gp"
@@ -34,7 +34,7 @@ array series[3] = [3, 2, 1]
 reference_count = 0
 array rows[12] = ["logits", "activations", "scores", "nullable", "experts", "cells", "morton", "tokens", "edges", "bursts", "coo", "splat"]
 x_label = "throughput (Gkeys/s, log scale)"
-set xrange [12.44:176.153]
+set xrange [12.541:177.223]
 set logscale x
 set xtics ("20" 20, "50" 50, "100" 100)
 load "dots.gp"
