@@ -42,8 +42,8 @@ template <class K, u32 ITEMS = Kind<K, u32, true>::SPLIT_ITEMS> struct DriftKind
   static constexpr u32 SPLIT_ITEMS = ITEMS;
   static_assert(ITEMS * MOST_THREADS <= 1 << 15);
 };
-// Drifts take no registers, so a large array of short keys gets longer tiles. Yet longer ones, or longer ones
-// of 8-byte keys, leave too little of the L1 cache for their loads.
+// Drifts take no registers, so a large array of short keys gets longer tiles. 28 keys a thread are slower, as
+// are 16 of 8 bytes, probably because they leave the loads too little L1 cache.
 using LongDriftKind = DriftKind<u32, 24>;
 constexpr size_t LONG_DRIFT_FROM = EMULATED ? 1 << 15 : 1 << 24;
 
