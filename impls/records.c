@@ -64,7 +64,7 @@ typedef struct argsort_plan {
   radixlab_records records;
   const radixlab_impl *impl;
   radixlab_job job;
-  bool shares_keys; /* see plan_shared_keys() */
+  bool shares_keys; /* see may_share_keys() */
   size_t keys_bytes, index_bytes, scratch_bytes;
 } argsort_plan;
 
@@ -90,8 +90,8 @@ static unsigned argsort_options(const radixlab_impl *impl, radixlab_job job, boo
   return radixlab_supports(impl, &job) ? asked : job.options;
 }
 
-/* hybrid can find the indices of keys that start in its own second buffer, so those need no other. No job can
- * ask for that, as it holds only for the routes that these keys take: see cuda/hybrid/routes.cuh. */
+/* Whether the keys can be extracted straight into hybrid's keys_alt, which saves a buffer. That is safe only
+ * on some of its routes (see cuda/hybrid/routes.cuh), so the public job does not offer it. */
 static bool may_share_keys(const argsort_plan *plan) {
   return plan->impl && plan->impl == radixlab_default(RADIXLAB_GPU) &&
          radixlab_key_bytes(plan->job.key_type) >= 4 && plan->job.count && plan->job.count <= (size_t)1 << 32;

@@ -194,7 +194,7 @@ static void add_segments(planner *plan) {
   }
 }
 
-/* With only indices, a sort that saves memory does so by other means for many keys than for few. */
+/* A lean sort takes paths of its own for the indices of a large array, which random cases rarely reach. */
 static void add_many_indices(planner *plan) {
   if (!(plan->impl->features & RADIXLAB_LEAN) || plan->request->quick) return;
   const int least = plan->effort.big - 3;

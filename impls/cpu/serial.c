@@ -54,7 +54,7 @@ SPECIALISED __attribute__((nonnull)) void counting_sort(const char *input, array
     return;
   }
 
-  /* The same where one side has no keys. Its tests would slow the loop above by a quarter. */
+  /* The same where one side has no keys. One loop for both would be up to a quarter slower. */
   for (size_t i = 0; i < count; i++) {
     const uint64_t position = value_at(from, i);
     const uint64_t key =

@@ -89,7 +89,7 @@ template <class K, bool MAY_BE_NARROW> struct Pairs {
 // What one kernel reads and writes. The output's values may be wider than the input's.
 template <class K, bool MAY_BE_NARROW> struct Transfer {
   Pairs<K, MAY_BE_NARROW> from, to;
-  bool writes_keys; // not always in an argsort that wants only indices
+  bool writes_keys; // false only in an argsort that wants only indices
 };
 
 // A number of keys that may be known only on the GPU.

@@ -112,8 +112,8 @@ enum {
    * buffers, and no keys with RADIXLAB_ONLY_INDICES, so the caller needs no scratch either. */
   RADIXLAB_DIRECT = 1 << 15,
   RADIXLAB_TAKES_STABLE = 1 << 16,
-  /* With RADIXLAB_ONLY_INDICES it makes do with the second buffers, so its keys are null. Those buffers then
-   * have room for RADIXLAB_LEAN_MARGIN more elements. */
+  /* With RADIXLAB_ONLY_INDICES it needs no first buffer of keys, so job.keys is null. keys_alt and values_alt
+   * then have room for RADIXLAB_LEAN_MARGIN more elements. */
   RADIXLAB_LEAN = 1 << 17,
 };
 

@@ -36,8 +36,8 @@ template <class K, class V, bool IS_STABLE> struct Kind : KeyKind<K, IS_STABLE> 
   static constexpr u32 SPLIT_ITEMS = std::min<u32>(144 / (sizeof(K) + VALUE_BYTES) / 4 * 4, 32);
 };
 
-// The first of several levels in an argsort of one array writes each key's drift in place of its position:
-// the position less the place where the key now is. No key leaves its tile, so 16 bits hold that.
+// A key's drift is its input position minus its new index. No key leaves its tile, so 16 bits hold that. In
+// an argsort of one array, the first of several levels writes drifts in place of positions.
 template <class K, u32 ITEMS = Kind<K, u32, true>::SPLIT_ITEMS> struct DriftKind : Kind<K, i16, true> {
   static constexpr u32 SPLIT_ITEMS = ITEMS;
   static_assert(ITEMS * MOST_THREADS <= 1 << 15);

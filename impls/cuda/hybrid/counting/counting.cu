@@ -128,18 +128,19 @@ struct Setup {
 
 class ManyTiles {
 public:
-  ManyTiles(const Call &call, const Setup &setup)
-      : threads(setup.threads), most_items(setup.most_items), fine_tiles(call.fine_tiles()) {
+  ManyTiles(const Call &call, const Setup &setup) : threads(setup.threads) {
     pass.count = call.live;
     pass.tile = call.tile_keys(threads, setup.most_items, call.fine_tiles());
     pass.starts.tiles = ceil_div(pass.count.capacity, Count{pass.tile});
     pass.bits.digits = 1U << setup.digit_bits;
+    const size_t count = call.job.count;
+    most_tiles = std::max(count / (size_t{threads} * setup.most_items),
+                          std::min<size_t>(count / threads, call.fine_tiles())) +
+                 1;
   }
 
-  void carve(Carver &carver, size_t count) {
-    // For this count and any smaller one.
-    const size_t most_tiles =
-        std::max(count / (size_t{threads} * most_items), std::min<size_t>(count / threads, fine_tiles)) + 1;
+  void carve(Call &call) {
+    Carver &carver = call.scratch;
     carver.take(pass.starts.entries, StartTable::entries_for(pass.bits.digits, most_tiles));
     carver.take(pass.span_starts, size_t{pass.bits.digits} * Pass::SPANS);
     carver.take(pass.within_span, pass.bits.digits * most_tiles);
@@ -160,7 +161,8 @@ public:
   }
 
 private:
-  u32 threads, most_items, fine_tiles;
+  u32 threads;
+  size_t most_tiles; // for this count and any smaller one
   Pass pass = {};
 
   template <class S, u32 ITEMS> void add_move(Call &call, const Move<typename S::Keys> &move) const {
@@ -169,8 +171,9 @@ private:
   }
 };
 
+// A third pass needs a second buffer of keys. With only indices the result has none, so the scratch does.
 template <class Tiles> void carve(Call &call, const Setup &setup, Tiles &tiles) {
-  tiles.carve(call.scratch, call.job.count);
+  tiles.carve(call);
   if (!call.only_indices() || setup.passes <= 2) return;
   u8 *interim_keys = nullptr;
   call.scratch.take(interim_keys, call.job.count * call.key_bytes());

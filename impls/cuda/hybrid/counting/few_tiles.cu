@@ -178,9 +178,9 @@ FewTiles::FewTiles(const Call &call, u32 threads)
 
 size_t FewTiles::most_keys() const { return size_t{most_tiles} * most_threads * ITEMS; }
 
-void FewTiles::carve(Carver &carver, size_t count) {
+void FewTiles::carve(Call &call) {
   const size_t shortest_tile = size_t{ROW_BATCH} * usual_threads;
-  carver.take(records, std::min<size_t>(ceil_div(count, shortest_tile), most_tiles));
+  call.scratch.take(records, std::min<size_t>(ceil_div(call.job.count, shortest_tile), most_tiles));
 }
 
 // Unless the array needs more tiles, each kernel takes half the multiprocessors, so that both run at once.

@@ -29,7 +29,7 @@ public:
   FewTiles(const Call &call, u32 threads);
 
   size_t most_keys() const;
-  void carve(Carver &carver, size_t count);
+  void carve(Call &call);
   void add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) const;
 
 private:

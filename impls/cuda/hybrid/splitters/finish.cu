@@ -27,14 +27,14 @@ __device__ __forceinline__ void prefetch_entries(const Level &level, u32 parts, 
 }
 
 // A bucket's pieces in all the parts, one to a thread.
-template <bool PARTED> struct Source {
+template <bool PARTED> struct BucketPieces {
   Bucket bucket;      // in the first part
   u32 tiles;          // in all of them
   Count result_begin; // of its group
   Piece piece;
   u32 offset; // of the piece, from bucket.group_begin
 
-  __device__ __forceinline__ Source(const Level &level, u32 slot)
+  __device__ __forceinline__ BucketPieces(const Level &level, u32 slot)
       : bucket(PARTED ? level.entry(slot, 0) : level.bucket(slot, 0)), tiles(bucket.tiles),
         result_begin(bucket.group_begin) {
     Bucket own = bucket;
@@ -53,7 +53,7 @@ template <bool PARTED> struct Source {
   }
 };
 
-// An array in parts has its own kernel, so that the others do not wait for the parts' entries.
+// PARTED is a kernel of its own, so that other sorts load only one list entry for a bucket.
 template <class S, u32 ITEMS, bool PARTED = false>
 __global__ void __maxnreg__(ITEMS == SMALL_CHUNK_ITEMS ? MOST_REGISTERS : S::CHUNK_REGISTERS)
     finish_buckets(const __grid_constant__ Move<S> move, const __grid_constant__ Level level,
@@ -66,7 +66,7 @@ __global__ void __maxnreg__(ITEMS == SMALL_CHUNK_ITEMS ? MOST_REGISTERS : S::CHU
   const u32 buckets = uniform(finishing.listed ? level.progress->overflow : level.used().buckets);
   for (u32 index = blockIdx.x; index < buckets; index += gridDim.x) {
     const u32 slot = uniform(finishing.listed ? finishing.overflow[index] : index);
-    const Source<PARTED> source(level, slot);
+    const BucketPieces<PARTED> source(level, slot);
     const Bucket &bucket = source.bucket;
     const K any_key = level.progress->any_key;
     const u32 differences = uniform(level.progress->differences), tiles = uniform(source.tiles);

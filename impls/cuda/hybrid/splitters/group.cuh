@@ -6,7 +6,7 @@
 
 namespace radixlab::hybrid::splitters {
 
-// What the level before left in each part, and the input for what that lacks.
+// The output of the level before, for each part, and the input for keys that it did not write.
 template <class S> struct Sources {
   PairsOf<S> of_part[MOST_PARTS];
   KeysOf<S> input;
@@ -17,8 +17,8 @@ __device__ __forceinline__ Count quotient(Count dividend, double reciprocal) {
   return static_cast<Count>((static_cast<double>(dividend) + 0.5) * reciprocal);
 }
 
-// LEAN is for an argsort that wants only indices. No other sort has parts or lacks keys, and on a few million
-// keys it would notice the time that allowing for those takes.
+// LEAN is for an argsort that wants only indices, the one sort with parts or with levels that write no keys.
+// Checking for those at run time slowed the other sorts at a few million keys.
 template <bool LEAN> __device__ __forceinline__ u32 parts_of(const Level &level) {
   return LEAN ? level.parts.count : 1;
 }

@@ -12,7 +12,7 @@ __device__ __forceinline__ u64 *sampled() {
   return dynamic_shared<u64>() + SampleSort::shared_bytes(blockDim.x) / sizeof(u64);
 }
 
-// Reserves the next level's slots for the group's buckets, and returns the first for their buckets.
+// Reserves the group's slots in the next level's lists. Returns its first bucket slot there.
 template <class S, bool LEAN> __device__ __forceinline__ u32 reserve_family(const Group<S, LEAN> &group) {
   const Level &level = group.level;
   const Count bucket_keys = group.planning.next_bucket_keys;

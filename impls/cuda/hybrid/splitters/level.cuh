@@ -23,7 +23,7 @@ struct Extent {
   Count begin, count;
 };
 
-// Each of the array's parts has an entry for every bucket, which describes its own share.
+// A bucket has one of these in each of the array's parts, for its keys in that part.
 struct Bucket {
   Count group_begin, segment_begin;
   u32 first_tile, tiles; // of its group; an unused slot has no tiles in any part
@@ -37,7 +37,7 @@ struct Tile {
   static constexpr u32 ENTERS = ~0U;
 
   Count position;    // within the group
-  Count group_begin; // such that the tile goes to the sum of the two
+  Count group_begin; // the tile is written at group_begin + position
   Count segment_begin;
   u32 count; // 0 in an unused slot
   u32 first_bucket, buckets;
@@ -65,7 +65,7 @@ struct Progress {
 // What a level leaves in its tiles.
 enum class Output {
   PAIRS,    // keys, and their values if they have any
-  DRIFTS,   // keys, and each one's position less its place: see DriftKind
+  DRIFTS,   // keys, and for each a 16-bit offset to its input position: see DriftKind
   POSITIONS // no keys, so the next level fetches them from the input
 };
 
@@ -78,9 +78,9 @@ struct Level {
   bool all_used;
   Parts parts;
   u32 part;          // the one that a split works on
-  bool follows_part; // in the stream. A split may then put off waiting for it until it writes.
+  bool follows_part; // the kernel before this one is another part's split
   Buffer target;     // for its tiles
-  bool in_parts;     // whether those lie in the parts' interim places instead
+  bool in_parts;     // whether its tiles go to Parts::interim() instead
   Output leaves;
   // 2 where 32-bit indices wait in the 64-bit result. A group's then start where its wide ones will, so that
   // they overwrite no other segment's.
@@ -91,7 +91,7 @@ struct Level {
   Bucket *buckets;
   Tile *tiles;
 
-  // The level as the split of one part sees it, whose slots count from 0.
+  // The level for one part's split kernel, in which that part's tiles count from 0.
   Level of_part(u32 which, bool follows) const {
     Level level = *this;
     level.part = which, level.follows_part = follows, level.all_used &= parts.count == 1;
@@ -100,7 +100,7 @@ struct Level {
     return level;
   }
 
-  // Where it leaves a part.
+  // The buffers that this level writes a part's tiles to.
   template <class S> PairsOf<S> output(const Call &call, u32 which) const {
     return in_parts
                ? parts.interim<S>(call, which, leaves == Output::DRIFTS ? sizeof(i16) : call.value_bytes())

@@ -14,14 +14,15 @@ namespace radixlab::hybrid::splitters {
 
 constexpr u32 MOST_PARTS = 3;
 static_assert(MOST_PARTS * WARP <= RADIXLAB_LEAN_MARGIN,
-              "the parts' places pass the count by their rounding");
+              "rounding the parts up overruns the count by this much");
 
 struct Parts {
   u32 count;
   Count keys; // in each; the last may have fewer
 
-  // As few as let the result hold one. With count_at, the last part's keys must not start beyond the indices
-  // of the other parts, which are all of the result that is sure to be overwritten.
+  // The fewest parts of which one, with its values, fits in the result. With count_at the result must stay
+  // untouched past the live count. Counting a key as at least as wide as an index keeps the last part before
+  // it.
   static Parts to_fit_result(const Call &call) {
     const u32 index = radixlab_value_bytes(call.job.value_type);
     const u32 count =

@@ -197,7 +197,7 @@ struct Room {
     const u32 parts = setup.parts.count, more_tiles = tiles + 2 * (parts - 1) + parts * inherited;
     last = {more_tiles + entering_last, parts * (buckets + inherited) + entering_last};
     if (inherited) other = {more_tiles, parts * inherited};
-    // Past its limit this room is not used, but it shrinks only as fast as the spare buffers grow.
+    // Only Interim::SCRATCH uses this. It tapers off above that limit, so that the whole scratch never falls.
     const size_t key_bytes = round_up<size_t>(count * call.key_bytes(), SCRATCH_ALIGNMENT);
     if (setup.interim != Interim::RESULT)
       interim_bytes =

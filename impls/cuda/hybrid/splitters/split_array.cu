@@ -34,7 +34,7 @@ template <class S> void add_split(Call &call, const Level &level, u32 threads, G
   const PairsOf<Keys> to = level.output<Keys>(call, level.part);
   call.queue.add(split_array<S>, level.slots.tiles, threads,
                  TileSplit<S>::shared_bytes(threads, digits_for(threads)),
-                 call.move<Keys>(call.pairs<Keys>(Buffer::INPUT), to, to.keys.at), level, gate);
+                 call.move<Keys>(call.pairs<Keys>(Buffer::INPUT), to, to.keys.at != nullptr), level, gate);
 }
 
 } // namespace

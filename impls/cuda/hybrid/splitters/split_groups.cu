@@ -61,7 +61,7 @@ void enqueue_split_groups(Call &call, const Level &previous, const Level &level,
     const PairsOf<Keys> to = level.output<Keys>(call, level.part);
     call.queue.add(kernel_for<decltype(kind)>(previous.leaves), level.slots.tiles, threads,
                    split_shared_bytes(call, threads),
-                   call.move<Keys>(previous.output<Keys>(call, level.part), to, to.keys.at),
+                   call.move<Keys>(previous.output<Keys>(call, level.part), to, to.keys.at != nullptr),
                    call.pairs<Keys>(Buffer::INPUT), previous, level, gate);
   });
 }

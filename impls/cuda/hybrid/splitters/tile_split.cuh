@@ -9,7 +9,8 @@
 
 namespace radixlab::hybrid::splitters {
 
-// With MAY_FOLLOW, a level that follows_part waits for the kernel before it only when the tile is ready.
+// With MAY_FOLLOW and level.follows_part, the block waits for the previous kernel only just before it writes
+// the tile. Until then it overlaps the previous part's split, which may still be reading that place.
 template <class S, bool MAY_FOLLOW = false> class TileSplit {
   using K = typename S::Key;
   using V = typename S::Value;
