@@ -22,7 +22,7 @@ bool is_plugin(const radixlab_impl *impl) {
 /* An older plugin's descriptor is shorter than ours. A copy padded with zeros lets the program read any
  * member. */
 static const radixlab_impl *widened(const radixlab_impl *impl) {
-  if (impl->size < offsetof(radixlab_impl, role) || impl->size >= sizeof *impl) return impl;
+  if (impl->size < offsetof(radixlab_impl, explain) || impl->size >= sizeof *impl) return impl;
   radixlab_impl *copy = memcpy(or_die(calloc(1, sizeof *copy)), impl, impl->size);
   copy->size = sizeof *copy;
   return copy;

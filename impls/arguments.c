@@ -29,7 +29,7 @@ radixlab_status radixlab_adopt_struct(void *ours, size_t size, const void *given
 
 radixlab_status radixlab_check_impl(const radixlab_impl *impl) {
   if (!impl) return radixlab_fail(RADIXLAB_INVALID, "the implementation is null");
-  if (impl->size > MOST_STRUCT_BYTES)
+  if (impl->size < SIZE_THROUGH(radixlab_impl, version) || impl->size > MOST_STRUCT_BYTES)
     return radixlab_fail(RADIXLAB_INVALID, "an implementation's size must be sizeof(radixlab_impl)");
   if (sets_newer_member(impl, sizeof *impl))
     return radixlab_fail(RADIXLAB_UNSUPPORTED,

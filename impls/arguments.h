@@ -10,7 +10,7 @@
 #define SIZE_THROUGH(type, member) (offsetof(type, member) + sizeof(((type *)0)->member))
 
 /* Copies a caller's struct, which may be from an older or a newer header, into one of `size` bytes. `least`
- * is its size in the first release, and `what` is "job" or "records". */
+ * is the smallest size that it may have, and `what` is "job" or "records". */
 radixlab_status radixlab_adopt_struct(void *ours, size_t size, const void *given, size_t least,
                                       const char *what);
 
@@ -37,29 +37,43 @@ static inline radixlab_status job_adopt(const radixlab_job *given, radixlab_job 
   return radixlab_adopt_struct(job, sizeof *job, given, SIZE_THROUGH(radixlab_job, sorted_values), "job");
 }
 
-/* Validates the caller's job, all but its buffers, and fills in its defaults. */
-radixlab_status radixlab_job_resolve(const radixlab_impl *impl, const radixlab_job *given, radixlab_job *job);
+/* Validates the caller's job, all but its buffers, and fills in its defaults and a null *impl. */
+radixlab_status radixlab_job_resolve(const radixlab_impl **impl, const radixlab_job *given,
+                                     radixlab_job *job);
 
 static inline bool job_is_trivial(const radixlab_job *job) {
-  if (!job->count || (job->offsets && !job->segment_count)) return true;
+  if (!job_result_count(job) || !job_segment_count(job)) return true;
   return !job_makes_output(job) &&
          (job->count == 1 || job->begin_bit == job->end_bit || job->row_length == 1);
 }
 
 static inline buffer keys_buffer(const radixlab_job *job) {
   const size_t width = radixlab_key_bytes(job->key_type);
-  return (buffer){"keys", job->keys, job->options & RADIXLAB_ONLY_INDICES ? 0 : job->count * width, width};
+  /* A selection that has indices to write may do without keys. */
+  const bool unwanted =
+      job->options & RADIXLAB_ONLY_INDICES || (job_selects(job) && job->value_type && !job->keys);
+  return (buffer){"keys", job->keys, unwanted ? 0 : job_result_count(job) * width, width};
 }
 
 static inline buffer values_buffer(const radixlab_job *job) {
   const size_t width = radixlab_value_bytes(job->value_type);
-  return (buffer){"values", job->values, job->count * width, width};
+  return (buffer){"values", job->values, job_result_count(job) * width, width};
 }
 
 static inline buffer offsets_buffer(const radixlab_job *job) {
   const size_t width = radixlab_value_bytes(job->offset_type);
-  return (buffer){"offsets", job->offsets, job_has_offsets(job) ? (job->segment_count + 1) * width : 0,
-                  width};
+  const bool given = job_has_offsets(job) && !job_has_ends(job);
+  return (buffer){"offsets", job->offsets, given ? (job->segment_count + 1) * width : 0, width};
+}
+
+static inline buffer begins_buffer(const radixlab_job *job) {
+  const size_t width = radixlab_value_bytes(job->offset_type);
+  return (buffer){"begins", job->begins, job_has_ends(job) ? job->segment_count * width : 0, width};
+}
+
+static inline buffer ends_buffer(const radixlab_job *job) {
+  const size_t width = radixlab_value_bytes(job->offset_type);
+  return (buffer){"ends", job->ends, job_has_ends(job) ? job->segment_count * width : 0, width};
 }
 
 static inline buffer count_at_buffer(const radixlab_job *job) {

@@ -46,7 +46,7 @@ static radixlab_status upload_bounds(const backend *device, radixlab_job *job, c
 
 static radixlab_status sort_with(const radixlab_impl *impl, const radixlab_job *given) {
   radixlab_job host;
-  radixlab_status status = radixlab_job_resolve(impl, given, &host);
+  radixlab_status status = radixlab_job_resolve(&impl, given, &host);
   if (!status && !job_is_trivial(&host))
     status = radixlab_check_job_buffers(&host, (buffer[]){keys_buffer(&host), values_buffer(&host)}, 2);
   if (!status) status = radixlab_check_offsets(&host);

@@ -27,11 +27,28 @@ static inline int job_is_partial(const radixlab_job *job) {
   return job->begin_bit > 0 || (size_t)job->end_bit < 8 * radixlab_key_bytes(job->key_type);
 }
 
-/* A job whose scratch is being sized may have a segment_count and no offsets yet. */
-static inline int job_has_offsets(const radixlab_job *job) { return job->offsets || job->segment_count; }
+static inline int job_has_ends(const radixlab_job *job) { return job->begins || job->ends; }
+
+/* Contiguous offsets, or begins and ends. A job whose scratch is being sized may have only a segment_count.
+ */
+static inline int job_has_offsets(const radixlab_job *job) {
+  return job->offsets || job_has_ends(job) || job->segment_count;
+}
 
 static inline int job_has_segments(const radixlab_job *job) {
   return job->row_length || job_has_offsets(job);
+}
+
+static inline size_t job_segment_count(const radixlab_job *job) {
+  if (job_has_offsets(job)) return job->segment_count;
+  return job->row_length ? job->count / job->row_length : 1;
+}
+
+static inline int job_selects(const radixlab_job *job) { return (job->options & RADIXLAB_SELECT) != 0; }
+
+/* The elements of job->keys and of job->values. */
+static inline size_t job_result_count(const radixlab_job *job) {
+  return job_selects(job) ? job_segment_count(job) * job->k : job->count;
 }
 
 /* Whether the job sorts exactly `count` keys as one array. */

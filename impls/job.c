@@ -2,7 +2,6 @@
 #include "arguments.h"
 #include "internal.h"
 #include "key_types.h"
-#include "segments.h"
 #include <stdint.h>
 #include <string.h>
 
@@ -16,6 +15,8 @@ static radixlab_status check_fields(const radixlab_job *job) {
   if (job->begin_bit < 0 || job->begin_bit > job->end_bit || job->end_bit > bits)
     return radixlab_fail(RADIXLAB_INVALID, "bits %d:%d are not a range within a %d-bit key", job->begin_bit,
                          job->end_bit, bits);
+  if ((unsigned)job->memory > RADIXLAB_GPU_MEMORY)
+    return radixlab_fail(RADIXLAB_INVALID, "%d is not a kind of memory", (int)job->memory);
   if (job->block < 0 || job->threads < 0 || job->shared_limit < 0)
     return radixlab_fail(RADIXLAB_INVALID, "block, threads and shared_limit cannot be negative");
   /* Leaves room for the sizes that implementations derive from the count. */
@@ -27,6 +28,8 @@ static radixlab_status check_fields(const radixlab_job *job) {
 static radixlab_status check_segment_fields(const radixlab_job *job) {
   if (job->row_length && job_has_offsets(job))
     return radixlab_fail(RADIXLAB_INVALID, "a job has row_length or offsets, not both");
+  if (job->offsets && job_has_ends(job))
+    return radixlab_fail(RADIXLAB_INVALID, "a job has offsets, or begins and ends, not both");
   if (job->row_length && job->count % job->row_length)
     return radixlab_fail(RADIXLAB_INVALID, "%zu keys are not a whole number of rows of %zu", job->count,
                          job->row_length);
@@ -44,9 +47,23 @@ static size_t longest_segment(const radixlab_job *job) {
   return bounded && length > UINT32_MAX ? UINT32_MAX : length;
 }
 
+static radixlab_status check_selection(const radixlab_job *job) {
+  if (!job_selects(job))
+    return job->first || job->k ? radixlab_fail(RADIXLAB_INVALID, "first and k need RADIXLAB_SELECT")
+                                : RADIXLAB_OK;
+  const size_t segments = job_segment_count(job);
+  if (job->k > SIZE_MAX / 64 / (segments ? segments : 1))
+    return radixlab_fail(RADIXLAB_INVALID, "%zu keys from each of %zu segments cannot fit in memory", job->k,
+                         segments);
+  if (job->first > SIZE_MAX / 64)
+    return radixlab_fail(RADIXLAB_INVALID, "no array in memory has a rank of %zu", job->first);
+  return RADIXLAB_OK;
+}
+
 static radixlab_status check_options(const radixlab_job *job) {
   const unsigned options = job->options, both = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT;
-  const unsigned unknown = options & ~(both | RADIXLAB_ONLY_INDICES | RADIXLAB_NANS_LAST | RADIXLAB_STABLE);
+  const unsigned unknown =
+      options & ~(both | RADIXLAB_ONLY_INDICES | RADIXLAB_NANS_LAST | RADIXLAB_STABLE | RADIXLAB_SELECT);
   if (unknown)
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "the job's option 0x%x is newer than radixlab %s", unknown,
                          radixlab_version());
@@ -59,7 +76,8 @@ static radixlab_status check_options(const radixlab_job *job) {
   if (!(options & RADIXLAB_ARGSORT)) return RADIXLAB_OK;
   if (job->value_type == RADIXLAB_NO_VALUES)
     return radixlab_fail(RADIXLAB_INVALID, "RADIXLAB_ARGSORT needs a value_type for its indices");
-  if (job->value_type == RADIXLAB_VALUES_U32 && longest_segment(job) > (size_t)UINT32_MAX + 1)
+  /* In a selection the last 32-bit position means that there is none. */
+  if (job->value_type == RADIXLAB_VALUES_U32 && longest_segment(job) > (size_t)UINT32_MAX + !job_selects(job))
     return radixlab_fail(RADIXLAB_INVALID,
                          "positions among %zu keys need a value_type of RADIXLAB_VALUES_U64",
                          longest_segment(job));
@@ -75,11 +93,18 @@ static int takes_block(const radixlab_impl *impl, int block) {
 
 static radixlab_status check_support(const radixlab_impl *impl, const radixlab_job *job) {
   const char *name = impl->name;
-  /* Bits that release 0.1 had not defined mean nothing in a descriptor from then, which may have set all. */
-  const bool old = impl->size < SIZE_THROUGH(radixlab_impl, role);
-  const unsigned key_types = old ? impl->key_types & RADIXLAB_ALL_KEY_TYPES : impl->key_types;
-  const unsigned features = old ? impl->features & (RADIXLAB_UNSTABLE - 1) : impl->features;
-  if (!(key_types >> job->key_type & 1))
+  const unsigned features = impl->features;
+  if (job->memory && (job->memory == RADIXLAB_GPU_MEMORY) != (impl->device == RADIXLAB_GPU))
+    return radixlab_fail(RADIXLAB_INVALID, "%s does not run on the device that holds the job's buffers",
+                         name);
+  if (job_selects(job) && !(features & RADIXLAB_SELECTS))
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not select", name);
+  if (!job_selects(job) && features & RADIXLAB_ONLY_SELECTS)
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s only selects", name);
+  /* A selection implies these, so a sort that selects need not declare them. */
+  const unsigned implied = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT | RADIXLAB_ONLY_INDICES | RADIXLAB_STABLE;
+  const unsigned options = job_selects(job) ? job->options & ~implied : job->options;
+  if (!(impl->key_types >> job->key_type & 1))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not sort %s keys", name,
                          radixlab_key_name(job->key_type));
   if (job->value_type != RADIXLAB_NO_VALUES && !(features & RADIXLAB_PAIRS))
@@ -90,17 +115,19 @@ static radixlab_status check_support(const radixlab_impl *impl, const radixlab_j
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not take a bit range", name);
   if (job_has_segments(job) && !(features & RADIXLAB_SEGMENTS))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not sort segments", name);
+  if (job_has_ends(job) && !(features & RADIXLAB_SEGMENT_ENDS))
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not take segments by begins and ends", name);
   if (!job_has_segments(job) && features & RADIXLAB_ONLY_SEGMENTS)
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s sorts only segments", name);
   if (job->count_at && !(features & RADIXLAB_COUNT_AT))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not take count_at", name);
-  if (job->options & RADIXLAB_CONST_INPUT && !(features & RADIXLAB_TAKES_CONST_INPUT))
+  if (options & RADIXLAB_CONST_INPUT && !(features & RADIXLAB_TAKES_CONST_INPUT))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not take a const input", name);
-  if (job->options & RADIXLAB_ARGSORT && !(features & RADIXLAB_TAKES_ARGSORT))
+  if (options & RADIXLAB_ARGSORT && !(features & RADIXLAB_TAKES_ARGSORT))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not argsort", name);
-  if (job->options & RADIXLAB_NANS_LAST && !(features & RADIXLAB_TAKES_NANS_LAST))
+  if (options & RADIXLAB_NANS_LAST && !(features & RADIXLAB_TAKES_NANS_LAST))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not put NaNs last", name);
-  if (job->options & RADIXLAB_STABLE && !(features & RADIXLAB_TAKES_STABLE))
+  if (options & RADIXLAB_STABLE && !(features & RADIXLAB_TAKES_STABLE))
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s does not take RADIXLAB_STABLE", name);
   if (impl->max_count && job->count > impl->max_count)
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s sorts at most %zu keys", name, impl->max_count);
@@ -109,11 +136,23 @@ static radixlab_status check_support(const radixlab_impl *impl, const radixlab_j
   return RADIXLAB_OK;
 }
 
-radixlab_status radixlab_job_resolve(const radixlab_impl *impl, const radixlab_job *given,
+static const radixlab_impl *default_for(const radixlab_job *job) {
+  if (job->memory == RADIXLAB_HOST_MEMORY) return radixlab_default(RADIXLAB_CPU);
+  return job->memory || job->stream ? radixlab_default(RADIXLAB_GPU) : NULL;
+}
+
+radixlab_status radixlab_job_resolve(const radixlab_impl **chosen, const radixlab_job *given,
                                      radixlab_job *job) {
   radixlab_status status = job_adopt(given, job);
-  if (!status) status = radixlab_check_impl(impl);
   if (status) return status;
+  if (!*chosen) *chosen = default_for(job);
+  const radixlab_impl *impl = *chosen;
+  if (!impl)
+    return radixlab_fail(RADIXLAB_INVALID,
+                         "the implementation is null, and the job does not state its memory");
+  status = radixlab_check_impl(impl);
+  if (status) return status;
+  if (job_selects(job)) job->options |= RADIXLAB_CONST_INPUT | (job->value_type ? RADIXLAB_ARGSORT : 0);
   if (job->end_bit == RADIXLAB_ALL_BITS) job->end_bit = 8 * (int)radixlab_key_bytes(job->key_type);
   if (!job->block) job->block = impl->default_block;
   if (key_traits_of(job->key_type).reads_as != KEY_FLOAT)
@@ -126,6 +165,7 @@ radixlab_status radixlab_job_resolve(const radixlab_impl *impl, const radixlab_j
   if (job->options & RADIXLAB_ONLY_INDICES) job->keys = NULL;
   status = check_fields(job);
   if (!status) status = check_segment_fields(job);
+  if (!status) status = check_selection(job);
   if (!status) status = check_options(job);
   if (status) return status;
   return impl->sort ? check_support(impl, job) : radixlab_available(impl);
@@ -137,7 +177,7 @@ typedef struct carving {
 } carving;
 
 static carving carving_of(const radixlab_impl *impl, const radixlab_job *job) {
-  if (!(job->options & RADIXLAB_CONST_INPUT)) return (carving){0};
+  if (!(job->options & RADIXLAB_CONST_INPUT) || job_selects(job)) return (carving){0};
   const bool only_indices = job->options & RADIXLAB_ONLY_INDICES;
   const bool lean = only_indices && impl->features & RADIXLAB_LEAN;
   const size_t count = job->count + (lean ? RADIXLAB_LEAN_MARGIN : 0);
@@ -183,30 +223,13 @@ radixlab_status radixlab_check_job_buffers(const radixlab_job *job, const buffer
   const buffer read[] = {{"keys_in", job->keys_in, keys * key, key},
                          {"values_in", job->values_in, values * value, value},
                          offsets_buffer(job),
+                         begins_buffer(job),
+                         ends_buffer(job),
                          count_at_buffer(job)};
   for (size_t i = 0; i < count; i++)
     for (size_t j = 0; j < sizeof read / sizeof *read && !status; j++)
       status = radixlab_check_buffers((buffer[]){written[i], read[j]}, 2);
   return status;
-}
-
-radixlab_status radixlab_check_offsets(const radixlab_job *job) {
-  if (!job->offsets) return RADIXLAB_OK;
-  const buffer offsets = offsets_buffer(job);
-  const radixlab_status status = radixlab_check_buffers(&offsets, 1);
-  if (status) return status;
-  size_t previous = 0;
-  for (size_t i = 0; i <= job->segment_count; i++) {
-    const size_t offset = job_offset(job, job->offsets, i);
-    if (offset > job->count)
-      return radixlab_fail(RADIXLAB_INVALID, "offsets[%zu] is %zu, and there are %zu keys", i, offset,
-                           job->count);
-    if (offset < previous)
-      return radixlab_fail(RADIXLAB_INVALID, "offsets[%zu] is %zu, less than the %zu before it", i, offset,
-                           previous);
-    previous = offset;
-  }
-  return RADIXLAB_OK;
 }
 
 static radixlab_status check_buffers_and_scratch(const radixlab_job *job, size_t scratch) {
@@ -223,13 +246,13 @@ static radixlab_status check_buffers_and_scratch(const radixlab_job *job, size_t
 
 radixlab_status radixlab_supports(const radixlab_impl *impl, const radixlab_job *job) {
   radixlab_job resolved;
-  return radixlab_job_resolve(impl, job, &resolved);
+  return radixlab_job_resolve(&impl, job, &resolved);
 }
 
 radixlab_status radixlab_scratch_bytes(const radixlab_impl *impl, const radixlab_job *job, size_t *bytes) {
   if (!bytes) return radixlab_fail(RADIXLAB_INVALID, "bytes is null");
   radixlab_job resolved;
-  const radixlab_status status = radixlab_job_resolve(impl, job, &resolved);
+  const radixlab_status status = radixlab_job_resolve(&impl, job, &resolved);
   return status ? status : scratch_needed(impl, &resolved, bytes);
 }
 
@@ -238,7 +261,7 @@ radixlab_status radixlab_shape_of(const radixlab_impl *impl, const radixlab_job 
     return radixlab_fail(RADIXLAB_INVALID, "the shape's size must be sizeof(radixlab_shape)");
   radixlab_job resolved;
   radixlab_shape found = {.size = sizeof found};
-  radixlab_status status = radixlab_job_resolve(impl, job, &resolved);
+  radixlab_status status = radixlab_job_resolve(&impl, job, &resolved);
   if (!status) status = radixlab_available(impl);
   if (!status && impl->shape) status = impl->shape(&resolved, &found);
   found.size = shape->size;
@@ -247,10 +270,22 @@ radixlab_status radixlab_shape_of(const radixlab_impl *impl, const radixlab_job 
   return status;
 }
 
+radixlab_status radixlab_explain(const radixlab_impl *impl, const radixlab_job *job, const char *card,
+                                 char *text, size_t bytes) {
+  if (!text || !bytes) return radixlab_fail(RADIXLAB_INVALID, "there is no room for the text");
+  *text = '\0';
+  radixlab_job resolved;
+  const radixlab_status status = radixlab_job_resolve(&impl, job, &resolved);
+  if (status) return status;
+  if (impl->size < SIZE_THROUGH(radixlab_impl, explain) || !impl->explain)
+    return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s has no plan to explain", impl->name);
+  return impl->explain(&resolved, card, text, bytes);
+}
+
 radixlab_status radixlab_sort(const radixlab_impl *impl, radixlab_job *job) {
   radixlab_job resolved;
   size_t scratch = 0;
-  radixlab_status status = radixlab_job_resolve(impl, job, &resolved);
+  radixlab_status status = radixlab_job_resolve(&impl, job, &resolved);
   if (!status) status = scratch_needed(impl, &resolved, &scratch);
   if (!status && !job_is_trivial(&resolved)) status = check_buffers_and_scratch(&resolved, scratch);
   if (!status && impl->device == RADIXLAB_CPU) status = radixlab_check_offsets(&resolved);

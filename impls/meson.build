@@ -2,7 +2,7 @@ public_include = include_directories('include')
 impls_include = include_directories('.', 'include')
 
 # tests/emulator builds core_sources, cpu_sources and kernel_sources again, to run on a CPU.
-api_sources = files('arguments.c', 'basics.c', 'host.c', 'job.c', 'records.c')
+api_sources = files('arguments.c', 'basics.c', 'host.c', 'job.c', 'records.c', 'segments.c')
 core_sources = api_sources + files('registry.c')
 subdir('cpu')
 subdir('cuda')
@@ -33,7 +33,7 @@ libradixlab = both_libraries(
 if not for_wheel
   install_headers('include/radixlab.h')
   install_headers('include/radixlab/cub.cuh', 'include/radixlab/cub_job.cuh', 'include/radixlab/cub_kernels.cuh',
-                  subdir: 'radixlab')
+                  'include/radixlab/plugin.h', subdir: 'radixlab')
   import('pkgconfig').generate(libradixlab, description: 'Interchangeable radix sorts for the CPU and NVIDIA GPUs')
   subdir('cmake')
 endif

@@ -64,7 +64,6 @@ typedef struct argsort_plan {
   radixlab_records records;
   const radixlab_impl *impl;
   radixlab_job job;
-  bool shares_keys; /* see may_share_keys() */
   size_t keys_bytes, index_bytes, scratch_bytes;
 } argsort_plan;
 
@@ -90,29 +89,7 @@ static unsigned argsort_options(const radixlab_impl *impl, radixlab_job job, boo
   return radixlab_supports(impl, &job) ? asked : job.options;
 }
 
-/* Whether the keys can be extracted straight into hybrid's keys_alt, which saves a buffer. That is safe only
- * on some of its routes (see cuda/hybrid/routes.cuh), so the public job does not offer it. */
-static bool may_share_keys(const argsort_plan *plan) {
-  return plan->impl && plan->impl == radixlab_default(RADIXLAB_GPU) &&
-         radixlab_key_bytes(plan->job.key_type) >= 4 && plan->job.count && plan->job.count <= (size_t)1 << 32;
-}
-
-static radixlab_status plan_shared_keys(argsort_plan *plan) {
-  radixlab_job asked = plan->job, *job = &plan->job;
-  asked.options |= ONLY_INDICES;
-  radixlab_status status = radixlab_job_resolve(plan->impl, &asked, job);
-  if (!status) status = plan->impl->scratch_bytes(job, &job->scratch_bytes);
-  if (status) return status;
-  const size_t room = job->count + RADIXLAB_LEAN_MARGIN;
-  plan->shares_keys = true;
-  plan->keys_bytes = aligned_size(room * radixlab_key_bytes(job->key_type));
-  plan->index_bytes = aligned_size(room * job_alt_value_bytes(job));
-  plan->scratch_bytes = plan->keys_bytes + plan->index_bytes + job->scratch_bytes + SCRATCH_ALIGNMENT - 1;
-  return RADIXLAB_OK;
-}
-
 static radixlab_status plan_job(argsort_plan *plan, bool plain_keys) {
-  if (!plain_keys && may_share_keys(plan)) return plan_shared_keys(plan);
   radixlab_job *job = &plan->job;
   job->options = argsort_options(plan->impl, *job, plain_keys);
   const radixlab_status status = radixlab_scratch_bytes(plan->impl, job, &job->scratch_bytes);
@@ -179,18 +156,13 @@ radixlab_status radixlab_argsort(const radixlab_impl *impl, const radixlab_recor
 
   radixlab_job *job = &plan.job;
   char *const start = (char *)r->scratch + alignment_gap(r->scratch);
-  char *const keys_alt = start + (plan.shares_keys ? 0 : plan.keys_bytes);
+  char *const keys_alt = start + plan.keys_bytes;
   job->keys_alt = keys_alt;
   job->values = index;
   job->values_alt = keys_alt + plan.keys_bytes;
   job->scratch = keys_alt + plan.keys_bytes + plan.index_bytes;
 
   const backend *device = backend_of(r->device);
-  if (plan.shares_keys) {
-    job->keys_in = keys_alt;
-    status = device->extract(r, keys_alt, NULL);
-    return status ? status : plan.impl->sort(job);
-  }
   job->keys = start;
   if (job->options & RADIXLAB_CONST_INPUT)
     job->keys_in = r->data;

@@ -70,9 +70,6 @@ const radixlab_impl *radixlab_default(radixlab_device device) {
 }
 
 radixlab_status radixlab_register(const radixlab_impl *impl) {
-  /* shape is the last member of the first released descriptor. */
-  if (!impl || impl->size < SIZE_THROUGH(radixlab_impl, shape))
-    return radixlab_fail(RADIXLAB_INVALID, "an implementation's size must be sizeof(radixlab_impl)");
   const radixlab_status status = radixlab_check_impl(impl);
   if (status) return status;
   if (!impl->name || !impl->name[0] || !impl->summary || !impl->sort)

@@ -16,12 +16,8 @@ static inline uint64_t job_offset(const radixlab_job *job, const void *numbers, 
   return ((const uint64_t *)numbers)[i];
 }
 
-static inline size_t job_segment_count(const radixlab_job *job) {
-  if (job_has_offsets(job)) return job->segment_count;
-  return job->row_length ? job->count / job->row_length : 1;
-}
-
-/* Where segment i starts, and for i = job_segment_count() where the last one ends. */
+/* Where segment i starts, and for i = job_segment_count() where the last one ends. Not for a job with ends.
+ */
 static inline size_t job_boundary(const radixlab_job *job, size_t i) {
   const uint64_t boundary =
       job->offsets ? job_offset(job, job->offsets, i) : i * (job->row_length ? job->row_length : job->count);
@@ -31,6 +27,12 @@ static inline size_t job_boundary(const radixlab_job *job, size_t i) {
 }
 
 static inline segment job_segment(const radixlab_job *job, size_t i) {
+  if (job->ends) {
+    const uint64_t live = job->count_at ? job_offset(job, job->count_at, 0) : job->count;
+    const uint64_t begin = job_offset(job, job->begins, i), given = job_offset(job, job->ends, i);
+    const uint64_t end = given < live ? given : live;
+    return end > begin ? (segment){begin, end - begin} : (segment){0, 0};
+  }
   const size_t begin = job_boundary(job, i);
   return (segment){begin, job_boundary(job, i + 1) - begin};
 }

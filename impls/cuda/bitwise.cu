@@ -169,4 +169,5 @@ const radixlab_impl radixlab_impl_bitwise = {
     radixlab::sort,
     radixlab::describe,
     RADIXLAB_ROLE_TEACHING,
+    nullptr,
     nullptr};

@@ -117,4 +117,5 @@ const radixlab_impl radixlab_impl_naive = {
     radixlab::sort,
     radixlab::describe,
     RADIXLAB_ROLE_TEACHING,
+    nullptr,
     nullptr};

@@ -169,4 +169,5 @@ const radixlab_impl radixlab_impl_onesweep = {
     radixlab::onesweep::sort,
     radixlab::onesweep::describe,
     RADIXLAB_ROLE_TEACHING,
+    nullptr,
     nullptr};

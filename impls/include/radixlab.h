@@ -46,6 +46,9 @@ typedef enum radixlab_order { RADIXLAB_ASCENDING, RADIXLAB_DESCENDING } radixlab
 
 typedef enum radixlab_device { RADIXLAB_CPU, RADIXLAB_GPU } radixlab_device;
 
+/* Where a job's buffers are. */
+typedef enum radixlab_memory { RADIXLAB_UNSTATED, RADIXLAB_HOST_MEMORY, RADIXLAB_GPU_MEMORY } radixlab_memory;
+
 enum { RADIXLAB_KEY_TYPES = 12, RADIXLAB_VALUE_TYPES = 3, RADIXLAB_ALL_BITS = -1 };
 
 /* For radixlab_job.options. With any of the first three the result is in keys and values. */
@@ -60,6 +63,8 @@ enum {
   RADIXLAB_NANS_LAST = 1 << 3,
   /* Whole float keys alone are sorted stably too, so zeros of either sign keep their order, as in CUB. */
   RADIXLAB_STABLE = 1 << 4,
+  /* Only a slice of each segment's stable sort is written: see radixlab_select_init(). */
+  RADIXLAB_SELECT = 1 << 6,
 };
 
 /* One sort. Start from radixlab_job_init(). Pointers are device pointers for a GPU implementation.
@@ -88,94 +93,23 @@ typedef struct radixlab_job {
   radixlab_value_type offset_type; /* of offsets and count_at: RADIXLAB_VALUES_U32 or RADIXLAB_VALUES_U64 */
   const void *count_at; /* null, or a number read as the sort runs: keys from there on are left out */
   unsigned options;
-  const void *keys_in, *values_in; /* with RADIXLAB_CONST_INPUT */
+  const void *keys_in;   /* with RADIXLAB_CONST_INPUT */
+  const void *values_in; /* the same, unless the job is an argsort */
+  /* In place of offsets: segment_count of each, of offset_type. Segment i is keys begins[i] to ends[i] - 1,
+   * or empty if its end is not past its begin. Segments may leave gaps and come in any order, but not
+   * overlap. */
+  const void *begins, *ends;
+  size_t first, k;        /* with RADIXLAB_SELECT: the first rank wanted, from 0, and how many */
+  radixlab_memory memory; /* if stated, a null impl is the default for that device */
 } radixlab_job;
 
-/* What an implementation supports beyond ascending keys. */
-enum {
-  RADIXLAB_PAIRS = 1 << 0,
-  RADIXLAB_BOTH_ORDERS = 1 << 1,
-  RADIXLAB_BIT_RANGES = 1 << 2,
-  RADIXLAB_THREADS = 1 << 3,        /* it uses job.threads */
-  RADIXLAB_CAPTURE = 1 << 4,        /* it never allocates or waits, so a CUDA graph can capture it */
-  RADIXLAB_IN_PLACE = 1 << 5,       /* whole keys of 2 bytes or more end in job.keys and job.values */
-  RADIXLAB_ANY_BLOCK = 1 << 6,      /* it takes every block size from 32 to 1024, not only those listed */
-  RADIXLAB_UNSTABLE = 1 << 7,       /* keys that tie, and their values, may end in any order */
-  RADIXLAB_SEGMENTS = 1 << 8,       /* it takes job.row_length and job.offsets */
-  RADIXLAB_COUNT_AT = 1 << 9,       /* it takes job.count_at */
-  RADIXLAB_ONLY_SEGMENTS = 1 << 10, /* it takes no job without segments */
-  RADIXLAB_NO_NANS = 1 << 11,       /* its result is undefined if a float key is NaN */
-  RADIXLAB_TAKES_CONST_INPUT = 1 << 12,
-  RADIXLAB_TAKES_ARGSORT = 1 << 13, /* with or without RADIXLAB_ONLY_INDICES */
-  RADIXLAB_TAKES_NANS_LAST = 1 << 14,
-  /* Where it asks for no scratch, it sorts a const input straight into the result. It then gets no second
-   * buffers, and no keys with RADIXLAB_ONLY_INDICES, so the caller needs no scratch either. */
-  RADIXLAB_DIRECT = 1 << 15,
-  RADIXLAB_TAKES_STABLE = 1 << 16,
-  /* With RADIXLAB_ONLY_INDICES it needs no first buffer of keys, so job.keys is null. keys_alt and values_alt
-   * then have room for RADIXLAB_LEAN_MARGIN more elements. */
-  RADIXLAB_LEAN = 1 << 17,
-};
-
-enum { RADIXLAB_LEAN_MARGIN = 128 };
-
-/* For key_types: the six of 4 and 8 bytes. It never grows, so a recompiled plugin claims nothing new. */
-enum { RADIXLAB_ALL_KEY_TYPES = (1 << (RADIXLAB_F64 + 1)) - 1 };
-
-/* Why an implementation is in the suite. */
-typedef enum radixlab_role {
-  RADIXLAB_ROLE_PLUGIN,   /* someone's own sort */
-  RADIXLAB_ROLE_TEACHING, /* written to be read */
-  RADIXLAB_ROLE_TUNED,    /* radixlab's fastest on its device */
-  RADIXLAB_ROLE_PEER      /* another library's sort, to compare with */
-} radixlab_role;
-
-/* How an implementation would run a job. */
-typedef struct radixlab_shape {
-  size_t size;         /* sizeof(radixlab_shape) */
-  size_t tiles[4];     /* counts at which its code changes path, for tests to probe; 0 where unused */
-  size_t shared_bytes; /* the rest describes a GPU sort's main kernel */
-  int registers;
-  int resident_blocks; /* on one multiprocessor, by the occupancy calculator */
-  double occupancy;    /* resident threads over the multiprocessor's limit */
-} radixlab_shape;
-
-/* An implementation. Its functions see only jobs that passed validation, with end_bit and block resolved. */
-typedef struct radixlab_impl {
-  size_t size; /* sizeof(radixlab_impl) */
-  const char *name;
-  const char *summary;
-  radixlab_device device;
-  unsigned key_types; /* a bit for each radixlab_key_type */
-  unsigned features;
-  size_t max_count;  /* 0 for no limit */
-  const int *blocks; /* block sizes on offer, ending with 0; null if there is no choice */
-  int default_block;
-  /* Null if it needs no scratch. */
-  radixlab_status (*scratch_bytes)(const radixlab_job *job, size_t *bytes);
-  /* Gets scratch aligned to 256 bytes and, unless the job has a const input or is an argsort, two keys or
-   * more and one bit or more. keys_in, values_in and all four buffers are set whatever the options, unless
-   * it is RADIXLAB_DIRECT or RADIXLAB_LEAN. sorted_keys and sorted_values arrive as keys and values; a sort
-   * that ends in the second buffers changes them. */
-  radixlab_status (*sort)(radixlab_job *job);
-  /* May be null. */
-  radixlab_status (*shape)(const radixlab_job *job, radixlab_shape *shape);
-  /* A descriptor compiled against release 0.1 ends here: check its size before reading on. */
-  radixlab_role role;
-  const char *version; /* of a peer's library, such as "CUB 3.0.1"; may be null */
-} radixlab_impl;
+/* A sort. radixlab/plugin.h has its name, what it takes, and how to write one. */
+typedef struct radixlab_impl radixlab_impl;
 
 const char *radixlab_version(void);
 
 /* The message of this thread's latest failure. */
 const char *radixlab_last_error(void);
-
-/* For implementations: sets that message, printf-style, and returns status. */
-radixlab_status radixlab_fail(radixlab_status status, const char *format, ...)
-#ifdef __GNUC__
-    __attribute__((format(printf, 2, 3)))
-#endif
-    ;
 
 /* Bytes of a key or value, and its name ("u32", "none"); 0 and null for an unknown type. */
 size_t radixlab_key_bytes(radixlab_key_type type);
@@ -191,14 +125,11 @@ const radixlab_impl *radixlab_find(const char *name);
 /* The fastest implementation for a device: hybrid or parallel. */
 const radixlab_impl *radixlab_default(radixlab_device device);
 
-/* Adds an implementation, which must outlive its use. Not safe beside other calls into the library. */
-radixlab_status radixlab_register(const radixlab_impl *impl);
-
-/* What a plugin exports: its implementations, ending with null. */
-const radixlab_impl *const *radixlab_plugin(void);
-
 /* RADIXLAB_OK, or RADIXLAB_UNAVAILABLE with the reason. For a GPU sort this initialises CUDA. */
 radixlab_status radixlab_available(const radixlab_impl *impl);
+
+/* In the calls on a job, a null impl is the default for the job's device. That is known if the job states its
+ * memory or has a stream. */
 
 /* Whether impl takes this kind of job. Looks at no buffer and no GPU. */
 radixlab_status radixlab_supports(const radixlab_impl *impl, const radixlab_job *job);
@@ -206,16 +137,19 @@ radixlab_status radixlab_supports(const radixlab_impl *impl, const radixlab_job 
 /* The scratch that the job needs. Looks at no buffer. */
 radixlab_status radixlab_scratch_bytes(const radixlab_impl *impl, const radixlab_job *job, size_t *bytes);
 
-/* Fills in shape, whose size the caller has set; what an implementation does not report is 0. */
-radixlab_status radixlab_shape_of(const radixlab_impl *impl, const radixlab_job *job, radixlab_shape *shape);
+/* Describes what a sort would run for the job, in at most `bytes` of text with its terminating zero. `card`
+ * is null for the current GPU, or names a kind of card, which then need not be present. Looks at no buffer.
+ */
+radixlab_status radixlab_explain(const radixlab_impl *impl, const radixlab_job *job, const char *card,
+                                 char *text, size_t bytes);
 
 /* Sorts, stably if there are values or the bit range is partial, unless impl is RADIXLAB_UNSTABLE. A GPU sort
  * is queued on job->stream. */
 radixlab_status radixlab_sort(const radixlab_impl *impl, radixlab_job *job);
 
 /* Sorts host arrays with no set-up: it allocates, transfers and waits. The result is in keys and values.
- * keys_in, values_in, offsets and count_at are host pointers too, and the job's other pointers are ignored. A
- * null impl picks the fastest available for the size. */
+ * keys_in, values_in, offsets, begins, ends and count_at are host pointers too, and the job's other pointers
+ * are ignored. A null impl picks the fastest available for the size. */
 radixlab_status radixlab_sort_host(const radixlab_impl *impl, const radixlab_job *job);
 
 /* An array of records of any fixed size and alignment. Start from radixlab_records_init(). On the GPU every
@@ -265,6 +199,31 @@ static inline radixlab_job radixlab_job_init(radixlab_key_type key_type, size_t 
   return job;
 }
 
+/* A stable argsort: `indices` gets `count` positions of index_type, and `keys` is only read. */
+static inline radixlab_job radixlab_argsort_init(radixlab_key_type key_type, size_t count, const void *keys,
+                                                 radixlab_value_type index_type, void *indices) {
+  radixlab_job job = radixlab_job_init(key_type, count);
+  job.options = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT | RADIXLAB_ONLY_INDICES;
+  job.keys_in = keys;
+  job.value_type = index_type;
+  job.values = indices;
+  return job;
+}
+
+/* Selects ranks `first` to first + k - 1 of each segment's stable sort; `keys` is only read. Set job.keys to
+ * get their keys, job.values and job.value_type to get their positions in the segment, or both. Each gets k
+ * for every segment. Ranks that a segment does not have get a position with all bits set, and a key with
+ * none. */
+static inline radixlab_job radixlab_select_init(radixlab_key_type key_type, size_t count, const void *keys,
+                                                size_t first, size_t k) {
+  radixlab_job job = radixlab_job_init(key_type, count);
+  job.options = RADIXLAB_SELECT;
+  job.keys_in = keys;
+  job.first = first;
+  job.k = k;
+  return job;
+}
+
 /* Records with u32 indices, whose key is an ascending u32 at their start. */
 static inline radixlab_records radixlab_records_init(radixlab_device device, const void *data, size_t count,
                                                      size_t record_bytes) {
@@ -285,5 +244,7 @@ static inline radixlab_records radixlab_records_init(radixlab_device device, con
 #ifdef __cplusplus
 }
 #endif
+
+#include "radixlab/plugin.h"
 
 #endif

@@ -58,9 +58,8 @@ cudaError_t answer(int *result, int value) {
 cudaError_t failed(cudaError_t error) { return last_error = error; }
 
 unsigned setting(const char *name, unsigned otherwise) {
-  for (const std::string prefix : {"RADIXLAB_EMULATOR_", "RADIXLAB_SHIM_"})
-    if (const char *text = std::getenv((prefix + name).c_str())) return std::strtoul(text, nullptr, 10);
-  return otherwise;
+  const char *text = std::getenv((std::string("RADIXLAB_EMULATOR_") + name).c_str());
+  return text ? std::strtoul(text, nullptr, 10) : otherwise;
 }
 
 bool is_on_card(const void *memory) {

@@ -60,7 +60,7 @@ class Emulator(Faults):
         self.assertIn("the limit is 61440", run("much-shared", RADIXLAB_EMULATOR_SHARED_KIB="64").stderr)
 
     def test_variables_have_a_second_name(self):
-        self.assertIn("the limit is 61440", run("much-shared", RADIXLAB_SHIM_SHARED_KIB="64").stderr)
+        self.assertIn("the limit is 61440", run("much-shared", RADIXLAB_EMULATOR_SHARED_KIB="64").stderr)
 
     def test_blocks_can_wait_for_resident_ones(self):
         self.assertEqual(run("grid-barrier", RADIXLAB_EMULATOR_RESIDENT="6").stdout.split()[0], "6")

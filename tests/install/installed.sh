@@ -27,21 +27,6 @@ echo "The program offers plugins every function of the library."
 functions() { nm -D --defined-only "$1" | grep -oP '\bradixlab_\w+' | sort; }
 [[ -z $(comm -23 <(functions "$libdir/libradixlab.so") <(functions "$prefix/bin/radixlab")) ]]
 
-echo "The ctypes example of release 0.1 still works."
-PYTHONPATH=$examples/../tests/compatibility/release-0.1 python3 -B - <<'PYTHON'
-import array, ctypes, types, sort_array
-
-def pretend_on_gpu(numbers):
-    address, count = numbers.buffer_info()
-    view = {"shape": (count,), "typestr": "<f8", "data": (address, False)}
-    return types.SimpleNamespace(__cuda_array_interface__=view, owner=numbers)
-
-sort_array.hybrid = ctypes.c_void_p(sort_array.library.radixlab_find(b"qsort"))
-keys = array.array("d", [2.5, -1, 0.25])
-sort_array.sort_in_place(pretend_on_gpu(keys), lambda n: pretend_on_gpu(array.array("d", [0] * n)), 0)
-assert keys.tolist() == [-1, 0.25, 2.5], keys
-PYTHON
-
 echo "The program finds its own scripts and templates."
 [[ -n $(find "$prefix" -name report.py) ]] # or the program would fall back on the source tree's
 radixlab run --impl serial,qsort --type u32 --n 2^8,2^10 -o r

@@ -1,4 +1,4 @@
-/* What the library's tests share. It must also compile against the header of release 0.1. */
+/* What the library's tests share. */
 #ifndef RADIXLAB_TESTS_LIBRARY_SUPPORT_H
 #define RADIXLAB_TESTS_LIBRARY_SUPPORT_H
 

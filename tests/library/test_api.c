@@ -118,24 +118,6 @@ static void what_a_sort_does_not_declare_is_unsupported(void **state) {
   EXPECT_REFUSED(job.options = 1 << 5, RADIXLAB_UNSUPPORTED, "0x20 is newer than radixlab");
 }
 
-static void an_old_descriptor_with_every_bit_set_claims_nothing_new(void **state) {
-  (void)state;
-  radixlab_impl old = spy;
-  old.size = offsetof(radixlab_impl, role);
-  old.key_types = old.features = ~0U;
-  radixlab_job job = radixlab_job_init(RADIXLAB_F16, COUNT);
-  expect_refusal(radixlab_supports(&old, &job), RADIXLAB_UNSUPPORTED, "f16");
-  job.key_type = RADIXLAB_F32;
-  expect_ok(radixlab_supports(&old, &job));
-  job.options = RADIXLAB_NANS_LAST;
-  expect_refusal(radixlab_supports(&old, &job), RADIXLAB_UNSUPPORTED, "NaNs last");
-  job.key_type = RADIXLAB_I32;
-  expect_ok(radixlab_supports(&old, &job));
-  job.options = RADIXLAB_ARGSORT;
-  job.value_type = RADIXLAB_VALUES_U32;
-  expect_refusal(radixlab_supports(&old, &job), RADIXLAB_UNSUPPORTED, "argsort");
-}
-
 static void options_that_contradict_the_job_are_refused(void **state) {
   (void)state;
   EXPECT_REFUSED(job.options = RADIXLAB_ARGSORT, RADIXLAB_INVALID, "needs a value_type");
@@ -400,7 +382,6 @@ int main(void) {
       cmocka_unit_test(bad_fields_are_refused),
       cmocka_unit_test(bad_buffers_are_refused),
       cmocka_unit_test(what_a_sort_does_not_declare_is_unsupported),
-      cmocka_unit_test(an_old_descriptor_with_every_bit_set_claims_nothing_new),
       cmocka_unit_test(options_that_contradict_the_job_are_refused),
       cmocka_unit_test(a_const_input_may_overlap_only_what_is_read),
       cmocka_unit_test(an_argsort_needs_one_copy_of_the_keys_and_of_narrow_indices),

@@ -158,4 +158,5 @@ const radixlab_impl radixlab_impl_hybrid = {
     radixlab::hybrid::sort,
     radixlab::hybrid::shape,
     RADIXLAB_ROLE_TUNED,
+    nullptr,
     nullptr};
