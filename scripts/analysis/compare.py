@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 from .charts.model import Axis, Chart, Panel, Point, series_of
-from .errors import DONE, FAILURES, REGRESSION, InputError, cause
+from .errors import BAD_INPUT, DONE, FAILURES, REGRESSION, InputError, cause
 from .pages import markdown, terminal
 from .pages.model import Bullets, Document, Section, Table
 from .pages.publish import add_format_option, publish
@@ -21,14 +21,15 @@ from .words import code, duration, listed, marked, percent, plain, plural, setti
 
 CONDITIONS = ("cpu_threads", "driver", "c_compiler", "cuda_compiler", "seed")
 LISTED_IN_FULL = 40
+CONCLUSIONS = {DONE: "No regression in", REGRESSION: "Regression in", BAD_INPUT: "Incomplete, with"}
 
 
 def main() -> int:
     options = _options()
     old, new = _one_run(options.old), _one_run(options.new)
     outcomes = judge(old, new, options.threshold)
-    status = REGRESSION if any(outcome.alarming for outcome in outcomes) else DONE
-    if status == DONE and not any(map(_is_compared, outcomes)):
+    status = _status(outcomes, _gaps(new, outcomes))
+    if status != REGRESSION and not any(map(_is_compared, outcomes)):
         differences = "".join(f" {plain(remark)}" for remark in _differences(old, new))
         raise InputError(
             f"{options.old} and {options.new} have no case in common, or none with a time.{differences}"
@@ -39,17 +40,40 @@ def main() -> int:
         if options.output:
             publish(document, options.output, options.format)
     except FAILURES as error:
-        if status == DONE:
+        if status != REGRESSION:
             raise
         note("compare", f"{cause(error)}; there is also a regression")  # which matters more than its table
+    if status == BAD_INPUT:
+        note("compare", f"a regression cannot be ruled out: {plain(listed(_gaps(new, outcomes)))}")
     return status
+
+
+def _status(outcomes: list[Outcome], gaps: list[str]) -> int:
+    if any(outcome.alarming for outcome in outcomes):
+        return REGRESSION
+    return BAD_INPUT if gaps else DONE
+
+
+def _gaps(new: Run, outcomes: list[Outcome]) -> list[str]:
+    """What NEW set out to measure and did not. A case that it was never asked for is no gap."""
+    gaps = []
+    if any(folder.unfinished for folder in new.folders):
+        gaps.append("NEW is unfinished")
+    timed_in_old = [outcome for outcome in outcomes if outcome.old and outcome.old.time]
+    if new.partial_sweeps and not all(outcome.new for outcome in timed_in_old):
+        gaps.append("NEW lacks shards")
+    unavailable = {case.impl for case, row in new.rows.items() if row.unavailable}
+    if lost := sum(one.time_lost or (not one.new and one.case.impl in unavailable) for one in timed_in_old):
+        gaps.append(f"NEW could not run {plural(lost, 'case')} that OLD timed")
+    return gaps
 
 
 def _options() -> argparse.Namespace:
     parser = Parser(
         prog="radixlab compare",
         description="Gives each case the ratio of its new time to its old, an interval, and a verdict: "
-        "faster, slower, same, inconclusive or missing. Exits 1 only for a regression or a wrong result.",
+        "faster, slower, same, inconclusive or missing. Exits 1 only for a regression or a wrong result, "
+        "and 2 if NEW is unfinished or could not run a case that OLD timed.",
     )
     parser.add_argument(
         "old", type=Path, metavar="OLD", help="a results folder, a folder of shards, or a summary.csv"
@@ -112,6 +136,7 @@ def _differences(old: Run, new: Run) -> Iterator[str]:
 
 
 def compose(old: Run, new: Run, outcomes: list[Outcome], threshold: float, *, everything: bool) -> Document:
+    gaps = _gaps(new, outcomes)
     apart = [outcome for outcome in outcomes if not _is_compared(outcome)]
     outcomes = [outcome for outcome in outcomes if _is_compared(outcome)]
     ordered = sorted(outcomes, key=_urgency)
@@ -123,7 +148,7 @@ def compose(old: Run, new: Run, outcomes: list[Outcome], threshold: float, *, ev
         Bullets(
             "",
             [
-                _conclusion(outcomes, threshold),
+                _conclusion(outcomes, gaps, threshold),
                 *_not_compared(apart),
                 *_differences(old, new),
                 *_doubts(outcomes, threshold),
@@ -162,10 +187,12 @@ def _urgency(outcome: Outcome) -> tuple[bool, int, float]:
 
 
 def _is_notable(outcome: Outcome, threshold: float) -> bool:
+    if outcome.alarming:
+        return True
     if outcome.ratio:
         moved = not 1 / (1 + threshold) <= outcome.ratio.value <= 1 + threshold
         return outcome.throttled or (moved and not outcome.ratio.low <= 1 <= outcome.ratio.high)
-    return outcome.failed or _time(outcome.old) != _time(outcome.new)
+    return _time(outcome.old) != _time(outcome.new)
 
 
 def _tally(outcomes: list[Outcome]) -> str:
@@ -173,12 +200,13 @@ def _tally(outcomes: list[Outcome]) -> str:
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
 
 
-def _conclusion(outcomes: list[Outcome], threshold: float) -> str:
+def _conclusion(outcomes: list[Outcome], gaps: list[str], threshold: float) -> str:
     failed = sum(outcome.failed for outcome in outcomes)
-    verdict = "Regression" if any(outcome.alarming for outcome in outcomes) else "No regression"
+    verdict = CONCLUSIONS[_status(outcomes, gaps)]
     failures = f" In NEW, {plural(failed, 'case')} gave a wrong result or stopped working." if failed else ""
     cases = plural(len(outcomes), "case")
-    return f"{verdict} in {cases} at a threshold of {threshold * 100:g}%: {_tally(outcomes)}.{failures}"
+    why = f" {listed(gaps)}." if gaps else ""
+    return f"{verdict} {cases} at a threshold of {threshold * 100:g}%: {_tally(outcomes)}.{failures}{why}"
 
 
 def _doubts(outcomes: list[Outcome], threshold: float) -> Iterator[str]:
@@ -196,6 +224,8 @@ def _doubts(outcomes: list[Outcome], threshold: float) -> Iterator[str]:
 def _time(row: Row | None) -> str:
     if not row:
         return "-"
+    if row.over_cap_ns:
+        return f"about {duration(row.over_cap_ns)}"
     return duration(row.time.value) if row.time else row.status
 
 

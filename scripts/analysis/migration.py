@@ -19,4 +19,5 @@ def from_schema_1(record: Record) -> Record:
     impl = record.text("impl")
     role = SCHEMA_1_ROLES.get(impl, "plugin")
     stable = "no" if impl in SCHEMA_1_UNSTABLE else "yes"
-    return replace(record, cells=record.cells | {"bits": "", "segments": "", "role": role, "stable": stable})
+    added = {"bits": "", "segments": "", "options": "", "role": role, "stable": stable}
+    return replace(record, cells=record.cells | added)

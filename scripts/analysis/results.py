@@ -40,6 +40,10 @@ class Folder:
     winners: list[Winner]
     python_rows: list[PythonRow]
 
+    @property
+    def unfinished(self) -> bool:
+        return len(self.rows) < self.planned_cases
+
 
 @dataclass
 class Run:
@@ -79,6 +83,14 @@ class Run:
     def copy_bytes_per_s(self) -> float | None:
         rates = [folder.copy_bytes_per_s for folder in self.folders if folder.copy_bytes_per_s]
         return statistics.median(rates) if rates else None
+
+    @property
+    def partial_sweeps(self) -> list[tuple[int, int]]:
+        """For each sweep that lacks shards, how many are here and how many it has."""
+        present = Counter(shard.partition("/")[2] for shard in self.facts("shard"))
+        return [
+            (here, int(total)) for total, here in present.items() if total.isdecimal() and here < int(total)
+        ]
 
     @property
     def unstable(self) -> frozenset[str]:
@@ -191,14 +203,12 @@ def _cautions(run: Run) -> Iterable[str]:
     if len(run.facts("seed")) > 1:
         yield f"The folders used different seeds: {listed(map(code, run.facts('seed')))}."
     for folder in run.folders:
-        if len(folder.rows) < folder.planned_cases:
+        if folder.unfinished:
             name = f"Shard {folder.facts['shard']}" if folder.facts.get("shard") else "The run"
             cases = plural(folder.planned_cases, "case")
             yield f"{name} has only {len(folder.rows):,} of its {cases}; {code('--resume')} does the rest."
-    totals = Counter(shard.partition("/")[2] for shard in run.facts("shard"))
-    for total, present in totals.items():
-        if total.isdecimal() and present < int(total):
-            yield f"Only {present} of {total} shards are here."
+    for here, total in run.partial_sweeps:
+        yield f"Only {here} of {total} shards are here."
 
 
 def _tell_apart(runs: list[Run]) -> None:

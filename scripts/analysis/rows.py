@@ -18,12 +18,14 @@ ORDERS = ("asc", "desc")
 OPTIONS = {"const": "const input", "nans-last": "NaNs last", "keys": "keys too"}
 SCOPES = ("device", "call", "transfer")
 STATUSES = ("ok", "wrong", "crash", "timeout", "oom", "unsupported", "skipped")
+UNAVAILABLE = "unavailable: "
+NS_IN = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
 ROLES = ("teaching", "tuned", "peer", "plugin")
 COLUMNS = (
     *("schema", "op", "impl", "key_type", "value_type", "order", "dist", "n", "block", "threads", "scope"),
     *("status", "samples", "median_ns", "ci_low_ns", "ci_high_ns"),
 )
-NEW_IN_SCHEMA_2 = ("bits", "segments", "role", "stable")
+NEW_IN_SCHEMA_2 = ("bits", "segments", "options", "role", "stable")
 
 
 class Kind(NamedTuple):
@@ -120,10 +122,21 @@ class Row:
     sm_mhz: float | None
     throttled: bool
 
+    @property
+    def unavailable(self) -> bool:
+        """The build or the machine cannot run the sort, and this one row may stand for all its cases."""
+        return self.reason.startswith(UNAVAILABLE)
+
+    @property
+    def over_cap_ns(self) -> float | None:
+        """How long one sort took, or would have, if the case was skipped for passing --sort-cap."""
+        found = re.match(r"too slow: \D*(\d+(?:\.\d+)?) (ns|us|ms|s)\b", self.reason)
+        return float(found[1]) * NS_IN[found[2]] if found else None
+
 
 def read_summary(path: Path) -> list[Row]:
     try:
-        return [_row(record) for record in read_records(path, COLUMNS)]
+        return [_row(record) for record in read_records(path, COLUMNS, NEW_IN_SCHEMA_2)]
     except InputError:
         # A later schema may have other columns, and then its number is the cause to name.
         _check_first_schema(path)
@@ -150,7 +163,7 @@ def _migrated(record: Record) -> Record:
     if _check_schema(record) < 2:
         return from_schema_1(record)
     if missing := [column for column in NEW_IN_SCHEMA_2 if column not in record.cells]:
-        raise record.fail(f"the row is of schema 2, but has no {', '.join(missing)}")
+        raise record.fail(f"the row is of schema 2, but the header has no column {', '.join(missing)}")
     return record
 
 

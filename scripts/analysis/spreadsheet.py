@@ -1,4 +1,4 @@
-"""Reads a CSV file as radixlab wrote it, or as a spreadsheet saved it again."""
+"""Reads a CSV file as radixlab wrote it, or as a spreadsheet or R saved it again."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from .errors import InputError
@@ -16,6 +16,7 @@ HEADER_WITHIN_ROWS = 50
 SEPARATORS = ",;\t|"
 # A spreadsheet shows a long number as 1.23457E+11. Six digits are plenty for a time, and not for a count.
 LEAST_DIGITS_OF_A_TIME = 6
+EMPTY_IN_R = "NA"
 
 SPACED = re.compile(r"(?<=\d)[ '\u00a0\u202f\u2019](?=\d{3}(?!\d))")
 GROUPED = {
@@ -38,17 +39,22 @@ class Record:
     where: str
     cells: dict[str, str]
     group_mark: str  # the thousands separator that this file is seen to use, if any
+    saved_by_r: bool  # R writes 100000 as 1e+05, and never drops a digit to do so
 
     def fail(self, problem: str) -> InputError:
         return InputError(f"{self.where}: {problem}")
 
+    def _cell(self, column: str) -> str:
+        cell = self.cells.get(column, "")
+        return "" if cell == EMPTY_IN_R else cell
+
     def text(self, column: str) -> str:
         """The cell, less the apostrophe that keeps a spreadsheet from running it as a formula."""
-        cell = self.cells.get(column, "")
+        cell = self._cell(column)
         return cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@", "''") else cell
 
     def name(self, column: str) -> str:
-        name = self.text(column)
+        name = self.text(column) or self.cells.get(column, "")  # a sort or a file may be called NA
         if not name:
             raise self.fail(f"{column} is empty")
         if name in ("#NAME?", "#VALUE!", "#REF!"):
@@ -58,7 +64,7 @@ class Record:
     def word(self, column: str, words: Sequence[str]) -> str:
         word = self.name(column).lower()
         if word not in words:
-            raise self.fail(f"{column} is {self.text(column)!r}, not one of {', '.join(words)}")
+            raise self.fail(f"{column} is {self.name(column)!r}, not one of {', '.join(words)}")
         return word
 
     def required_count(self, column: str) -> int:
@@ -78,7 +84,7 @@ class Record:
         return None if value is None else int(value)
 
     def _decimal(self, column: str, enough_digits: int | None) -> Decimal | None:
-        cell = self.cells.get(column, "")
+        cell = self._cell(column)
         if not cell:
             return None
         advice = "save the column as plain numbers, or use the file that radixlab wrote"
@@ -91,23 +97,30 @@ class Record:
             raise self.fail(f"{column} is {cell!r}, which is not a number of zero or more")
         value = Decimal(digits.replace(",", "."))
         _, kept, exponent = value.as_tuple()
-        if value and int(exponent) > 0 and (enough_digits is None or len(kept) < enough_digits):
+        may_be_rounded = value and int(exponent) > 0 and not (self.saved_by_r and "e" in digits)
+        if may_be_rounded and (enough_digits is None or len(kept) < enough_digits):
             raise self.fail(f"{column} is {cell!r}: a spreadsheet has rounded it; {advice}")
         return value
 
 
-def read_records(path: Path, required: Sequence[str]) -> list[Record]:
-    """The rows under the header that has the required columns; other columns are carried along."""
+def read_records(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Record]:
+    """The rows under the header that has the required columns. Neither those nor the optional ones may come
+    twice; other columns are carried along."""
     text = _read_text(path)
     separator, header_line, header = _find_header(path, text, required)
+    for name in (*required, *optional):
+        if header.count(name) > 1:
+            raise InputError(f"{path}: line {header_line}: the header has the column {name} twice")
     rows = [(line, row) for line, row in _rows(path, text, separator) if line > header_line and any(row)]
-    mark = _group_mark([cell for _, row in rows for cell in row])
+    cells = [cell for _, row in rows for cell in row]
+    mark, saved_by_r = _group_mark(cells), EMPTY_IN_R in cells
     records = []
     for line, row in rows:
         if any(row[len(header) :]):
             raise InputError(f"{path}: line {line}: {len(row)} cells under a header of {len(header)}")
         if _column_names(row) != header:  # files joined end to end repeat their header
-            records.append(Record(f"{path}: line {line}", dict(zip(header, row, strict=False)), mark))
+            named = dict(zip_longest(header, row[: len(header)], fillvalue=""))
+            records.append(Record(f"{path}: line {line}", named, mark, saved_by_r))
     return records
 
 
@@ -146,9 +159,6 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
         raise InputError(f"{path}: no header row with the columns {', '.join(required)}; is it CSV in UTF-8?")
     if missing:
         raise InputError(f"{path}: line {line}: the header has no column {', '.join(missing)}")
-    for name in required:
-        if header.count(name) > 1:
-            raise InputError(f"{path}: line {line}: the header has the column {name} twice")
     return separator, line, header
 
 

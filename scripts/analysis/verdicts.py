@@ -20,6 +20,10 @@ FALSE_ALARM_RATE = 0.01  # for a whole comparison, however many cases it has
 Z95 = NormalDist().inv_cdf(0.975)
 LEAST_SAMPLES = 3  # fewer give no interval worth the name
 LEAST_DRIFT = 0.005
+# A slowdown that differs widely from case to case looks like drift, and must not excuse itself.
+MOST_DRIFT = 0.25
+# Factors that count without an interval: for a sort that passed --sort-cap, and for too few samples.
+SURE_OVER_CAP, SURE_FROM_FEW_SAMPLES = 1.5, 10
 # Launch latency and the timers move by about this much from one process to the next, whatever the case.
 GPU_JITTER_NS, CPU_JITTER_NS = 1000, 50
 NEARLY_ALL = 0.9
@@ -42,6 +46,11 @@ class Outcome:
     @property
     def alarming(self) -> bool:
         return self.failed or self.verdict == "slower"
+
+    @property
+    def time_lost(self) -> bool:
+        """OLD has a time, and NEW has a row that says nothing of its speed."""
+        return bool(self.old and self.old.time and self.new) and self.verdict == "missing" and not self.failed
 
     @property
     def throttled(self) -> bool:
@@ -92,6 +101,9 @@ def judge(old: Run, new: Run, threshold: float) -> list[Outcome]:
         _note_failures(outcome)
         if outcome.old and outcome.old.time and outcome.new and outcome.new.time:
             pairs.append(Pair(outcome, outcome.old.time, outcome.new.time))
+        elif outcome.old and outcome.old.time and outcome.new and outcome.new.over_cap_ns:
+            sure = outcome.new.over_cap_ns > outcome.old.time.high * max(SURE_OVER_CAP, 1 + threshold)
+            outcome.verdict = "slower" if sure else "inconclusive"
     # Bonferroni's correction.
     strict = NormalDist().inv_cdf(1 - FALSE_ALARM_RATE / 2 / max(len(pairs), 1))
     limit = math.log1p(threshold)
@@ -99,7 +111,8 @@ def judge(old: Run, new: Run, threshold: float) -> list[Outcome]:
     for family in grouped(pairs, lambda pair: pair.family).values():
         drift = _drift(family)
         for pair in family:
-            _decide(pair, max(drift, disturbance.get(pair.outcome.case.impl, 0)), strict, limit)
+            allowed = max(drift, disturbance.get(pair.outcome.case.impl, 0))
+            _decide(pair, min(allowed, MOST_DRIFT), strict, limit)
     return outcomes
 
 
@@ -122,6 +135,8 @@ def _note_failures(outcome: Outcome) -> None:
     for side, row in (("OLD", old), ("NEW", new)):
         if not row:
             outcome.notes.append(f"not in {side}")
+        elif row.over_cap_ns:
+            outcome.notes.append(f"over {code('--sort-cap')} in {side}")
         elif row.status != "ok":
             outcome.notes.append(f"{code(row.status)} in {side}")
         elif row.throttled:
@@ -195,6 +210,8 @@ def _decide(pair: Pair, drift: float, strict: float, limit: float) -> None:
     outcome.verdict = "inconclusive"
     if any(row and row.samples < LEAST_SAMPLES for row in (outcome.old, outcome.new)):
         outcome.notes.append("too few samples")
+        if abs(pair.change) > max(math.log(SURE_FROM_FEW_SAMPLES), limit, strict * jitter):
+            outcome.verdict = "slower" if pair.change > 0 else "faster"
     elif pair.change - strict * below - max(clock, 0) > limit:
         outcome.verdict = "slower"
     elif pair.change + strict * above - min(clock, 0) < -limit:

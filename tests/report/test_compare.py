@@ -1,7 +1,9 @@
 """Verdicts, and the exit status that a CI job relies on."""
 
 import math
+import os
 import random
+import unittest
 from collections import Counter
 
 from made_up import CommandTest, row
@@ -19,6 +21,12 @@ def noisy_run(chance, drift, slowdown=lambda impl, key: 1):
                 ns = (5000 + n / 50) * slowdown(impl, key) * math.exp(chance.gauss(0, drift))
                 rows.append(row(impl, ns + chance.gauss(0, 200), n, reach=0.005, key_type=key))
     return rows
+
+
+def over_cap(what, cap=10):
+    return row(
+        "hybrid", None, status="skipped", reason=f"too slow: one sort {what}, and --sort-cap is {cap} s"
+    )
 
 
 class VerdictTest(CommandTest):
@@ -41,6 +49,22 @@ class VerdictTest(CommandTest):
         self.assertEqual(self.verdict(old, row("hybrid", 1.1e6, reach=0.1)), "inconclusive")
         self.assertEqual(self.verdict(old, row("hybrid", 2e6, samples=1)), "inconclusive")
         self.assertEqual(self.verdict(old, row("hybrid", None, status="oom")), "missing")
+
+    def test_a_sort_that_now_passes_the_cap(self):
+        quick, slow = row("hybrid", 62e6), row("hybrid", 9.8e9)
+        self.assertEqual(self.verdict(quick, over_cap("took 11.1 s")), "slower")
+        self.assertEqual(self.verdict(quick, over_cap("would take about 734 ms", 0.3)), "slower")
+        self.assertEqual(self.verdict(quick, over_cap("took 63.0 ms", 0.01)), "inconclusive")
+        self.assertEqual(self.verdict(slow, over_cap("took 10.1 s")), "inconclusive")
+        self.assertEqual(self.verdict(quick, over_cap("took 124 ms", 0.1), threshold=2), "inconclusive")
+
+    def test_few_samples_do_not_hide_a_hundredfold_slowdown(self):
+        self.assertEqual(self.verdict(row("hybrid", 1e6), row("hybrid", 1e8, samples=1)), "slower")
+
+    def test_a_slowdown_that_varies_with_size_is_not_taken_for_drift(self):
+        for impl in ("hybrid", "serial"):
+            old, new = ([row(impl, pause + 4**e * 1e3, 4**e) for e in range(2, 9)] for pause in (0, 2e9))
+            self.assertEqual([one.verdict for one in self.judge(old, new)], ["slower"] * 7)
 
     def test_a_tick_of_the_timer_is_no_regression(self):
         self.assertEqual(
@@ -116,6 +140,7 @@ class CommandLineTest(CommandTest):
             ([fine], [wrong], 1),
             ([], [wrong], 1),
             ([fine], [crash], 1),
+            ([fine], [over_cap("took 11.1 s")], 1),
             ([crash], [crash], 0),
             ([wrong], [fine], 0),
             ([fine], [row("hybrid", 0.5e6)], 0),
@@ -123,6 +148,30 @@ class CommandLineTest(CommandTest):
         ):
             said = self.compare([steady, *old], [steady, *new], status=status).stdout
             self.assertTrue(said.startswith("Regression" if status else "No regression"), said)
+
+    def test_a_new_run_that_did_not_measure_what_it_meant_to_exits_2(self):
+        steady, fine = row("serial", 1e6), row("hybrid", 1e6)
+        no_gpu = row("hybrid", None, 1024, status="skipped", reason="unavailable: no usable GPU")
+        for new, facts, why in (
+            ([], {"cases": 2}, "NEW is unfinished"),
+            ([], {"shard": "1/2"}, "NEW lacks shards"),
+            ([row("hybrid", None, status="oom")], {}, "NEW could not run 1 case that OLD timed"),
+            ([row("hybrid", None, status="unsupported")], {}, "NEW could not run 1 case"),
+            ([no_gpu], {}, "NEW could not run 1 case"),
+        ):
+            done = self.compare([steady, fine], [steady, *new], status=2, **facts)
+            self.assertRegex(done.stdout, f"^Incomplete.* {why}")
+            self.assertIn(f"a regression cannot be ruled out: {why}", done.stderr)
+        self.compare([steady, fine], [row("serial", 2e6)], status=1, cases=2)
+        self.compare([steady, no_gpu], [steady, no_gpu], shard="1/2")
+
+    @unittest.skipUnless("RADIXLAB" in os.environ, "needs the program")
+    def test_the_time_of_a_case_that_run_skipped_is_read(self):
+        self.command("run", "--impl", "serial", "--n", "2^16", "--sort-cap", "0.000001", "-o", "new")
+        self.results("old", [row("serial", 100, 1 << 16)])
+        self.assertRegex(
+            self.command("compare", "old", "new", status=1).stdout, "about .* slower +over --sort-cap"
+        )
 
     def test_table_markdown_and_chart(self):
         runs = [row("hybrid", 1e6)], [row("hybrid", 1.25e6, sm_mhz=1700, throttled=1)]

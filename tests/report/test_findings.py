@@ -31,11 +31,11 @@ class FindingsTest(CommandTest):
         expected = (
             "12 workloads at 2^12 to 2^24 keys, hybrid averages 2.37× the speed of the fastest CUB 3.5",
             "the fastest CUB 3.5 sort is 2.00× on u32 keys and 3.00× on u64 keys.",
-            "On segments, over 3 cases, hybrid averages 2.00× the speed of the fastest CUB 3.5 sort, and 0.5",
+            "On segments, over 3 cases (leaving out 1 already in order or constant), hybrid averages 2.00×",
             "hybrid is slower than CUB in 4 of 70 cases, and at worst has 0.500× its speed.",
             "on the GPU, hybrid sorts 2^26 u32 keys at 400× the speed of serial, and is ahead from 2^18 keys",
             "bitwise is 4.00× as fast as naive, onesweep is 4.00× as fast as bitwise and hybrid is 2.50×",
-            "Of 32 and 256 threads a block, 256 is faster for naive (3.00×).",
+            "Of 32 and 256 threads a block on 2^26 u32 keys, 256 is faster for naive (3.00×).",
             "On 2^26 u32 keys and 1 CPU thread, parallel has 1.25× the speed of vqsort.",
         )
         for finding, part in zip(findings, expected, strict=True):
@@ -59,7 +59,7 @@ class FindingsTest(CommandTest):
             "3.00 ms on 2^26 u32 keys, in the call scope",
             "parallel goes from 168 Mkeys/s on 1 thread to 1.34 Gkeys/s on 8, 8.00× the speed",
             "| 8 threads | 50.0 ms | ips4o on 8 threads | 200 ms | 4.00× |",
-            "1.00 GiB of 8-byte records is reverse, in 1.00 ms, at 95% of a device copy's speed",
+            "1.00 GiB of 8-byte records is reverse, in 1.00 ms, at 95% of the speed of copy",
         )
 
     def test_ordered_and_constant_inputs_have_a_mean_of_their_own(self):
@@ -210,6 +210,38 @@ class FindingsTest(CommandTest):
             "| hybrid | CUB | 70 | 66 | 0 | 4 |",
         ):
             self.assertIn(case, lost)
+
+    def test_the_finding_counts_slower_cases_as_its_table_does(self):
+        times = {1: 2e6, 2: 1.001e6, 3: 0.999e6, 4: 0.5e6}
+        rows = [one for n, ns in times.items() for one in (row("hybrid", ns, n), row("cub", 1e6, n))]
+        self.assert_says(
+            rows,
+            "slower than CUB in 1 of 4 cases, has the longer median in 1 of the 2 that are level, and at",
+            "| Cases | Faster | Level | Slower |",
+            "| hybrid | CUB | 4 | 1 | 2 | 1 |",
+        )
+        self.assert_says(rows[2:], "slower than CUB in none of 3 cases, has the longer median in 1 of the 2")
+
+    def test_a_gain_from_the_block_size_names_its_input_and_the_table_spans_the_heat_map(self):
+        gains = {("hybrid", 1 << 20): 5, ("hybrid", 1 << 26): 4, ("onesweep", 1 << 26): 2}
+        rows = [
+            row(impl, ns, n, block=block)
+            for (impl, n), gain in gains.items()
+            for block, ns in ((32, gain * 1e6), (256, 1e6))
+        ]
+        self.assert_says(
+            rows,
+            "on 2^26 u32 keys, 256 is faster for onesweep (2.00×) and hybrid (4.00×).",
+            "| 4.00× | 3.98 to 4.02 | 4.00× to 5.00× |",
+        )
+
+    def test_a_chart_says_when_its_finding_covers_more_inputs(self):
+        keys = ("bf16", "f16", "u8", "i8")
+        jobs = [
+            {"key_type": k, "value_type": v, "n": n} for k in keys for v in ("none", "u32") for n in (8, 64)
+        ]
+        rows = [row(impl, 1e6, **job) for job in jobs for impl in ("hybrid", "cub")]
+        self.assert_says(rows, "over 16 cases", "Of 8 inputs, the first 6 are drawn.")
 
     def test_which_sort_to_use(self):
         unopposed = [

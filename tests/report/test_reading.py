@@ -82,6 +82,26 @@ class SpreadsheetTest(CommandTest):
             with self.subTest(name):
                 self.assertEqual(self.read(text), self.clean)
 
+    def test_as_r_saves_it(self):
+        """write.csv() numbers the rows, has NA for no number, and shortens round ones."""
+        self.results("r", [row("NA", 2e6, 100_000), row("cub", None, 12_000_000, status="oom")])
+        clean = read_summary(self.path)
+        header, *body = csv.reader(io.StringIO(self.path.read_text()))
+        in_r = {"": "NA", "100000": "1e+05", "2000000": "2e+06", "12000000": "1.2e+07"}
+        numbered = [
+            [number, *(in_r.get(cell, cell) for cell in cells)] for number, cells in enumerate(body, 1)
+        ]
+        for separator in ",;":
+            self.assertEqual(self.read(saved([["", *header], *numbered], separator)), clean)
+        self.assertEqual((clean[0].case.impl, clean[1].case.job.n), ("NA", 12_000_000))
+
+    def test_every_column_that_names_the_case_is_needed(self):
+        names = "op impl key_type value_type order dist n block threads scope bits segments options"
+        for name in names.split():
+            at = self.table[0].index(name)
+            with self.subTest(name), self.assertRaisesRegex(InputError, f"the header has no column {name}$"):
+                self.read(saved([cells[:at] + cells[at + 1 :] for cells in self.table]))
+
     def test_damage_is_named(self):
         damage = [
             ("268435456", "2.68E+08", "line 2: n is '2.68E+08': a spreadsheet has rounded it"),
@@ -101,7 +121,8 @@ class SpreadsheetTest(CommandTest):
             ("0:7", "1:04", "line 5: bits is '1:04', not a range such as 0:21; did a spreadsheet"),
             ("0:7", "0.00486", "line 5: bits is '0.00486', not a range"),
             ("tuned", "best", "line 2: role is 'best', not one of teaching"),
-            (",bits,", ",range,", "line 2: the row is of schema 2, but has no bits"),
+            (",bits,", ",range,", "line 2: the row is of schema 2, but the header has no column bits"),
+            ("keys_per_s", "bits", "line 1: the header has the column bits twice"),
             (",oom,", ",lost,", "line 4: status is 'lost', not one of ok, wrong"),
             ("median_ns", "middle", "line 1: the header has no column median_ns"),
             ("keys_per_s", "median_ns", "line 1: the header has the column median_ns twice"),

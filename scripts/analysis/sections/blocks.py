@@ -22,7 +22,8 @@ def section(timings: Timings) -> Section:
     order = sorted(impls, key=lambda impl: rung_of(impls[impl][0]))
     kinds = {impl: list(by_kind(impls[impl]).values()) for impl in order}
     # Each sort at its own largest size, since the slow ones are not given the largest.
-    sweeps = [best_supported(of_kind, _block_of) for impl in order for of_kind in kinds[impl]]
+    every_size = [of_kind for impl in order for of_kind in kinds[impl]]
+    sweeps = [best_supported(of_kind, _block_of) for of_kind in every_size]
     if sweeps:
         leading = [best_supported(kinds[impl][0], _block_of) for impl in order]
         found.find(_answer(leading))
@@ -32,9 +33,11 @@ def section(timings: Timings) -> Section:
     ]
     text = caption("Each sort at the block sizes that it offers.", swept)
     header = ["Sort", "Input", "Level with the best", "Best block", "Gkeys/s", "256 over 32", "Interval"]
+    header.append("256 over 32, at any size")
+    rows = [[*_row(sweep), _gain_span(of_kind)] for sweep, of_kind in zip(sweeps, every_size, strict=True)]
     found.add(
         Chart("block-size", "lines", "Throughput against block size", text, LOG_THROUGHPUT, BLOCKS, panels),
-        Table("The best block size", header, [_row(sweep) for sweep in sweeps], names=3),
+        Table("The best block size", header, rows, names=3),
         *(_heat_map(impl, kinds[impl], number) for number, impl in enumerate(order, 1)),
         _winners(timings),
     )
@@ -60,17 +63,26 @@ def _gain(sweep: list[Timing]) -> Estimate | None:
     return blocks[32].over(blocks[256]) if 32 in blocks and 256 in blocks else None
 
 
+def _gain_span(timings: list[Timing]) -> str:
+    """Over the sizes of a heat map."""
+    sizes = grouped(timings, lambda timing: timing.n).values()
+    gains = [gain.value for sweep in sizes if (gain := _gain(sweep))]
+    return " to ".join(dict.fromkeys(map(times, (min(gains), max(gains))))) if gains else ""
+
+
 def _answer(sweeps: list[list[Timing]]) -> str:
+    """It names the input, since the heat maps have other figures for other sizes."""
+    inputs = listed(dict.fromkeys(quantity(sweep[0]) for sweep in sweeps))
     gains = {sweep[0].name: gain.value for sweep in sweeps if (gain := _gain(sweep))}
     if not gains:
         bests = (f"{_block_of(_best(sweep))} for {sweep[0].name}" for sweep in sweeps)
-        return f"The best number of threads a block is {listed(bests)}."
+        return f"On {inputs}, the best number of threads a block is {listed(bests)}."
     sides = grouped(gains, lambda name: 256 if gains[name] > 1 else 32)
     answers = []
     for block, names in sorted(sides.items(), reverse=True):
-        most = times(max(max(gains[name], 1 / gains[name]) for name in names))
-        answers.append(f"{block} is faster for {listed(names)} ({'up to ' if len(names) > 1 else ''}{most})")
-    return f"Of 32 and 256 threads a block, {', and '.join(answers)}."
+        leads = (f"{name} ({times(max(gains[name], 1 / gains[name]))})" for name in names)
+        answers.append(f"{block} is faster for {listed(leads)}")
+    return f"Of 32 and 256 threads a block on {inputs}, {', and '.join(answers)}."
 
 
 def _row(sweep: list[Timing]) -> list[str]:

@@ -23,7 +23,7 @@ def section(timings: Timings) -> Section:
     for same in python.by_library(timings.run.python_rows):
         rows += map(_python_advice, grouped(same, lambda row: row.case.rows > 1).values())
     header = ["The keys are", "Job", "Use", "Fastest in", "At worst, of the best speed", "Runner-up"]
-    title = "The sort that was fastest most often, on inputs that are not in order or constant"
+    title = "The sort that most often had the shortest median, on inputs that are not in order or constant"
     found.add(Table(title, header, rows, names=3, notes=1))
     return found
 

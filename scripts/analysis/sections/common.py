@@ -5,7 +5,7 @@ from statistics import geometric_mean
 from typing import NamedTuple
 
 from ..charts.model import Axis, Panel, Point, series_of
-from ..distributions import dist_rank
+from ..distributions import ORDERED, dist_rank
 from ..pages.model import Table
 from ..rows import SCOPES, Estimate, Kind
 from ..timings import Contest, Timing, Timings, best_supported, by_kind, grouped, named
@@ -179,6 +179,12 @@ def averages(contests: list[Contest], rival: str) -> str:
     mean, worst, _ = spread(contests)
     least = times(speedup_of(worst))
     return f"{worst.ours.name} averages {times(mean)} the speed of {rival}, and {least} at worst"
+
+
+def without_ordered(contests: list[Contest]) -> str:
+    """Follows a count of cases, where a table counts more than a mean does."""
+    ordered = sum(contest.ours.dist in ORDERED for contest in contests)
+    return f" (leaving out {ordered} already in order or constant)" if ordered else ""
 
 
 def ahead_from(contests: Sequence[Contest]) -> str:

@@ -22,13 +22,15 @@ def add_family(found: Section, timings: Timings, members: list[Timing], name: st
     cub = common.fastest_cub(timings)
     sweeps = [same for same in grouped(contests, lambda c: input_of(c.ours)).values() if _sizes(same) > 1]
     panels = [panel(input_of(same[0].ours), speedups(same), common.size_of, 1) for same in sweeps]
-    text = caption("The dashed line is CUB.", (contest.ours for contest in contests), RATIO_BARS)
+    cut = f" Of {len(panels)} inputs, the first {MOST_PANELS} are drawn." if len(panels) > MOST_PANELS else ""
+    text = caption(f"The dashed line is CUB.{cut}", (contest.ours for contest in contests), RATIO_BARS)
     found.add(
         Chart(name, "lines", f"Speed-up over {cub} on {subject}", text, SPEEDUP, SIZES, panels[:MOST_PANELS])
     )
     for same in grouped(contests, lambda contest: contest.ours.impl).values():
         if unordered := [contest for contest in same if contest.ours.dist not in ORDERED]:
             cases = f"{plural(len(unordered), 'case')} of {size_span(c.ours.n for c in unordered)} keys"
+            cases += common.without_ordered(same)
             found.find(f"On {subject}, over {cases}, {common.averages(unordered, cub)}.")
         largest = {input_of(contest.ours): contest for contest in same}
         found.add(

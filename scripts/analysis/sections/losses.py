@@ -19,8 +19,11 @@ def section(timings: Timings) -> Section:
         )
         for contests in grouped(everyone, lambda contest: contest.ours.impl).values()
     ]
-    header = ["Sort", "Against", "Cases", "Ahead", "Level", "Behind"]
-    rows = [[contests[0].ours.name, rival, *_tally(contests)] for rival, contests in fields]
+    header = ["Sort", "Against", "Cases", "Faster", "Level", "Slower"]
+    rows = [
+        [contests[0].ours.name, rival, *(f"{n:,}" for n in (len(contests), *_tally(contests)))]
+        for rival, contests in fields
+    ]
     found.add(Table("Cases in all scopes; one is level if its interval includes 1", header, rows, names=2))
     for rival, contests in fields:
         lost = sorted((contest for contest in contests if speedup_of(contest) < 1), key=speedup_of)
@@ -43,14 +46,16 @@ def against_cpu_peers(timings: Timings) -> list[Contest]:
     ]
 
 
-def _tally(contests: list[Contest]) -> list[str]:
-    ahead = sum(contest.speedup.low > 1 for contest in contests)
-    behind = sum(contest.speedup.high < 1 for contest in contests)
-    return [f"{count:,}" for count in (len(contests), ahead, len(contests) - ahead - behind, behind)]
+def _tally(contests: list[Contest]) -> tuple[int, int, int]:
+    faster = sum(contest.speedup.low > 1 for contest in contests)
+    slower = sum(contest.speedup.high < 1 for contest in contests)
+    return faster, len(contests) - faster - slower, slower
 
 
 def _finding(rival: str, contests: list[Contest], lost: list[Contest]) -> str:
-    start, cases = f"{contests[0].ours.name} is slower than {rival} in", plural(len(contests), "case")
-    if not lost:
-        return f"{start} none of {cases}."
-    return f"{start} {len(lost):,} of {cases}, and at worst has {times(speedup_of(lost[0]))} its speed."
+    _, level, slower = _tally(contests)
+    count = f"{slower:,}" if slower else "none"
+    said = f"{contests[0].ours.name} is slower than {rival} in {count} of {plural(len(contests), 'case')}"
+    if len(lost) > slower:
+        said += f", has the longer median in {len(lost) - slower:,} of the {level:,} that are level"
+    return f"{said}, and at worst has {times(speedup_of(lost[0]))} its speed." if lost else f"{said}."

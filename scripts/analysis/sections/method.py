@@ -8,13 +8,12 @@ from collections.abc import Iterator
 from ..distributions import ORDERED
 from ..pages.model import Bullets, Section, Table
 from ..results import Run
-from ..rows import ROLES, STATUSES, Row
+from ..rows import ROLES, STATUSES, UNAVAILABLE, Row
 from ..timings import Timings, grouped
 from ..words import code, described, listed, percent, plural, setting, size_span
 from .common import SCOPE_MEANINGS
 
 FAILED = ("wrong", "crash", "timeout")
-UNAVAILABLE = "unavailable: "  # starts the reason of the one row that such a sort gets
 MOST_NAMED = 4
 METHOD = [
     "Buffers are allocated and each sort is warmed up first. Before every sample the input is restored and "
@@ -80,7 +79,7 @@ def left_out(timings: Timings) -> Section:
     untimed = [row for row in run.rows.values() if not row.time]
     counts = Counter(row.status for row in untimed)
     tally = [f"{counts[status]:,} {code(status)}" for status in STATUSES if counts[status]]
-    absent = grouped((row for row in untimed if row.reason.startswith(UNAVAILABLE)), lambda row: row.reason)
+    absent = grouped((row for row in untimed if row.unavailable), lambda row: row.reason)
     untimed = [row for row in untimed if row.reason not in absent]
     groups = grouped(untimed, lambda row: (STATUSES.index(row.status), row.case.impl, _gist(row.reason)))
     rows = [_left_out_row(groups[key]) for key in sorted(groups)]

@@ -19,11 +19,11 @@ def section(timings: Timings) -> Section:
     largest = [_ranked(best_supported(of_kind, common.impl_of)) for of_kind in kinds]
     copy = timings.run.copy_bytes_per_s
     found.find(_ways(largest[0]))
-    line = " The dashed line is the measured bandwidth of a device copy." if copy else ""
+    line = " The dashed line is the bandwidth of one large device copy, measured apart." if copy else ""
     text = caption(f"Each way counts as reading and writing every record once.{line}", timings.mirrors)
     references = [copy / 1e9] if copy else []
     panels = [panel(_input(same[0]), _bandwidths(same), _way, *references) for same in largest]
-    header = ["Input", "Way", "Scope", "Time", "GB/s", "Share of a copy's speed"]
+    header = ["Input", "Way", "Scope", "Time", "GB/s", f"Share of the speed of {code('copy')}"]
     rows = [_row(timing, same) for same in largest for timing in same]
     by_size = [_by_size(of_kind, references) for of_kind in kinds if common.has_many(of_kind, common.size_of)]
     sizes = Axis("size (records)", "sizes")
@@ -74,7 +74,7 @@ def _ways(ranked: list[Timing]) -> str:
     best = ways[0]
     share = _share_of_copy(best, ranked)
     return f"The fastest way to mirror {_input(best)} is {best.label}, in {duration(best.time.value)}" + (
-        f", at {share} of a device copy's speed." if share else f" ({scoped(best)})."
+        f", at {share} of the speed of {code('copy')}." if share else f" ({scoped(best)})."
     )
 
 

@@ -73,7 +73,7 @@ def chart(timings: list[Timing]) -> Chart | None:
 def _add_contests(found: Section, timings: Timings, contests: list[Contest]) -> None:
     name = contests[0].ours.name
     if unordered := [contest for contest in contests if contest.ours.dist not in ORDERED]:
-        cases = plural(len(unordered), "case")
+        cases = plural(len(unordered), "case") + common.without_ordered(contests)
         found.find(f"On segments, over {cases}, {common.averages(unordered, common.fastest_cub(timings))}.")
     leading, *others = inputs = list(grouped(contests, lambda contest: _input(contest.ours)).values())
     found.add(_cases(f"{name} against CUB on {_input(leading[0].ours)}", leading, timings, folded=False))
