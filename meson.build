@@ -1,4 +1,4 @@
-project('radixlab', 'c', 'cpp', version: '0.2.0', license: 'MIT', meson_version: '>=1.0.0',
+project('radixlab', 'c', 'cpp', version: '0.3.0', license: 'MIT', meson_version: '>=1.0.0',
         default_options: ['buildtype=release', 'c_std=c11', 'cpp_std=c++17', 'warning_level=2'])
 
 fs = import('fs')

@@ -15,8 +15,13 @@ install_args = [meson.project_build_root(), get_option('prefix'), meson.project_
 installed = [radixlab_program, man_page, libradixlab.get_shared_lib(), libradixlab.get_static_lib()]
 test('installed', files('installed.sh'), args: install_args, depends: installed, suite: 'install', timeout: 300)
 test('installed, from CMake', files('cmake.sh'), args: install_args, depends: installed, suite: 'install', timeout: 300)
+released_args = [meson.project_build_root(), get_option('prefix'), meson.project_source_root()]
+test('examples of release 0.2', files('released_examples.sh'), args: released_args, depends: installed,
+     suite: 'install', timeout: 300)
 
 if have_gpu
+  test('CUDA examples of release 0.2', files('released_examples.sh'), args: released_args + [nvcc.full_path()],
+       depends: installed, suite: 'install', timeout: 600)
   test('installed, from CMake and CUDA', files('cmake.sh'), args: install_args + [nvcc.full_path()],
        depends: installed, suite: 'install', timeout: 300)
   test('plugin bitonic', files('plugin.sh'), args: [radixlab_program, bitonic_plugin, 'bitonic'],
