@@ -19,7 +19,7 @@ from .timings import grouped
 from .verdicts import VERDICTS, Outcome, judge
 from .words import code, duration, listed, marked, percent, plain, plural, setting, size
 
-CONDITIONS = ("cpu_threads", "driver", "c_compiler", "cuda_compiler", "seed")
+CONDITIONS = ("cpu_threads", "driver", "c_compiler", "cuda_compiler", "seed", "shared_kib")
 LISTED_IN_FULL = 40
 CONCLUSIONS = {DONE: "No regression in", REGRESSION: "Regression in", BAD_INPUT: "Incomplete, with"}
 
@@ -230,8 +230,9 @@ def _time(row: Row | None) -> str:
 
 
 def _name(outcome: Outcome) -> str:
+    rows = [row for row in (outcome.old, outcome.new) if row]
     return marked(
-        code(outcome.case.impl), stable=all(row.stable for row in (outcome.old, outcome.new) if row)
+        code(outcome.case.impl), stable=all(r.stable for r in rows), in_order=all(r.sorted for r in rows)
     )
 
 

@@ -21,3 +21,8 @@ def from_schema_1(record: Record) -> Record:
     stable = "no" if impl in SCHEMA_1_UNSTABLE else "yes"
     added = {"bits": "", "segments": "", "options": "", "role": role, "stable": stable}
     return replace(record, cells=record.cells | added)
+
+
+def from_schema_2(record: Record) -> Record:
+    """Schema 2 knew no selection."""
+    return replace(record, cells=record.cells | {"k": "", "first": "", "sorted": "yes", "full_sort": "no"})

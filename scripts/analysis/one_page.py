@@ -7,7 +7,19 @@ from typing import NamedTuple
 from .distributions import ORDERED
 from .pages.model import Document, Section, Table
 from .results import Run
-from .sections import calls, common, families, headline, losses, method, narrow, python, segments, workloads
+from .sections import (
+    calls,
+    common,
+    families,
+    headline,
+    losses,
+    method,
+    narrow,
+    python,
+    segments,
+    selection,
+    workloads,
+)
 from .side_by_side import side_by_side
 from .timings import Contest, Timing, Timings, best_supported, by_kind, contenders, general, grouped
 from .words import bandwidth, code, duration, listed, plural, size, times
@@ -17,6 +29,7 @@ FACTS = {
     "gpu_sm_count": "Multiprocessors",
     "cpu": "CPU",
     "cpu_threads": "CPU threads",
+    "shared_kib": "Shared memory allowed (KiB)",
     "driver": "Driver",
     "cuda_compiler": "Compiler",
     "cub_version": "CUB",
@@ -117,8 +130,12 @@ def _narrow_and_argsort(timings: Timings) -> list[Entry]:
     return _entries(families.against_cub(timings, members), common.input_of)
 
 
+def _selection(timings: Timings) -> list[Entry]:
+    return _entries(selection.against_cub(timings), selection.input_of)
+
+
 def _everything(timings: Timings) -> list[Entry]:
-    return _entries(timings.against_cub(contenders(timings.gpu)), lambda t: f"{code(t.scope)} scope")
+    return _entries(timings.all_against_cub(), lambda t: f"{code(t.scope)} scope")
 
 
 def _python(timings: Timings) -> Iterable[Entry]:
@@ -137,6 +154,7 @@ SUBJECTS: dict[str, Callable[[Timings], Iterable[Entry]]] = {
     "The workloads, against the fastest CUB sort": _workloads,
     "Each type of key and value, against CUB": _types,
     "Segments, against CUB": _segments,
+    "Selection, against CUB's fastest top-k or sort": _selection,
     "Narrow keys and argsort at every size, against CUB": _narrow_and_argsort,
     "Every case against CUB": _everything,
     "From Python, against the library's own call": _python,

@@ -23,6 +23,7 @@ from .sections import (
     overheads,
     python,
     segments,
+    selection,
     throughput,
     versus_cpu,
     versus_cub,
@@ -37,6 +38,7 @@ SECTIONS = (
     workloads.section,
     versus_cub.section,
     segments.section,
+    selection.section,
     narrow.section,
     calls.argsort,
     calls.options,
@@ -57,8 +59,8 @@ SECTIONS = (
 # The report opens with the first finding of so many sections: of these, and then of the others in order.
 MOST_FINDINGS = 8
 LEADING = (
-    *(workloads.section, segments.section, narrow.section, python.section, losses.section),
-    *(versus_cpu.section, ladder.section, blocks.section),
+    *(workloads.section, segments.section, selection.section, python.section, losses.section),
+    *(versus_cpu.section, ladder.section, blocks.section, narrow.section),
 )
 
 
@@ -114,7 +116,7 @@ def compose(runs: list[Run]) -> Document:
         firsts = [
             (b, f) for b, part in zip(SECTIONS, parts, strict=True) for f in part[index][1].findings[:1]
         ]
-        chosen = sorted(firsts, key=lambda first: first[0] not in LEADING)[:MOST_FINDINGS]
+        chosen = sorted(firsts, key=lambda first: (*LEADING, first[0]).index(first[0]))[:MOST_FINDINGS]
         opening.add(
             f"Measured on {run.description}.",
             *(f"Warning: {warning}" for warning in method.warnings(run)),

@@ -15,7 +15,7 @@ from .spreadsheet import printable, read_records
 from .words import code, listed, plural
 
 HARDWARE = ("machine", "gpu", "cpu")
-BUILD = ("commit", "build")
+BUILD = ("commit", "build", "shared_kib")
 FAILURES = ("wrong", "crash")
 
 

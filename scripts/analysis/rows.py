@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .errors import InputError
-from .migration import from_schema_1
+from .migration import from_schema_1, from_schema_2
 from .spreadsheet import Record, read_records
 
-SCHEMA = 2
+SCHEMA = 3
 # In the order in which most readers look for them.
 KEY_TYPES = ("u32", "u64", "f32", "f64", "i32", "i64", "bf16", "f16", "u8", "i8", "u16", "i16")
 RECORD_TYPES = ("rec8", "rec16", "rec32")
@@ -25,7 +25,11 @@ COLUMNS = (
     *("schema", "op", "impl", "key_type", "value_type", "order", "dist", "n", "block", "threads", "scope"),
     *("status", "samples", "median_ns", "ci_low_ns", "ci_high_ns"),
 )
-NEW_IN_SCHEMA_2 = ("bits", "segments", "options", "role", "stable")
+NEW_IN_SCHEMA = {
+    2: ("bits", "segments", "options", "role", "stable"),
+    3: ("k", "first", "sorted", "full_sort"),
+}
+PADDED_LAYOUTS = ("ragged-", "packed-")  # whose n counts the room for keys, about half of it used
 
 
 class Kind(NamedTuple):
@@ -38,6 +42,8 @@ class Kind(NamedTuple):
     segments: str = ""  # the layout's name, or empty for one array
     options: tuple[str, ...] = ()  # in the order of OPTIONS
     argsort: bool = False  # then `value` is the type of the indices
+    k: int | None = None  # of a selection, whose `value` is also the type of the indices
+    first: int = 0  # the first rank selected
 
     @property
     def key_bytes(self) -> int:
@@ -54,21 +60,32 @@ class Kind(NamedTuple):
         return sum(int(name.lstrip("uibf")) // 8 for name in (self.key, self.value) if name != "none")
 
     @property
-    def rank(self) -> tuple[bool, tuple[str, ...], str, bool, str, int, int, int]:
+    def rank(self) -> tuple[bool, tuple[str, ...], str, bool, str, int, int, int, int, int]:
         """Puts the kinds that most readers look for first."""
         key = (*KEY_TYPES, *RECORD_TYPES).index(self.key)
         types = ORDERS.index(self.order), VALUE_TYPES.index(self.value), key
-        return self.argsort, self.options, self.segments, self.narrow, self.bits, *types
+        return (
+            self.argsort,
+            self.options,
+            self.segments,
+            self.narrow,
+            self.bits,
+            *types,
+            self.first,
+            self.k or 0,
+        )
 
     def __str__(self) -> str:
         if self.key in RECORD_TYPES:
             return f"{self.item_bytes}-byte records"
-        items = (
-            f"{self.key} keys" if self.value == "none" or self.argsort else f"{self.key}+{self.value} pairs"
-        )
+        keys_alone = self.value == "none" or self.argsort or self.k is not None
+        items = f"{self.key} keys" if keys_alone else f"{self.key}+{self.value} pairs"
         items += f" in {self.segments}" if self.segments else ""
         items += f", bits {self.bits}" if self.bits else ""
         items += f", argsort to {self.value}" if self.argsort else ""
+        if self.k is not None:
+            items += f", k = {self.k:,}" + (f" from rank {self.first:,}" if self.first else "")
+            items += f", {self.value} indices" if self.value != "none" else ""
         items += "".join(f", {OPTIONS[option]}" for option in self.options)
         return items if self.order == "asc" else f"{items}, descending"
 
@@ -114,6 +131,9 @@ class Row:
     case: Case
     role: str  # empty for a way to mirror
     stable: bool
+    sorted: bool  # false for a selection that leaves its keys in any order
+    full_sort: bool  # a selection made by sorting everything
+    keys: float  # how many of the job's n were keys
     status: str
     reason: str
     samples: int
@@ -136,7 +156,7 @@ class Row:
 
 def read_summary(path: Path) -> list[Row]:
     try:
-        return [_row(record) for record in read_records(path, COLUMNS, NEW_IN_SCHEMA_2)]
+        return [_row(record) for record in read_records(path, COLUMNS, _columns_added_by(SCHEMA))]
     except InputError:
         # A later schema may have other columns, and then its number is the cause to name.
         _check_first_schema(path)
@@ -159,12 +179,17 @@ def _check_schema(record: Record) -> int:
     return schema
 
 
+def _columns_added_by(schema: int) -> list[str]:
+    return [column for since, columns in NEW_IN_SCHEMA.items() if since <= schema for column in columns]
+
+
 def _migrated(record: Record) -> Record:
-    if _check_schema(record) < 2:
-        return from_schema_1(record)
-    if missing := [column for column in NEW_IN_SCHEMA_2 if column not in record.cells]:
-        raise record.fail(f"the row is of schema 2, but the header has no column {', '.join(missing)}")
-    return record
+    schema = _check_schema(record)
+    if missing := [column for column in _columns_added_by(schema) if column not in record.cells]:
+        raise record.fail(f"the row is of schema {schema}, but the header has no column {', '.join(missing)}")
+    if schema < 2:
+        record = from_schema_1(record)
+    return from_schema_2(record) if schema < 3 else record
 
 
 def read_bits(record: Record) -> str:
@@ -190,7 +215,7 @@ def _options(record: Record) -> tuple[str, ...]:
 
 
 def _case(record: Record) -> Case:
-    op = record.word("op", ("sort", "argsort", "mirror"))
+    op = record.word("op", ("sort", "argsort", "select", "mirror"))
     kind = Kind(
         record.word("key_type", RECORD_TYPES if op == "mirror" else KEY_TYPES),
         record.word("value_type", VALUE_TYPES),
@@ -200,6 +225,8 @@ def _case(record: Record) -> Case:
         _options(record),
         op == "argsort",
     )
+    if op == "select":
+        kind = kind._replace(k=record.required_count("k"), first=record.required_count("first"))
     job = Job(kind, record.name("dist"), record.required_count("n"), record.word("scope", SCOPES))
     return Case(op, record.name("impl"), job, record.count("block") or 0, record.count("threads") or 0)
 
@@ -214,19 +241,35 @@ def _time(record: Record) -> Estimate:
     return Estimate(max(median, 1), max(low, 1), max(high, 1))
 
 
+def _keys(record: Record, job: Job, time: Estimate | None) -> float:
+    if not time or not job.kind.segments.startswith(PADDED_LAYOUTS):
+        return job.n
+    rate = record.rough_number("keys_per_s")
+    if rate is None:
+        raise record.fail(
+            f"an ok row of {job.kind.segments} needs keys_per_s, which tells how many keys it had"
+        )
+    return max(1, rate * time.value / 1e9)
+
+
 def _row(record: Record) -> Row:
     record = _migrated(record)
     case = _case(record)
     is_sort = case.op != "mirror"
     status = record.word("status", STATUSES)
+    selects = case.op == "select"
+    time = _time(record) if status == "ok" else None
     return Row(
         case=case,
         role=record.word("role", ROLES) if is_sort else "",
         stable=not is_sort or record.word("stable", ("yes", "no")) == "yes",
+        sorted=not selects or record.word("sorted", ("yes", "no")) == "yes",
+        full_sort=selects and record.word("full_sort", ("yes", "no")) == "yes",
+        keys=_keys(record, case.job, time),
         status=status,
         reason=record.text("reason"),
         samples=record.count("samples") or 0,
-        time=_time(record) if status == "ok" else None,
+        time=time,
         scratch_bytes=record.number("scratch_bytes"),
         sm_mhz=record.number("sm_mhz"),
         throttled=_flag(record, "throttled"),

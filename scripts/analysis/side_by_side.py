@@ -40,6 +40,7 @@ def _merge_chart(merged: Section, charts: dict[tuple[str, str], Chart], run: Run
     shared = charts[key]
     if chart.caption not in shared.caption:
         shared.caption += f" For {code(run.name)}: {chart.caption}"
+    shared.unsorted |= chart.unsorted
     shared.panels += (replace(panel, machine=run.name) for panel in chart.panels)
 
 

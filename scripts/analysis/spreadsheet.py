@@ -77,6 +77,10 @@ class Record:
         value = self._decimal(column, LEAST_DIGITS_OF_A_TIME)
         return None if value is None else float(value)
 
+    def rough_number(self, column: str) -> float | None:
+        value = self._decimal(column, 1)
+        return None if value is None else float(value)
+
     def count(self, column: str) -> int | None:
         value = self._decimal(column, None)
         if value is not None and value != int(value):

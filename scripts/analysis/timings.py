@@ -28,6 +28,9 @@ class Timing:
     case: Case
     role: str
     stable: bool
+    sorted: bool
+    full_sort: bool
+    keys: float
     time: Estimate
     scratch_bytes: float | None
 
@@ -70,15 +73,15 @@ class Timing:
     @property
     def rate(self) -> Estimate:
         """Keys a nanosecond, which is Gkeys/s."""
-        return self.time.into(self.n)
+        return self.time.into(self.keys)
 
     def copies(self, copy_bytes_per_s: float) -> float:
         """How many times a device copy could have read and written the data meanwhile."""
-        return self.time.value * 1e-9 * copy_bytes_per_s / (2 * self.n * self.kind.item_bytes)
+        return self.time.value * 1e-9 * copy_bytes_per_s / (2 * self.keys * self.kind.item_bytes)
 
     @property
     def name(self) -> str:
-        return marked(code(self.impl), stable=self.stable)
+        return marked(code(self.impl), stable=self.stable, in_order=self.sorted)
 
     @property
     def label(self) -> str:
@@ -149,21 +152,32 @@ def leading_scope(timings: Iterable[Timing]) -> list[Timing]:
 
 
 class Timings:
-    """One run's times. `sorts` has one for each implementation and job; `every` keeps the sweeps."""
+    """One run's times. `sorts` has one for each implementation and job; `every` keeps the sweeps.
+    Selections and mirrors are in neither."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
         timed = [
-            Timing(row.case, row.role, row.stable, row.time, row.scratch_bytes)
+            Timing(
+                row.case,
+                row.role,
+                row.stable,
+                row.sorted,
+                row.full_sort,
+                row.keys,
+                row.time,
+                row.scratch_bytes,
+            )
             for row in run.rows.values()
             if row.time and row.case.job.n
         ]
-        self.every = [timing for timing in timed if timing.case.op != "mirror"]
+        self.every = [timing for timing in timed if timing.case.op in ("sort", "argsort")]
         self.sorts = list(_representatives(self.every))
         self.mirrors = list(_representatives([timing for timing in timed if timing.case.op == "mirror"]))
+        self.selections = list(_representatives([timing for timing in timed if timing.case.op == "select"]))
         self.gpu = [timing for timing in self.sorts if timing.on_gpu]
         self.cpu = [timing for timing in self.sorts if not timing.on_gpu]
-        self._rivals = grouped(self.sorts, lambda timing: timing.job)
+        self._rivals = grouped(self.sorts + self.selections, lambda timing: timing.job)
         self._inputs = {
             name
             for key in run.fact_keys
@@ -181,6 +195,11 @@ class Timings:
 
     def against_cub(self, timings: Iterable[Timing]) -> list[Contest]:
         return self.against(lambda rival: rival.is_cub, timings)
+
+    def all_against_cub(self) -> list[Contest]:
+        """Sorts and selections, in every scope."""
+        selections = [timing for timing in self.selections if timing.on_gpu and not timing.full_sort]
+        return self.against_cub(contenders(self.gpu) + contenders(selections))
 
     def against_cpu(self, is_rival: Filter, timings: Iterable[Timing]) -> list[Contest]:
         """For CPU rivals. Their keys start and end on the host, so their `call` time also answers a

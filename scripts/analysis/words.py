@@ -26,7 +26,9 @@ def plain(sentence: str) -> str:
     return sentence.replace(FENCE, "")
 
 
-def marked(name: str, *, stable: bool) -> str:
+def marked(name: str, *, stable: bool, in_order: bool = True) -> str:
+    if not in_order:
+        return f"{name} (unsorted)"
     return name if stable else f"{name} (unstable)"
 
 

@@ -14,7 +14,7 @@ SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
 COLUMNS = (
     "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,status,reason,"
     "samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled,"
-    "bits,segments,options,role,stable"
+    "bits,segments,options,role,stable,k,first,sorted,full_sort"
 )
 ROLES = {"hybrid": "tuned", "parallel": "tuned"}
 ROLES |= dict.fromkeys(("serial", "naive", "bitwise", "onesweep"), "teaching")
@@ -24,7 +24,7 @@ CPU_SORTS = ("serial", "parallel", "vqsort", "ips4o", "serial-reverse")
 
 def row(impl, ns, n=1 << 20, reach=0.002, **cells):
     on_cpu = impl in CPU_SORTS
-    base = {"schema": 2, "op": "sort", "impl": impl, "key_type": "u32", "value_type": "none", "order": "asc"}
+    base = {"schema": 3, "op": "sort", "impl": impl, "key_type": "u32", "value_type": "none", "order": "asc"}
     base |= {
         "dist": "uniform",
         "n": n,
@@ -32,6 +32,8 @@ def row(impl, ns, n=1 << 20, reach=0.002, **cells):
         "threads": 1 if on_cpu else "",
         "role": ROLES.get(impl, "peer" if impl.startswith(PEERS) else "plugin"),
         "stable": "yes",
+        "sorted": "yes",
+        "full_sort": "no",
     }
     if ns is not None:
         base |= {"status": "ok", "samples": 21, "median_ns": round(ns), "scratch_bytes": 4096}
@@ -124,6 +126,35 @@ def segments_run():
     ]
     rows += [row(i, ns, segments="rows-8", dist="sorted") for i, ns in (("hybrid", 1e4), ("cub-packed", 1e6))]
     return [*rows, row("parallel", 1e8, segments="rows-8")]
+
+
+def selection_run():
+    """One read of 2^27 f32 keys takes 268 µs. No top-k peer takes the median."""
+    job = {
+        "op": "select",
+        "key_type": "f32",
+        "value_type": "u32",
+        "order": "desc",
+        "dist": "gaussian",
+        "first": 0,
+    }
+    how = {"cub-topk": {"sorted": "no", "stable": "no"}, "cub-batched-topk": {"sorted": "no", "stable": "no"}}
+    how |= {impl: {"full_sort": "yes"} for impl in ("cub", "cub64", "cub-segmented", "vqsort")}
+    cases = [
+        ({"k": 100}, {"hybrid": 400, "cub-topk": 800, "cub": 6000, "cub64": 5000}),
+        ({"k": 1, "first": 1 << 26}, {"hybrid": 625, "cub": 5000}),
+        (
+            {"k": 50, "segments": "rows-131072"},
+            {"hybrid": 1000, "cub-batched-topk": 500, "cub-segmented": 9000},
+        ),
+        ({"k": 100, "dist": "equal"}, {"hybrid": 300, "cub-topk": 30000}),
+        ({"k": 100, "n": 1 << 20}, {"parallel": 500, "serial": 4000, "vqsort": 5000}),
+    ]
+    return [
+        row(impl, us * 1e3, **{"n": 1 << 27} | job | case | how.get(impl, {}))
+        for case, times in cases
+        for impl, us in times.items()
+    ]
 
 
 def narrow_run():

@@ -206,6 +206,15 @@ class CommandLineTest(CommandTest):
         self.assertEqual(everything.count("u32 keys"), 203)
         self.assertIn("u32 keys, bits 0:8", everything)
 
+    def test_a_selection_meets_only_the_same_slice(self):
+        def top(ns, k, first=0):
+            return row("cub-topk", ns, op="select", k=k, first=first, sorted="no")
+
+        old = [top(1e6, 50), top(9e6, 2048), top(5e6, 50, 7)]
+        said = self.compare(old, [top(9e6, 2048), top(2e6, 50)], status=1).stdout
+        self.assertIn("1 slower, 1 same.", said)
+        self.assertRegex(said, r"cub-topk \(unsorted\) +2\^20 u32 keys, k = 50 .* 2\.000 ")
+
     def test_unstable_sorts_are_marked_and_a_new_peer_is_pointed_out(self):
         rows = [row("vqsort", 1e6, stable="no")]
         old, new = (

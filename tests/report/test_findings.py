@@ -2,7 +2,17 @@
 
 import random
 
-from made_up import PYTHON_CSV, TWO_SIZES, CommandTest, narrow_run, row, segments_run, whole_run, workload_run
+from made_up import (
+    PYTHON_CSV,
+    TWO_SIZES,
+    CommandTest,
+    narrow_run,
+    row,
+    segments_run,
+    selection_run,
+    whole_run,
+    workload_run,
+)
 
 from analysis import one_page
 from analysis.charts.script import Writer
@@ -108,6 +118,7 @@ class FindingsTest(CommandTest):
             (TWO_SIZES + on_cpu, "CPU sorts: throughput against size"),
             (on_cpu, "CPU sorts by workload"),
             ([one for one in workload_run() if one["impl"] == "hybrid"], "GPU sorts by workload"),
+            (selection_run(), "Selection on the GPU"),
             (segments_run(), "GPU sorts by segment layout"),
         ):
             chart = self.compose(rows).charts[0]
@@ -126,6 +137,45 @@ class FindingsTest(CommandTest):
     def test_a_count_on_the_gpu_is_held_against_the_plain_sort(self):
         rows = [row("hybrid", 1e5), row("hybrid", 1.25e5, segments="capacity-4")]
         self.assert_says(rows, "| hybrid | u32 keys in capacity-4, uniform | 1.25× |")
+
+    def test_ragged_rows_count_their_keys_and_not_their_room(self):
+        cells = {"segments": "ragged-1024", "n": 1 << 27, "keys_per_s": "6.7E+10"}
+        rows = [row("hybrid", 1e6, **cells), row("cub-segmented", 1e6, **cells)]
+        self.assertAlmostEqual(self.compose(rows).charts[0].panels[0].series[0].points[0].estimate.value, 67)
+        self.assert_says(rows, "| 0.996 to 1.00 | 3.73 |")
+
+    def test_selection(self):
+        self.assert_says(
+            selection_run(),
+            "over 3 cases (leaving out 1 already in order or constant), hybrid averages 2.00× the speed of "
+            "the fastest CUB top-k or sort, and 0.500× at worst; in 2 of them "
+            "that rival leaves its output unsorted.",
+            "| f32 keys, descending, u32 indices, gaussian | 2^27 | 100 | 400 µs | 1.49 "
+            "| cub-topk (unsorted) | 800 µs | 2.00× | cub64 | 5.00 ms | 12.5× |",
+            "| 2^27 | 1 from 2^26 | 625 µs | 2.33 |  |  |  | cub | 5.00 ms | 8.00× |",
+            "| 1,024 × 131,072 | 50 | 1.00 ms | 3.73 | cub-batched-topk (unsorted) | 500 µs | 0.500× |",
+            "| 2^20 | 100 | 500 µs | vqsort | 5.00 ms | 10.0× |",
+            "hybrid is slower than CUB in 1 of 4 cases",
+            "| on the GPU | selection, 2^27 | hybrid | 2 of 3 | 0.500× | cub-batched-topk (unsorted) |",
+        )
+        (panel,) = self.compose(selection_run()).charts[0].panels
+        top_100 = {
+            s.name: round(p.estimate.value) for s in panel.series for p in s.points if p.at == "2^27, k = 100"
+        }
+        self.assertEqual(top_100, {"hybrid": 400, "cub-topk": 800, "full sort": 5000, "one read": 268})
+
+    def test_selections_count_in_no_figure_about_sorts(self):
+        def sections(rows):
+            return {part.split("\n")[0]: part for part in self.says(rows).split("\n## ")}
+
+        sorts = whole_run() + segments_run()
+        before, after = sections(sorts), sections(sorts + selection_run())
+        self.assertNotIn("election", "".join(before.values()))
+        changed = [title for title in after if after[title] != before.get(title)]
+        self.assertEqual(changed, ["Findings", "Which sort to use", "Selection", "Lost cases", "Method"])
+
+    def test_a_stand_in_for_another_card_is_said_to_be_one(self):
+        self.assert_says(TWO_SIZES, "held to 99 KiB of shared memory, as a stand-in", shared_kib=99)
 
     def test_narrow_keys(self):
         self.assert_says(
@@ -296,6 +346,7 @@ class FindingsTest(CommandTest):
             *workload_run()[::3],
             *segments_run(),
             *narrow_run(),
+            *selection_run(),
             row("serial", 0, 0),
             row("hybrid", 0, 1),
             row("mine", 5, 3, scope="call"),

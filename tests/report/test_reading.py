@@ -20,6 +20,7 @@ ROWS = [
     row("mine", 70_000, bits="0:7", segments="rows-256", stable="no"),
 ]
 SCHEMA_1 = Path(__file__).with_name("schema-1")
+SCHEMA_2 = Path(__file__).with_name("schema-2")
 
 
 def saved(table, separator=",", **options):
@@ -96,7 +97,7 @@ class SpreadsheetTest(CommandTest):
         self.assertEqual((clean[0].case.impl, clean[1].case.job.n), ("NA", 12_000_000))
 
     def test_every_column_that_names_the_case_is_needed(self):
-        names = "op impl key_type value_type order dist n block threads scope bits segments options"
+        names = "op impl key_type value_type order dist n block threads scope bits segments options k first"
         for name in names.split():
             at = self.table[0].index(name)
             with self.subTest(name), self.assertRaisesRegex(InputError, f"the header has no column {name}$"):
@@ -117,16 +118,16 @@ class SpreadsheetTest(CommandTest):
             ("3200416", "", "line 2: an ok row needs median_ns"),
             (",1024,", ",1024.5,", "line 3: n is '1024.5', which is not a whole number"),
             ("hybrid", "#NAME?", "line 2: impl is #NAME?"),
-            ("hybrid", "hy,br,i,d", "line 2: 29 cells under a header of 26"),
+            ("hybrid", "hy,br,i,d", "line 2: 33 cells under a header of 30"),
             ("0:7", "1:04", "line 5: bits is '1:04', not a range such as 0:21; did a spreadsheet"),
             ("0:7", "0.00486", "line 5: bits is '0.00486', not a range"),
             ("tuned", "best", "line 2: role is 'best', not one of teaching"),
-            (",bits,", ",range,", "line 2: the row is of schema 2, but the header has no column bits"),
+            (",bits,", ",range,", "line 2: the row is of schema 3, but the header has no column bits"),
             ("keys_per_s", "bits", "line 1: the header has the column bits twice"),
             (",oom,", ",lost,", "line 4: status is 'lost', not one of ok, wrong"),
             ("median_ns", "middle", "line 1: the header has no column median_ns"),
             ("keys_per_s", "median_ns", "line 1: the header has the column median_ns twice"),
-            ("\n2,", "\n3,", "line 2: schema 3 comes from a newer radixlab"),
+            ("\n3,", "\n4,", "line 2: schema 4 comes from a newer radixlab"),
             (self.text, "schema,other\n7,x\n", "line 2: schema 7 comes from a newer radixlab"),
             (self.text, "", "the file is empty"),
             (self.text, "a,b\n1,2\n", "no header row"),
@@ -187,6 +188,18 @@ class FoldersTest(CommandTest):
         self.assertEqual(len(run.rows), 4)
         with self.assertRaisesRegex(InputError, "line 2: options is 'const,keys'"):
             read_runs([self.results("r", [row("hybrid", 100, options="const,keys")])])
+
+    def test_k_and_first_tell_cases_apart(self):
+        slices = [{"k": 0, "first": 0}, {"k": 5, "first": 0}, {"k": 5, "first": 7}]
+        rows = [row("hybrid", 100), *(row("hybrid", 100, op="select", **one) for one in slices)]
+        (run,) = read_runs([self.results("r", rows)])
+        kinds = ["u32 keys", "u32 keys, k = 0", "u32 keys, k = 5", "u32 keys, k = 5 from rank 7"]
+        self.assertEqual([str(case.job.kind) for case in run.rows], kinds)
+        with self.assertRaisesRegex(InputError, "line 2: k is empty"):
+            read_runs([self.results("r", [row("hybrid", 100, op="select")])])
+
+    def test_a_limit_on_shared_memory_makes_another_run(self):
+        self.assertEqual(len(read_runs([self.results("a", ROWS), self.results("b", ROWS, shared_kib=99)])), 2)
 
     def test_python_rows_as_a_spreadsheet_saves_them_or_cut_short(self):
         path = self.results("r", ROWS) / "python.csv"
@@ -281,12 +294,40 @@ class Schema1Test(CommandTest):
         self.assertIn(f"Of {len(self.stored)} cases", report)
         self.assertRegex(report, r"`morton` \| 2\^20 u32\+u32 pairs \| `device` \| 194 µs \|")
 
-    def test_compare_meets_every_case_in_schema_2(self):
-        newer = [one | {"schema": 2, "role": "peer", "stable": "yes"} for one in self.stored]
+    def test_compare_meets_every_case_in_todays_schema(self):
+        newer = [one | {"schema": 3, "role": "peer", "stable": "yes"} for one in self.stored]
         said = self.command("compare", SCHEMA_1, self.results("new", newer)).stdout
         timed = sum(one["status"] == "ok" for one in self.stored)
         self.assertIn(f"No regression in {timed} cases", said)
         self.assertNotIn("only in", said)
+
+
+class Schema2Test(CommandTest):
+    """schema-2/ is a cut of the H100 results that release 0.2 wrote. It is never to be regenerated."""
+
+    def setUp(self):
+        super().setUp()
+        with (SCHEMA_2 / "summary.csv").open(newline="", encoding="utf-8") as file:
+            self.stored = list(csv.DictReader(file))
+        self.newer = [one | {"schema": 3, "sorted": "yes", "full_sort": "no"} for one in self.stored]
+
+    def test_every_row_opens_as_it_would_in_todays_schema(self):
+        rows = read_summary(SCHEMA_2 / "summary.csv")
+        self.assertEqual(
+            [r.time.value if r.time else 0 for r in rows], [int(s["median_ns"] or 0) for s in self.stored]
+        )
+        self.assertEqual(rows, read_summary(self.results("new", self.newer) / "summary.csv"))
+
+    def test_compare_meets_every_case_in_todays_schema(self):
+        said = self.command("compare", SCHEMA_2, self.results("new", self.newer)).stdout
+        self.assertIn(f"No regression in {sum(one['status'] == 'ok' for one in self.stored)} cases", said)
+        self.assertNotIn("only in", said)
+
+    def test_its_own_columns_are_needed(self):
+        path = self.folder / "summary.csv"
+        path.write_bytes((SCHEMA_2 / "summary.csv").read_bytes().replace(b",options,", b",notes,"))
+        with self.assertRaisesRegex(InputError, "schema 2, but the header has no column options$"):
+            read_summary(path)
 
 
 class PublishedTest(CommandTest):

@@ -9,7 +9,17 @@ import sys
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from made_up import PYTHON_CSV, TWO_SIZES, CommandTest, narrow_run, row, segments_run, whole_run, workload_run
+from made_up import (
+    PYTHON_CSV,
+    TWO_SIZES,
+    CommandTest,
+    narrow_run,
+    row,
+    segments_run,
+    selection_run,
+    whole_run,
+    workload_run,
+)
 
 
 def texts(svg):
@@ -61,6 +71,12 @@ class FilesTest(CommandTest):
         panels = {"narrow": "bf16 keys, uniform", "argsort": "f32 keys, argsort to u32, uniform"}
         for name, title in (panels | {"python": "torch.sort, f32 keys"}).items():
             self.assertIn(title, texts((self.folder / f"r/report/{name}.svg").read_bytes()))
+
+    def test_the_chart_of_selection_marks_unsorted_peers(self):
+        self.command("report", self.results("r", selection_run()))
+        drawn = set(texts((self.folder / "r/report/selection-gpu.svg").read_bytes()))
+        legend = {"hybrid", "cub-topk (unsorted)", "cub-batched-topk (unsorted)", "full sort", "one read"}
+        self.assertLessEqual(legend | {"1,024 × 131,072, k = 50", "2²⁷, k = 1 from 2²⁶"}, drawn)
 
     def test_other_formats_and_an_edited_script(self):
         self.command("report", self.results("r", TWO_SIZES), "-o", "out", "--format", "pdf,png")

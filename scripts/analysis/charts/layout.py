@@ -43,7 +43,7 @@ def fitted(text: str, pixels: float, font: int = FONT) -> str:
 def rows_of(panel: Panel) -> list[str]:
     """The rows of a dot chart. The longest series comes first, so that its order is kept."""
     series = sorted(panel.series, key=lambda one: -len(one.points))
-    return list(dict.fromkeys(str(point.at) for one in series for point in one.points))
+    return panel.rows or list(dict.fromkeys(str(point.at) for one in series for point in one.points))
 
 
 class Box(NamedTuple):

@@ -25,6 +25,9 @@ class Panel:
     series: list[Series]
     references: tuple[float, ...] = ()  # values to mark with a dashed line
     machine: str = ""
+    rows: list[str] = field(
+        default_factory=list
+    )  # of a dot chart, in order; by default as the series have them
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Chart:
     panels: list[Panel] = field(default_factory=list)
     subtitle: str = ""
     unstable: frozenset[str] = frozenset()  # the series that the legend marks so
+    unsorted: frozenset[str] = frozenset()  # likewise
 
 
 def series_of(points: Iterable[tuple[str, Point]]) -> list[Series]:

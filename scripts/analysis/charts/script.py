@@ -70,7 +70,10 @@ class Writer:
         self.chart = chart
         used = {series.name for panel in chart.panels for series in panel.series}
         self.styles = {name: style for name, style in styles.items() if name in used and chart.form != "heat"}
-        self.legend = [marked(name, stable=name not in chart.unstable) for name in self.styles]
+        self.legend = [
+            marked(name, stable=name not in chart.unstable, in_order=name not in chart.unsorted)
+            for name in self.styles
+        ]
         self.layout = Layout(chart, self.legend)
         self.blocks: list[str] = []
 

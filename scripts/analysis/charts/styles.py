@@ -8,6 +8,7 @@ from typing import NamedTuple
 # gnuplot's point types, which its SVG, PDF and PNG terminals share.
 PLUS, CROSS, STAR, SQUARE, CIRCLE, UP, DOWN, DIAMOND, PENTAGON = 1, 2, 3, 5, 7, 9, 11, 13, 15
 HOLLOW = -1  # added to a filled shape
+FULL_SORT, ONE_READ = "full sort", "one read"  # series that are no one implementation
 
 
 class Style(NamedTuple):
@@ -15,8 +16,8 @@ class Style(NamedTuple):
     marker: int
 
 
-# The colours are Okabe and Ito's and Paul Tol's, both chosen for colour-blind readers. No two sorts of a
-# device share a marker either, so a chart also reads in grey; ours are filled and the peers' are not.
+# The colours are Okabe and Ito's and Paul Tol's, both chosen for colour-blind readers. No two sorts in a
+# chart share a marker either, so it also reads in grey; ours are filled and the peers' are not.
 BUILT_IN = {
     "hybrid": Style("#d55e00", CIRCLE),
     "onesweep": Style("#009e73", SQUARE),
@@ -28,6 +29,8 @@ BUILT_IN = {
     "cub-segmented": Style("#117733", DOWN + HOLLOW),
     "cub-segmented-radix": Style("#aa4499", PENTAGON + HOLLOW),
     "cub-packed": Style("#004488", CIRCLE + HOLLOW),
+    "cub-topk": Style("#0072b2", UP + HOLLOW),
+    "cub-batched-topk": Style("#009e73", DIAMOND + HOLLOW),
     "thrust": Style("#000000", CROSS),
     "thrust-cached": Style("#777777", PLUS),
     "parallel": Style("#882255", DIAMOND),
@@ -43,6 +46,8 @@ BUILT_IN = {
     "thrust-gather": Style("#56b4e9", UP + HOLLOW),
     "sort-by-id": Style("#009e73", DOWN),
     "serial-reverse": Style("#999933", STAR),
+    FULL_SORT: Style("#777777", CROSS),
+    ONE_READ: Style("#000000", PLUS),
 }
 SPARE = [
     Style(colour, marker)

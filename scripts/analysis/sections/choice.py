@@ -34,7 +34,9 @@ def _races(timings: list[Timing]) -> list[list[Timing]]:
 
 
 def _places(timings: Timings) -> Iterator[tuple[str, list[list[Timing]]]]:
-    yield "on the GPU", _races(leading_scope(t for t in timings.gpu if t.scope != "transfer"))
+    selections = [timing for timing in timings.selections if timing.on_gpu]
+    for on_gpu in timings.gpu, selections:
+        yield "on the GPU", _races(leading_scope(t for t in on_gpu if t.scope != "transfer"))
     either = _races(timings.cpu + [timing for timing in timings.gpu if timing.scope == "transfer"])
     yield "on the host, with a GPU", [race for race in either if len({t.on_gpu for t in race}) > 1]
     on_cpu = _races([timing for timing in timings.every if not timing.on_gpu])
@@ -51,6 +53,8 @@ def _on_one_thread(race: list[Timing]) -> list[Timing]:
 def _shape(timing: Timing) -> tuple[int, str]:
     """A kind of job's place in the table, and its name. Plain arrays are small, middling or large."""
     kind = timing.kind
+    if kind.k is not None:
+        return 6, "selection"
     if kind.segments:
         return 3, "segments"
     if kind.argsort:

@@ -6,7 +6,7 @@ from ..charts.model import Chart
 from ..pages.model import Section
 from ..timings import Timing, Timings, best_supported, by_kind, general, leading_scope
 from ..words import is_power_of_two
-from . import common, segments, workloads
+from . import common, segments, selection, workloads
 from .common import SIZES, THROUGHPUT, caption
 from .throughput import by_size, ranking
 
@@ -19,9 +19,11 @@ def section(timings: Timings) -> Section:
         _throughput(general(timings.gpu)),
         segments.chart(timings.gpu),
         workloads.chart(timings.gpu),
+        selection.chart(timings, on_gpu=True),
         _throughput(general(timings.cpu)),
         segments.chart(timings.cpu),
         workloads.chart(timings.cpu),
+        selection.chart(timings, on_gpu=False),
     )
     found.blocks = [replace(chart, name="headline") for chart in found.charts[:1]]
     return found

@@ -14,7 +14,7 @@ def section(timings: Timings) -> Section:
     fields = [
         (rival, contests)
         for rival, everyone in (
-            ("CUB", timings.against_cub(contenders(timings.gpu))),
+            ("CUB", timings.all_against_cub()),
             ("the fastest CPU peer", against_cpu_peers(timings)),
         )
         for contests in grouped(everyone, lambda contest: contest.ours.impl).values()

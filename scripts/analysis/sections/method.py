@@ -51,7 +51,7 @@ def section(timings: Timings) -> Section:
 
 
 def _sorts(timings: Timings) -> Table:
-    each = {timing.impl: timing for timing in timings.sorts}.values()
+    each = {timing.impl: timing for timing in timings.selections + timings.sorts}.values()
     rows = [
         [code(t.impl), t.device, t.role, "yes" if t.stable else "no", timings.run.version(t.impl)]
         for t in sorted(each, key=lambda timing: (not timing.on_gpu, ROLES.index(timing.role), timing.impl))
@@ -101,6 +101,8 @@ def warnings(run: Run) -> Iterator[str]:
     if failures := _failures(run):
         yield failures
     yield from run.cautions
+    if limit := run.fact("shared_kib"):
+        yield f"A block was held to {code(limit)} KiB of shared memory, as a stand-in for another card."
     if throttled := len(_throttled(run)):
         yield f"The GPU throttled in {plural(throttled, 'case')}, listed at the end; their times stand."
 
