@@ -7,6 +7,9 @@
 
 typedef enum header_rule { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT } header_rule;
 
+/* What to do with rows that may or may not hold keys. */
+typedef enum row_rule { ROWS_REFUSE, ROWS_SKIP, ROWS_KEEP } row_rule;
+
 /* All zeros means: work everything out from the file. */
 typedef struct read_options {
   bool has_format, has_type;
@@ -18,11 +21,14 @@ typedef struct read_options {
   char decimal;          /* '.' or ',' */
   header_rule header;
   uint64_t skip_lines;
+  row_rule totals, comments;
   bool skip_empty;     /* leave out rows whose key cell is empty */
   bool empty_as_nan;   /* or read them as NaN */
+  bool counts_rows;    /* positions matter, so a blank row among the keys is in doubt */
   bool starts_at_zero; /* a first 0 is expected, so it is no sign of a header */
   bool whole_matrix;   /* read every column of a two-dimensional .npy file, row by row */
-  bool want_heading;
+  bool in_place; /* the keys will replace the file: keep its heading, and refuse text that would be respelled
+                  */
   bool want_checksum;             /* it costs a pass over the bytes */
   size_t byte_limit;              /* for a binary file, and for the keys in memory */
   void (*note)(const char *text); /* told of what was passed over or rounded */
@@ -43,9 +49,11 @@ typedef struct key_file {
   file_format format;
   bool is_matrix; /* of rows x columns keys, row by row */
   size_t rows, columns;
-  char separator;  /* between a matrix's columns in text */
-  item_type dtype; /* of a .npy file. To be written, it must be one that widens to `type` */
-  char *heading;   /* with want_heading, a text file's titles, header and comments; for the caller to free */
+  char separator;           /* between a matrix's columns in text */
+  const int64_t *positions; /* null, or one for each key; text leaves the cell empty where it is -1 */
+  item_type dtype;          /* of a .npy file. To be written, it must be one that widens to `type` */
+  char *heading;      /* with in_place, a text file's titles, header and comments; for the caller to free */
+  bool has_header;    /* that heading holds more than comments */
   bool other_columns; /* the file holds more than these keys */
   uint32_t checksum;  /* of the file's bytes, as cksum(1) prints it */
 } key_file;

@@ -40,6 +40,11 @@ static bool is_written_as_integer(const number *parsed) {
   return parsed->form == FORM_DIGITS || parsed->form == FORM_HEX;
 }
 
+/* Also 12.0, but not 1e23, whose zeros are no measured digits. */
+static bool is_exact_integer(const number *parsed) {
+  return is_written_as_integer(parsed) || (parsed->whole && !strchr(parsed->plain, 'e'));
+}
+
 static bool widen_for(key_list *list, const number *parsed, const char *text, uint64_t line) {
   const bool minus_zero = parsed->whole && parsed->value.negative && !parsed->value.magnitude;
   radixlab_key_type needed = list->type;
@@ -59,10 +64,10 @@ static void format_range(radixlab_key_type type, char *least, char *greatest) {
 
 static bool refuse_misfit(const key_list *list, const number *parsed, const char *text, uint64_t line) {
   const excerpt shown = excerpt_of(text);
-  if (!list->in->options->has_type && is_written_as_integer(parsed))
-    return refuse_line(list->in, line, "'%s' does not fit %s exactly; --type f64 rounds it", shown.text,
-                       parsed->whole && list->type != RADIXLAB_U64 ? "one key type with the numbers above it"
-                                                                   : "64 bits");
+  if (!list->in->options->has_type && is_exact_integer(parsed))
+    return refuse_line(list->in, line, "'%s' does not fit %s exactly; --type f64 rounds it%s", shown.text,
+                       parsed->whole ? type_name(list->type) : "64 bits",
+                       parsed->form == FORM_REAL ? ", and --type i64 or u64 takes whole numbers" : "");
   if (!type_is_float(list->type) && (parsed->fraction || parsed->form > FORM_REAL))
     return refuse_line(list->in, line, "'%s' is not a whole number, so it does not fit %s: use --type f64",
                        shown.text, type_name(list->type));
@@ -75,7 +80,7 @@ static bool refuse_misfit(const key_list *list, const number *parsed, const char
 /* An integer that a float type changes is probably an identifier, so it is rounded only on request. */
 static bool allow_rounding(key_list *list, const number *parsed, const char *text, uint64_t line) {
   uint64_t bits;
-  if (!type_is_float(list->type) || !is_written_as_integer(parsed) || list->rounded) return true;
+  if (!type_is_float(list->type) || !is_exact_integer(parsed) || list->rounded) return true;
   if (parsed->whole && integer_to_key(parsed->value, list->type, &bits)) return true;
   if (!list->in->options->has_type) return false;
   remark(list->in, "line %" PRIu64 ": the integer '%s' is rounded to fit %s, and later ones may be", line,
@@ -84,11 +89,23 @@ static bool allow_rounding(key_list *list, const number *parsed, const char *tex
   return true;
 }
 
+/* Whether write_keys() spells some key of this type so. It may add .0 to a whole number. */
+static bool is_own_spelling(const number *parsed, radixlab_key_type type, const char *text) {
+  char own[KEY_TEXT_BYTES];
+  uint64_t bits;
+  const size_t length = number_to_key(parsed, type, &bits) ? format_key(type, bits, own) : 0;
+  return length && strncasecmp(text, own, length) == 0 && (!text[length] || strcmp(text + length, ".0") == 0);
+}
+
 bool key_list_add(key_list *list, const number *parsed, const char *text, uint64_t line) {
   uint64_t bits;
   if (!list->in->options->has_type && !widen_for(list, parsed, text, line)) return false;
   if (!number_to_key(parsed, list->type, &bits) || !allow_rounding(list, parsed, text, line))
     return refuse_misfit(list, parsed, text, line);
+  if (list->in->options->in_place && !is_own_spelling(parsed, list->type, text) &&
+      !(list->type == RADIXLAB_F64 && is_own_spelling(parsed, RADIXLAB_F32, text)))
+    return refuse_line(list->in, line, "writing over the input would alter '%s': give -o another name",
+                       excerpt_of(text).text);
   if (!within_limit(list->in, list->count + 1, type_bytes(list->type))) return false;
   if (list->count == list->capacity && !grow(list)) return false;
   type_store(list->type, list->keys, list->count++, bits);

@@ -1,5 +1,4 @@
-/* Numbers into keys, and keys into text. The program never calls setlocale(), so the C locale's point holds.
- */
+/* Numbers into keys, and keys into text. Nothing calls setlocale(), so the C locale's point holds. */
 #include "number.h"
 #include "shortest_float.h"
 #include <inttypes.h>

@@ -38,6 +38,13 @@ typedef struct number {
 /* `decimal` is '.', ',' or 0 for whichever the spelling implies. */
 bool parse_number(const char *text, char decimal, number *parsed);
 
+/* What a number says about the points in its column. 1.234 beside 950 alone may mean 1234. */
+enum { POINT_UNSURE = 1, SHORT_INTEGER = 2, POINT_IN_DOUBT = 3, LONG_INTEGER = 4, POINT_SURE = 8 };
+static inline unsigned point_hint(const number *parsed) {
+  if (parsed->decimal == '.') return parsed->unsure ? POINT_UNSURE : POINT_SURE;
+  return parsed->form != FORM_DIGITS ? 0 : parsed->value.magnitude < 1000 ? SHORT_INTEGER : LONG_INTEGER;
+}
+
 /* The number in text made of digits alone; false for any other text. Saturates. */
 bool column_number(const char *text, uint64_t *position);
 

@@ -27,42 +27,34 @@ static const char *foreign_content(const source *in) {
   return NULL;
 }
 
-/* Counts over a file's first bytes. */
-typedef struct census {
-  size_t bytes, controls, line_ends, numeric; /* numeric: those that lines of numbers are made of */
-} census;
+typedef enum content { NUMBER_LINES, OTHER_TEXT, BINARY } content;
 
-static census take_census(const source *in) {
+/* A few damaged bytes must not turn lines of numbers into raw keys. */
+static content sniff(const source *in) {
   enum { SNIFFED_BYTES = 4096 };
-  census seen = {.bytes = in->end < SNIFFED_BYTES ? in->end : SNIFFED_BYTES};
-  for (size_t i = 0; i < seen.bytes; i++) {
-    const unsigned char byte = (unsigned char)in->buffer[i];
-    seen.controls += byte < '\t' || (byte > '\r' && byte < ' ');
-    seen.line_ends += byte == '\n';
-    seen.numeric += byte && strchr("0123456789+-.,eE \r\n", byte);
+  size_t bytes = 0, controls = 0, numeric = 0;
+  for (; bytes < in->end && bytes < SNIFFED_BYTES; bytes++) {
+    const unsigned char byte = (unsigned char)in->buffer[bytes];
+    controls += byte < '\t' || (byte > '\r' && byte < ' ');
+    numeric += byte && strchr("0123456789+-.,eE \r\n", byte);
   }
-  return seen;
-}
-
-/* Also with a few damaged bytes, which must not turn text into raw keys. */
-static bool looks_like_number_lines(census seen) {
-  return seen.line_ends && 5 * seen.numeric > 4 * seen.bytes;
+  if (memchr(in->buffer, '\n', bytes) && 5 * numeric > 4 * bytes) return NUMBER_LINES;
+  return controls ? BINARY : OTHER_TEXT;
 }
 
 bool has_text_options(const read_options *options) {
   return options->separator || options->decimal || options->header || options->skip_lines ||
-         options->skip_empty || options->empty_as_nan;
+         options->skip_empty || options->empty_as_nan || options->totals || options->comments;
 }
 
 /* FORMAT_UNKNOWN once it has refused the source. */
 static file_format detect_format(source *in, const char *name) {
   const file_format named = format_of_name(name);
-  const census seen = take_census(in);
   radixlab_key_type type;
   if (starts_with(in, NPY_MAGIC)) return FORMAT_NPY;
   if (named == FORMAT_RAW) {
     if (!in->options->has_type && type_of_name(name, FORMAT_SOSD, &type)) return FORMAT_SOSD;
-    if (!looks_like_number_lines(seen)) return FORMAT_RAW;
+    if (sniff(in) != NUMBER_LINES) return FORMAT_RAW;
     refuse(in, "the name says raw binary, but it looks like text: give --format text or --format raw");
     return FORMAT_UNKNOWN;
   }
@@ -73,17 +65,16 @@ static file_format detect_format(source *in, const char *name) {
   }
   if (named != FORMAT_UNKNOWN) return named;
   if (in->options->column || has_text_options(in->options)) return FORMAT_TEXT;
-  return seen.controls && !looks_like_number_lines(seen) ? FORMAT_RAW : FORMAT_TEXT;
+  return sniff(in) == BINARY ? FORMAT_RAW : FORMAT_TEXT;
 }
 
 static bool read_as(source *in, file_format format, const char *name, key_file *file) {
   if (format == FORMAT_UNKNOWN) return false;
   if (in->options->whole_matrix && format != FORMAT_NPY)
     return refuse(in, "--each-row takes a two-dimensional .npy file; for other files, give --offsets");
-  if (format == FORMAT_TEXT) return read_text(in, file);
+  if (format == FORMAT_TEXT) return read_text(in, name, file);
   if (has_text_options(in->options))
-    return refuse(in, "this is a binary file: --separator, --decimal, --header, --skip and the options for "
-                      "empty cells are for text");
+    return refuse(in, "this is a binary file: --separator, --header, --skip and the like are for text");
   if (format == FORMAT_NPY) return read_npy(in, file);
   if (in->options->column) return refuse(in, "a raw or SOSD file has no columns: leave out --column");
   return format == FORMAT_RAW ? read_raw(in, name, file) : read_sosd(in, name, file);

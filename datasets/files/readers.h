@@ -7,6 +7,6 @@
 bool read_npy(source *in, key_file *file);
 bool read_raw(source *in, const char *name, key_file *file);
 bool read_sosd(source *in, const char *name, key_file *file);
-bool read_text(source *in, key_file *file);
+bool read_text(source *in, const char *name, key_file *file);
 
 #endif

@@ -51,8 +51,7 @@ static void end_row(int terminator, void *context) {
 }
 
 bool rows_open(row_reader *reader, source *in, char separator) {
-  /* A cell's zero byte takes the place of a separator or line end, so a row's text never outgrows its bytes.
-   */
+  /* A cell's zero byte replaces a separator or line end, so a row's text never outgrows its bytes. */
   *reader = (row_reader){.in = in, .separator = separator, .current.text = malloc(LINE_LIMIT + 1)};
   csv_init(&reader->parser, 0);
   csv_set_delim(&reader->parser, (unsigned char)separator);
@@ -76,6 +75,7 @@ static bool starts_as_comment(const char *text, size_t length) {
 }
 
 static void mark_row(row *r, const char *line, size_t length) {
+  r->indented = length && *line == ' ';
   for (; length && *line == ' '; length--) line++;
   r->quoted = length && *line == '"';
   r->comment = starts_as_comment(line, length);

@@ -12,8 +12,8 @@ typedef struct row {
   size_t extent; /* cells up to the last of those */
   char *text;    /* the cells, trimmed, each ending with a zero byte */
   size_t length;
-  bool quoted;  /* it starts with a quote */
-  bool comment; /* "# text", as numpy.savetxt and gnuplot write. Not a spreadsheet's #N/A */
+  bool indented, quoted; /* it starts with a space; with a quote */
+  bool comment;          /* "# text", as numpy.savetxt and gnuplot write. Not a spreadsheet's #N/A */
 } row;
 
 /* Empty past the row's end. */

@@ -81,25 +81,27 @@ static bool is_one_column(source *in, sample *first) {
 static char choose_separator(source *in, sample *first) {
   const read_options *options = in->options;
   /* Unless --decimal accounts for them, unquoted commas split, so that 1,234 is never taken for one number
-   * unasked. The comma comes last and loses ties: 1,5;2,5. */
+   * unasked. The comma comes last, and loses a tie if it makes more cells: 1,5;2,5. */
   const bool commas_split = !options->decimal || (options->column && !is_one_column(in, first));
   char best = commas_split ? ',' : '\t';
-  size_t most = 0;
+  size_t most = 0, width = 0;
+  bool unsplit = false; /* a quote ends where no cell does, as after R's row names */
   for (const char *candidate = commas_split ? "\t;|," : "\t;|"; *candidate; candidate++) {
-    split_rows(in, *candidate, first);
-    const size_t score = agreement(first);
+    unsplit = split_rows(in, *candidate, first).failed;
+    const size_t score = agreement(first), cells = score ? first->rows[first->count - 1].cells : 0;
+    first->commas_tie = *candidate == ',' && score && score == most && cells <= width && best != '\t' &&
+                        options->decimal != ',';
     if (score <= most) continue;
     most = score;
+    width = cells;
     best = *candidate;
   }
-  if (most || !options->column || !commas_split) return best;
+  if (most || !(unsplit || (options->column && commas_split))) return best;
   split_rows(in, ' ', first);
-  if (agreement(first)) best = ' ';
-  return best;
+  return (char)(agreement(first) ? ' ' : best);
 }
 
 bool sample_take(source *in, char separator, sample *first) {
-  first->count = 0;
   if (!separator) separator = choose_separator(in, first);
   in->failed = split_rows(in, separator, first).failed;
   return !in->failed;

@@ -8,11 +8,12 @@ enum { SAMPLE_ROWS = 200 };
 
 typedef struct sample {
   char separator;
+  bool commas_tie; /* they would do as well as that separator */
   size_t count;
   row rows[SAMPLE_ROWS];
 } sample;
 
-/* Takes nothing from the source. A separator of 0 is worked out. Free the sample whatever this returns. */
+/* Fills a zeroed sample, to be freed in any case. A separator of 0 is worked out. The source stays put. */
 bool sample_take(source *in, char separator, sample *first);
 void sample_free(sample *first);
 

@@ -8,24 +8,16 @@
 
 enum { BUFFER_BYTES = 2 * LINE_LIMIT };
 
-bool refuse(source *in, const char *format, ...) {
+bool refuse_line(source *in, uint64_t line, const char *format, ...) {
   if (in->failed) return false;
   in->failed = true;
   in->problem->machine = false;
+  const int used = line ? sprintf(in->problem->text, "line %" PRIu64 ": ", line) : 0;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(in->problem->text, sizeof in->problem->text, format, arguments);
+  vsnprintf(in->problem->text + used, sizeof in->problem->text - (size_t)used, format, arguments);
   va_end(arguments);
   return false;
-}
-
-bool refuse_line(source *in, uint64_t line, const char *format, ...) {
-  char cause[sizeof in->problem->text];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(cause, sizeof cause, format, arguments);
-  va_end(arguments);
-  return refuse(in, "line %" PRIu64 ": %s", line, cause);
 }
 
 bool out_of_memory(source *in) {

@@ -39,8 +39,8 @@ char *source_whole(source *in, size_t *size);
 uint32_t source_checksum(const source *in);
 
 /* These keep the first problem, and return false. */
-__attribute__((format(printf, 2, 3))) bool refuse(source *in, const char *format, ...);
 __attribute__((format(printf, 3, 4))) bool refuse_line(source *in, uint64_t line, const char *format, ...);
+#define refuse(in, ...) refuse_line(in, 0, __VA_ARGS__)
 bool out_of_memory(source *in);
 
 /* Whether so many items stay inside the byte limit; refuses them if not. */

@@ -26,16 +26,11 @@ static uint64_t half_to_single(uint64_t half) {
   return sign | (exponent == 31 ? 255 : exponent + 127 - 15) << 23 | significand << 13;
 }
 
-/* Only for what half_to_single() returned, so nothing is rounded. */
-static uint64_t single_to_half(uint64_t single) {
-  const uint64_t sign = single >> 31 << 15, exponent = single >> 23 & 255;
-  if (exponent <= 127 - 15) return sign | (uint64_t)(bits_to_real(RADIXLAB_F32, single & INT32_MAX) * 0x1p24);
-  return sign | (exponent == 255 ? 31 : exponent - 127 + 15) << 10 | (single >> 13 & 1023);
-}
-
 void pack_item(item_type type, radixlab_key_type from, uint64_t key, unsigned char *item) {
   const bool big_endian = type.swapped != HOST_IS_BIG_ENDIAN;
-  if (from == RADIXLAB_F32 && type.bytes == 2) key = single_to_half(key);
+  if (from == RADIXLAB_F32 && type.bytes == 2) /* a NaN gets its payload back */
+    key = isnan(bits_to_real(from, key)) ? key >> 31 << 15 | (key >> 13 & 0x7fff)
+                                         : real_to_bits(RADIXLAB_F16, bits_to_real(from, key));
   for (size_t k = 0; k < type.bytes; k++)
     item[big_endian ? type.bytes - 1 - k : k] = (unsigned char)(key >> 8 * k);
 }
@@ -93,11 +88,12 @@ bool unpack_array(source *in, char *bytes, const stored_array *array, key_file *
                : file->format != FORMAT_NPY || in->options->narrow_types >> stored & 1 ? stored
                                                                                        : widened(stored);
   file->count = array->count;
-  if (file->type == stored && array->item.bytes == array->stride && !array->item.swapped && !array->columns) {
+  if (!in->failed && file->type == stored && array->item.bytes == array->stride && !array->item.swapped &&
+      !array->columns) {
     file->keys = memmove(bytes, bytes + array->offset, array->count * array->stride);
     return true;
   }
-  const bool done = convert_array(in, bytes, array, file);
+  const bool done = !in->failed && convert_array(in, bytes, array, file);
   free(bytes);
   return done;
 }

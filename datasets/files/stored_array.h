@@ -18,7 +18,7 @@ typedef struct stored_array {
 /* How keys of this type are stored as they are. */
 item_type item_type_of(radixlab_key_type type);
 
-/* Makes keys of them, widened or exactly converted to the type asked for. Frees or keeps `bytes`. */
+/* Makes keys of them, widened or exactly converted, unless the source has failed. Frees or keeps `bytes`. */
 bool unpack_array(source *in, char *bytes, const stored_array *array, key_file *file);
 
 /* Stores a key as the item that it was widened from. */

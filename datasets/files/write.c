@@ -2,25 +2,40 @@
 #include "number.h"
 #include "stored_array.h"
 
-enum { KEYS_AT_ONCE = 2048 };
-
-static size_t format_lines(const key_file *file, size_t first, char *text) {
-  size_t length = 0;
-  for (size_t i = first; i < file->count && i < first + KEYS_AT_ONCE; i++) {
-    length += format_key(file->type, type_load(file->type, file->keys, i), text + length);
-    text[length++] = (char)(file->is_matrix && (i + 1) % file->columns ? file->separator : '\n');
-  }
+static size_t format_cell(const key_file *file, size_t index, char text[KEY_TEXT_BYTES]) {
+  const bool absent = file->positions && file->positions[index] < 0;
+  const size_t length = absent ? 0 : format_key(file->type, type_load(file->type, file->keys, index), text);
+  text[length] = '\0';
   return length;
 }
 
-static bool write_text(FILE *stream, const key_file *file) {
-  if (file->heading && fputs(file->heading, stream) < 0) return false;
-  for (size_t first = 0; first < file->count; first += KEYS_AT_ONCE) {
-    char text[KEYS_AT_ONCE * KEY_TEXT_BYTES];
-    const size_t length = format_lines(file, first, text);
-    if (fwrite(text, 1, length, stream) != length) return false;
+/* Whether a reader could take the points of some column for marks between thousands. */
+static bool points_are_in_doubt(const key_file *file, size_t columns) {
+  char text[KEY_TEXT_BYTES];
+  number parsed;
+  unsigned hints = 0;
+  for (size_t first = 0; first < columns && hints != POINT_IN_DOUBT; first++) {
+    hints = 0;
+    for (size_t i = first; i < file->count && hints <= POINT_IN_DOUBT; i += columns)
+      if (format_cell(file, i, text) && parse_number(text, 0, &parsed)) hints |= point_hint(&parsed);
   }
-  return true;
+  return hints == POINT_IN_DOUBT;
+}
+
+/* Leaves a reader nothing to doubt: 950 beside 1.234 is 950.0, and a space tells a first 0 from a header. */
+static bool write_text(FILE *stream, const key_file *file) {
+  const size_t columns = file->is_matrix ? file->columns : 1;
+  const bool add_points = type_is_float(file->type) && points_are_in_doubt(file, columns);
+  if (file->heading) fputs(file->heading, stream);
+  for (size_t i = 0; i < file->count && !ferror_unlocked(stream); i++) {
+    char text[KEY_TEXT_BYTES];
+    const size_t length = format_cell(file, i, text);
+    if (!i && file->separator != ' ' && !file->has_header && strcmp(text, "0") == 0) fputc(' ', stream);
+    fwrite_unlocked(text, 1, length, stream);
+    if (add_points && length && strspn(text, "-0123456789") == length) fputs(".0", stream);
+    fputc_unlocked((i + 1) % columns ? file->separator : '\n', stream);
+  }
+  return !ferror(stream);
 }
 
 static bool write_raw(FILE *stream, const key_file *file) {

@@ -8,7 +8,19 @@
 
 const char *const format_names[] = {"npy", "raw", "sosd", "text", NULL};
 
-enum { FORMAT = 0x600, COLUMN, SEPARATOR, DECIMAL, HEADER, NO_HEADER, SKIP, SKIP_EMPTY, EMPTY_AS_NAN };
+enum {
+  FORMAT = 0x600,
+  COLUMN,
+  SEPARATOR,
+  DECIMAL,
+  HEADER,
+  NO_HEADER,
+  SKIP,
+  SKIP_EMPTY,
+  EMPTY_AS_NAN,
+  TOTALS,
+  COMMENTS
+};
 
 static const struct argp_option input_options[] = {
     {"format", FORMAT, "F", 0, "npy, raw, sosd or text (also csv, tsv); by default from the name and content",
@@ -21,6 +33,8 @@ static const struct argp_option input_options[] = {
     {"skip", SKIP, "N", 0, "Pass over the first N lines", 0},
     {"skip-empty", SKIP_EMPTY, NULL, 0, "Leave out rows whose key cell is empty", 0},
     {"empty-as-nan", EMPTY_AS_NAN, NULL, 0, "Read an empty key cell as NaN", 0},
+    {"totals", TOTALS, "RULE", 0, "skip or keep the rows that are labelled as totals", 0},
+    {"comments", COMMENTS, "RULE", 0, "skip or keep the rows of keys that start with #", 0},
     {0}};
 
 static file_format option_format(const char *text) {
@@ -31,12 +45,17 @@ static file_format option_format(const char *text) {
 static char option_separator(const char *text) {
   static const char *const names[] = {"comma", "semicolon", "tab", "space", NULL};
   if (strlen(text) == 1 && !strchr("\"\r\n", *text)) return *text;
-  return ",;\t "[option_choice("--separator", strcmp(text, "\\t") == 0 ? "tab" : text, names)];
+  return ",;\t "[option_choice("--separator", text, names)];
 }
 
 static char option_decimal(const char *text) {
-  static const char *const names[] = {"point", "comma", ".", ",", NULL};
-  return ".,.,"[option_choice("--decimal", text, names)];
+  static const char *const names[] = {"point", "comma", NULL};
+  return ".,"[option_choice("--decimal", text, names)];
+}
+
+static row_rule option_rows(const char *option, const char *text) {
+  static const char *const names[] = {"skip", "keep", NULL};
+  return option_choice(option, text, names) ? ROWS_KEEP : ROWS_SKIP;
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
@@ -71,6 +90,12 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     return 0;
   case EMPTY_AS_NAN:
     options->empty_as_nan = true;
+    return 0;
+  case TOTALS:
+    options->totals = option_rows("--totals", text);
+    return 0;
+  case COMMENTS:
+    options->comments = option_rows("--comments", text);
     return 0;
   case ARGP_KEY_END:
     if (options->skip_empty && options->empty_as_nan)

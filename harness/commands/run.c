@@ -134,6 +134,7 @@ static void choose_input_type(run_options *o) {
 
 static void load_inputs(run_options *o) {
   choose_input_type(o);
+  if (o->request.axes[AXIS_BITS]) o->reading.narrow_types = ~0U; /* bits count on the file's own type */
   for (size_t i = 0; i < o->input_count; i++) {
     benchmark_input loaded;
     const int status = load_benchmark_input(o->paths[i], &o->reading, o->shuffle, o->request.seed, &loaded);

@@ -20,7 +20,6 @@ typedef struct sort_request {
   radixlab_job job;
   read_options input;
   key_output output;
-  bool in_place; /* the output is the input */
 } sort_request;
 
 enum { TYPE = 0x100, IMPL, DESCENDING, ARGSORT, NANS, EACH_ROW, OFFSETS, BITS, BLOCK, THREADS };
@@ -32,7 +31,9 @@ static const struct argp_option sort_options[] = {
     {"argsort", ARGSORT, NULL, 0, "Write the stable permutation, as i64 indexes from 0, instead of the keys",
      0},
     {"nans", NANS, "WHERE", 0,
-     "last: all tied, above infinity, as in NumPy; bits (the default): by sign and bits, as in CUB", 0},
+     "last (the default without --bits): all tied, above infinity, as in NumPy; bits: by sign and bits, as "
+     "in CUB",
+     0},
     {"each-row", EACH_ROW, NULL, 0, "Sort each row of a two-dimensional .npy file", 0},
     {"offsets", OFFSETS, "FILE", 0, "Sort each segment, from one offset in FILE to the next", 0},
     {"bits", BITS, "B:E", 0, "Sort stably by bits B to E-1 of the key alone", 0},
@@ -98,12 +99,35 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
   }
 }
 
-static bool replaces_input(const sort_request *request) {
+static bool is_output(const sort_request *request, const char *path) {
   struct stat from, to;
-  const int failed =
-      strcmp(request->path, "-") == 0 ? fstat(STDIN_FILENO, &from) : stat(request->path, &from);
+  const int failed = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &from) : stat(path, &from);
   return !failed && S_ISREG(from.st_mode) && request->output.path && stat(request->output.path, &to) == 0 &&
          from.st_dev == to.st_dev && from.st_ino == to.st_ino;
+}
+
+static int refuse_to_lose(const sort_request *request, const char *what) {
+  return fail(EXIT_USAGE, "writing over %s would lose its %s: give -o another name", request->output.path,
+              what);
+}
+
+/* Settles what the options alone decide, before anything is read. */
+static int prepare_request(sort_request *request) {
+  const radixlab_impl *impl = request->impl_name ? option_impl("--impl", request->impl_name) : NULL;
+  if (impl && radixlab_available(impl) != RADIXLAB_OK)
+    return fail(EXIT_MACHINE, "--impl %s is unavailable: %s", impl->name, radixlab_last_error());
+  request->impl = impl;
+  read_options *input = &request->input;
+  input->counts_rows = request->argsort;
+  input->in_place = is_output(request, request->path);
+  if (input->in_place && request->argsort) return refuse_to_lose(request, "keys");
+  if (request->offsets_path && is_output(request, request->offsets_path))
+    return refuse_to_lose(request, "offsets");
+  if (request->job.end_bit != RADIXLAB_ALL_BITS)
+    input->narrow_types = ~0U;
+  else if (input->in_place)
+    input->narrow_types = impl ? impl->key_types : ~0U;
+  return EXIT_DONE;
 }
 
 /* The first NaN from this index on, or the count if there is none. */
@@ -126,23 +150,22 @@ static bool nans_are_ordered_by_bits(const key_file *file) {
 
 static int check_request(sort_request *request, const key_file *file) {
   const radixlab_key_type written = request->argsort ? RADIXLAB_I64 : file->type;
-  if (request->in_place) {
-    if (file->other_columns)
-      return fail(EXIT_USAGE, "%s has other columns, which writing over it would lose: give -o another name",
-                  request->output.path);
+  if (request->input.in_place) {
     if (!request->output.format_given) request->output.format = file->format;
+    if (file->other_columns) return refuse_to_lose(request, "other columns");
+    if (file->heading && *file->heading && request->output.format != FORMAT_TEXT)
+      return refuse_to_lose(request, "heading");
   }
   if (request->job.end_bit > 8 * (int)type_bytes(file->type))
     return fail(EXIT_USAGE, "--bits %d:%d passes the end of these %s keys; --type chooses a wider one",
                 request->job.begin_bit, request->job.end_bit, type_name(file->type));
   const int end_bit = request->job.end_bit;
-  if (request->nans == NANS_LAST && type_is_float(file->type) && end_bit != RADIXLAB_ALL_BITS &&
-      end_bit - request->job.begin_bit < 8 * (int)type_bytes(file->type))
+  const bool whole_keys =
+      end_bit == RADIXLAB_ALL_BITS || end_bit - request->job.begin_bit == 8 * (int)type_bytes(file->type);
+  if (request->nans == NANS_UNSTATED) request->nans = whole_keys ? NANS_LAST : NANS_BY_BITS;
+  if (request->nans == NANS_LAST && type_is_float(file->type) && !whole_keys)
     return fail(EXIT_USAGE, "--nans last orders whole keys, so it cannot be combined with --bits");
   if (!file->count) note("note: the input holds no keys");
-  if (request->nans == NANS_UNSTATED && nans_are_ordered_by_bits(file))
-    note("note: NaNs are ordered by their bits, with negative ones below -inf; --nans last orders them as "
-         "NumPy does");
   if (request->output.format == FORMAT_RAW && !request->input.has_type && !request->argsort)
     note("note: the raw output holds %s keys", type_name(written));
   return check_output_type(&request->output, written);
@@ -170,10 +193,8 @@ static size_t offset_of(const radixlab_job *job, size_t segment) {
   return word_at(job->offsets, radixlab_value_bytes(job->offset_type), segment);
 }
 
-/* Numbers each key from the start of its segment, or of the file if it is in none. An argsort does the first
- * by itself, and any other sort takes the numbers as values. */
+/* Numbers each key from the start of its segment, as values for a sort that has no argsort of its own. */
 static void number_keys(const radixlab_job *job) {
-  if (job->options & RADIXLAB_ARGSORT && !job->offsets) return;
   uint64_t *numbers = job->values;
   for (size_t i = 0; i < job->count; i++) numbers[i] = job->row_length ? i % job->row_length : i;
   for (size_t segment = 0; segment < job->segment_count; segment++) {
@@ -193,13 +214,17 @@ static size_t bytes_needed(const radixlab_job *job) {
 /* Sorts the file's keys where they are. For an argsort it leaves job.values, for the caller to free. */
 static int sort_file(sort_request *request) {
   radixlab_job *job = &request->job;
+  if (job->options & RADIXLAB_NANS_LAST && request->impl &&
+      !(request->impl->features & RADIXLAB_TAKES_NANS_LAST))
+    return fail(EXIT_USAGE, "%s does not put NaNs last: give --nans bits, or another --impl",
+                request->impl->name);
   const size_t needed = bytes_needed(job);
   if (needed > memory_limit())
     return fail(EXIT_MACHINE, "this sort needs %zu bytes of memory, and %zu are available", needed,
                 memory_limit());
   if (request->argsort) {
     job->values = or_die(malloc((job->count + 1) * sizeof(uint64_t)));
-    number_keys(job);
+    if (!(job->options & RADIXLAB_ARGSORT)) number_keys(job);
   }
   const radixlab_status status = radixlab_sort_host(request->impl, job);
   return status == RADIXLAB_OK ? EXIT_DONE : fail_library(status);
@@ -207,7 +232,7 @@ static int sort_file(sort_request *request) {
 
 /* Keys that replace their input keep its heading, shape and dtype. Any other output is plain. */
 static key_file result_of(const sort_request *request, const key_file *file) {
-  const bool as_it_was = request->in_place && !request->argsort;
+  const bool as_it_was = request->input.in_place;
   key_file result = *file;
   if (request->argsort) {
     result.type = RADIXLAB_I64;
@@ -230,17 +255,9 @@ int command_sort(int argc, char **argv) {
   sort_request request = {.nans = NANS_UNSTATED, .job = radixlab_job_init(RADIXLAB_U32, 0)};
   argp_parse(&parser, argc, argv, 0, NULL, &request);
 
-  const radixlab_impl *impl = request.impl_name ? option_impl("--impl", request.impl_name) : NULL;
-  if (impl && radixlab_available(impl) != RADIXLAB_OK)
-    return fail(EXIT_MACHINE, "--impl %s is unavailable: %s", impl->name, radixlab_last_error());
-  request.impl = impl;
-  request.in_place = replaces_input(&request);
-  request.input.want_heading = request.in_place && !request.argsort;
-  if (request.in_place)
-    request.input.narrow_types = impl && request.job.end_bit == RADIXLAB_ALL_BITS ? impl->key_types : ~0U;
-
   key_file file = {0}, offsets = {0};
-  int status = open_key_output(&request.output);
+  int status = prepare_request(&request);
+  if (!status) status = open_key_output(&request.output);
   if (!status) status = load_keys(request.path, &request.input, &file);
   if (!status && request.offsets_path) status = load_offsets(request.offsets_path, file.count, &offsets);
   if (!status) status = check_request(&request, &file);

@@ -44,8 +44,9 @@ int load_offsets(const char *path, size_t key_count, key_file *offsets) {
   offsets->type = type_bytes(offsets->type) == sizeof(uint32_t) ? RADIXLAB_U32 : RADIXLAB_U64;
   const uint64_t first = type_load(offsets->type, offsets->keys, 0);
   if (first || offset < key_count)
-    note("note: the offsets run from %" PRIu64 " to %" PRIu64
-         ", not from 0 to %zu, and the keys outside stay as they are",
-         first, offset, key_count);
+    return fail(EXIT_USAGE,
+                "--offsets %s: they run from %" PRIu64 " to %" PRIu64
+                ", and must span the keys: start with 0 and end with %zu",
+                path, first, offset, key_count);
   return EXIT_DONE;
 }

@@ -4,7 +4,7 @@
 
 #include "key_file.h"
 
-/* Reads one offset or more, as u32 or u64, and checks them against the count of keys. Prints any problem, and
+/* Reads one offset or more, as u32 or u64, and checks that they span the keys. Prints any problem, and
  * returns an exit status. The caller frees offsets->keys in any case. */
 int load_offsets(const char *path, size_t key_count, key_file *offsets);
 

@@ -28,12 +28,13 @@ static void check_round_trip(const key_file *file, file_format format) {
   char *bytes = NULL;
   size_t size = 0;
   FILE *stream = open_memstream(&bytes, &size);
-  const key_file plain = {.type = file->type, .count = file->count, .keys = file->keys, .format = format};
+  const key_file plain = {
+      .type = file->type, .count = file->count, .keys = file->keys, .format = format, .separator = ','};
   require(write_keys(stream, &plain), "keys can be written");
   fclose(stream);
   const read_options options = {.has_format = true, .format = format, .has_type = true, .type = file->type};
   key_file again;
-  require(read_bytes(bytes, size, "", &options, &again), "what we write, we read");
+  require(read_bytes(bytes, size, "a.csv", &options, &again), "what we write, we read");
   require(again.count == file->count &&
               memcmp(again.keys, file->keys, file->count * type_bytes(file->type)) == 0,
           "every bit survives");
@@ -62,7 +63,8 @@ static read_options options_from(const uint8_t *data) {
   if (options.has_type) options.type = (radixlab_key_type)(digit(data[1], RADIXLAB_KEY_TYPES + 1) - 1);
   options.column = columns[digit(data[2], 4)];
   options.byte_limit = 4096;
-  options.want_checksum = options.want_heading = true;
+  options.want_checksum = true;
+  options.in_place = options.counts_rows = data[0] & 0x40;
   options.note = check_message;
   return options;
 }

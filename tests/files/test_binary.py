@@ -107,8 +107,14 @@ class SosdTest(ProgramTest):
     def test_without_a_name(self):
         self.assertEqual(self.sort("--format", "sosd", "--type", "u32", stdin=self.KEYS), "10 20 30")
         self.refused("give --type", "sort", "--format", "sosd", stdin=self.KEYS)
-        self.sort("--type", "u32", stdin=self.KEYS)
-        self.assertIn("--format sosd", self.notes)
+
+    def test_raw_keys_that_start_with_their_count(self):
+        for name in "-", self.write("a.bin", self.KEYS), self.write("a_uint32.bin", self.KEYS):
+            self.refused("--format raw or --format sosd", "sort", name, "--type=u32", stdin=self.KEYS)
+        self.assertEqual(self.sort("a.bin", "--type=u32", "--format=raw"), "0 3 10 20 30")
+        self.assertEqual(self.sort(self.write("a.u32", self.KEYS)), "0 3 10 20 30")
+        self.sort("--argsort", "-o", "a.bin", stdin="9\n8\n7\n")
+        self.assertEqual(self.sort("a.bin", "--type=i64"), "0 1 2")
 
     def test_the_count_must_agree_with_the_size(self):
         for content in self.KEYS[:-4], self.KEYS[:-1], self.KEYS + b"x", self.KEYS + bytes(4):

@@ -27,24 +27,29 @@ class SortTest(ProgramTest):
         self.assertEqual(self.sort("--bits", "32:64", "--argsort", stdin=keys), "1 3 0 2")
         self.refused("passes the end of these u32 keys", "sort", "--bits", "32:64", stdin="1\n")
 
-    def test_nans_last_keeps_their_bits(self):
+    def test_nans_are_last_and_keep_their_bits(self):
         keys, nans = "nan(0x2)\n2\n-nan\ninf\nnan(0x1)\n", ["nan(0x2)", "-nan", "nan(0x1)"]
         for kind in "f32", "f64", "f16", "bf16":
-            last = ("--type", kind, "--nans", "last")
+            last = ("--type", kind)
             up, down = (self.sort(*last, *order, stdin=keys).split() for order in ([], ["--descending"]))
             self.assertEqual((up[:2], down[3:]), (["2", "inf"], ["inf", "2"]))
             self.assertCountEqual(up[2:], nans)
             self.assertCountEqual(down[:3], nans)
             self.assertEqual(self.sort(*last, "--argsort", stdin=keys), "1 3 0 2 4")
             self.assertEqual(self.sort(*last, "--argsort", "--descending", stdin=keys), "0 2 4 3 1")
-            self.refused("cannot be combined with --bits", "sort", *last, "--bits", "0:8", stdin=keys)
+            self.refused(
+                "cannot be combined with --bits", "sort", *last, "--nans=last", "--bits=0:8", stdin=keys
+            )
         self.assertEqual(self.sort("--nans", "bits", stdin=keys), "-nan 2 inf nan(0x1) nan(0x2)")
         self.assertEqual(self.notes, "")
+        self.assertEqual(self.sort("--bits=63:64", stdin="2\n-nan\n"), "-nan 2")
         self.assertEqual(self.sort("--nans", "last", stdin="2147483647\n-1\n"), "-1 2147483647")
 
     def test_a_sort_without_the_newer_options(self):
         self.assertEqual(self.sort("--impl=qsort", "--nans=last", stdin="nan\n2.5\n"), "2.5 nan")
-        self.refused("qsort does not put NaNs last", "sort", "--impl=qsort", "--nans=last", stdin="-nan\n1\n")
+        self.refused(
+            "qsort does not put NaNs last: give --nans bits", "sort", "--impl=qsort", stdin="-nan\n1\n"
+        )
 
     def test_narrow_types_from_text(self):
         self.assertEqual(self.sort("--type", "i8", stdin="127\n-128\n0\n"), "-128 0 127")
@@ -137,10 +142,33 @@ class OutputTest(ProgramTest):
             (["--column=price"], "price\n3\n1\n", "price\n1\n3\n"),
             ([], "\ufeffMay\r\n\r\nprice\r\n3\r\n# 2\r\n1\r\n", "\ufeffMay\n\nprice\n# 2\n1\n3\n"),
             (["--skip=1"], "2\n3\n1", "2\n1\n3\n"),
-            (["--argsort"], "price\n3\n1\n", "1\n0\n"),
+            ([], "price\n3.0\n0\n0.25\n", "price\n0\n0.25\n3\n"),
         ]:
             self.sort(self.write("a.csv", before), *options, "-o", "a.csv")
             self.assert_only("a.csv", after.encode())
+
+    def test_text_in_place_is_never_respelled(self):
+        for options, key in [
+            *(
+                ([], key)
+                for key in ("007", "+47", "0x1f", "1.10", '"2,5"', "1'000", "0.12345678901234567891")
+            ),
+            (["--type=f32"], "3.141592653589793"),
+            (["--type=f64"], "9007199254740993.0"),
+        ]:
+            name = self.write("a.txt", f"k\n9\n{key}\n")
+            self.refused("line 3: .*would alter.*-o another name", "sort", name, *options, "-o", name)
+            self.assert_only(name, f"k\n9\n{key}\n".encode())
+
+    def test_no_input_is_replaced_by_something_else(self):
+        name = self.write("a.txt", "k\n0\n2\n")
+        for lost, options in [
+            ("keys", [name, "--argsort"]),
+            ("heading", [name, "--output-format=npy"]),
+            ("offsets", ["--offsets", name]),
+        ]:
+            self.refused(f"lose its {lost}", "sort", *options, "-o", "./" + name, stdin="5\n4\n")
+            self.assert_only(name, b"k\n0\n2\n")
 
     def test_a_table_is_not_replaced_by_one_column(self):
         self.refused("other columns", "sort", self.write("a.csv", "a,b\n2,1\n"), "--column=a", "-o", "a.csv")

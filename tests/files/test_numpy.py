@@ -69,7 +69,16 @@ class NumpyTest(ProgramTest):
     def test_every_float16(self):
         halves = numpy.arange(65536, dtype="u2").view("f2")
         with numpy.errstate(invalid="ignore"):
-            numpy.testing.assert_array_equal(self.through(halves, "--bits", "0:0"), halves.astype("f4"))
+            numpy.testing.assert_array_equal(self.through(halves), numpy.sort(halves.astype("f4")))
+
+    def test_bits_count_on_the_type_of_the_file(self):
+        for code, bits, keys, expected in [
+            ("f2", "8:16", [0.5, 3, -1], [-1, 0.5, 3]),
+            ("i2", "8:16", [300, -1, 2], [-1, 2, 300]),
+            ("i1", "7:8", [3, -1, 2], [-1, 3, 2]),
+        ]:
+            self.assertEqual(self.through(numpy.array(keys, code), "--bits", bits).tolist(), expected)
+        self.refused("passes the end of these i8 keys", "sort", "in.npy", "--bits", "8:16")
 
     def test_columns_in_both_memory_orders(self):
         table = sample("i8").reshape(-1, 3)
@@ -101,6 +110,8 @@ class NumpyTest(ProgramTest):
         before = self.read("a.npy")
         self.sort("a.npy", "--bits", "0:0", "-o", "a.npy")
         self.assertEqual(self.read("a.npy"), before)
+        self.sort("a.npy", "--impl=qsort", "--nans=bits", "-o", "a.npy")  # which takes them widened
+        self.assertEqual(sorted(numpy.load(self.folder / "a.npy").view("u2")), list(range(65536)))
 
     def test_objects_and_archives_are_refused(self):
         numpy.save(self.folder / "a.npy", numpy.array([1, "two"], dtype=object))

@@ -51,6 +51,10 @@ class SegmentsTest(ProgramTest):
         self.assertEqual(self.run_program("sort", name, "--each-row", "--bits=0:4"), b"1 18 3\n4 5 -1\n")
         self.sort(name, "--each-row", "-o", "a.csv")
         self.assertEqual(self.read("a.csv"), b"1,3,18\n-1,4,5\n")
+        for rows in [[1, 0], [5, 6]], [[0.5, 1.125], [2.5, 7]]:
+            self.sort(self.save("b.npy", numpy.array(rows)), "--each-row", "-o", "b.csv")
+            column = self.sort("b.csv", "--column=2").split()
+            self.assertEqual([float(key) for key in column], [max(row) for row in rows])
         self.sort(name, "--each-row", "-o", name)
         self.assert_same(numpy.load(self.folder / name), numpy.array([[1, 3, 18], [-1, 4, 5]], "i2"))
 
@@ -73,13 +77,6 @@ class SegmentsTest(ProgramTest):
         offsets = self.write("offsets.u8", bytes([0, 2]))
         self.refused("4 or 8 bytes each", "sort", "--offsets", offsets, stdin="2\n1\n")
 
-    def test_keys_outside_the_offsets_stay(self):
-        keys = self.write("keys.txt", "9\n8\n7\n6\n5\n")
-        self.assertEqual(self.sort(keys, "--offsets=-", stdin="1\n3\n"), "9 7 8 6 5")
-        self.assertIn("from 1 to 3, not from 0 to 5", self.notes)
-        self.assertEqual(self.sort(keys, "--offsets=-", "--argsort", stdin="1\n3\n"), "0 1 0 3 4")
-        self.assertEqual(self.sort(keys, "--offsets=-", stdin="0\n"), "9 8 7 6 5")
-
     def test_refused(self):
         keys = self.write("keys.txt", "3\n2\n1\n")
         for offsets, cause in [
@@ -89,6 +86,9 @@ class SegmentsTest(ProgramTest):
             ("0\n1.5\n", "index 1 is not a whole number"),
             ("0\nnan\n", "index 1 is not a whole number"),
             ("0\n1e30\n", "index 1 is not a whole number"),
+            ("0\n2\n", "from 0 to 2, and must span the keys: start with 0 and end with 3"),
+            ("1\n3\n", "from 1 to 3, and must span"),
+            ("0\n", "from 0 to 0, and must span"),
             ("", "no offsets"),
             ("0,1,3\n", "one number a line"),
         ]:

@@ -18,13 +18,46 @@ ACCEPTED = [
     ("", "\n \n", ""),
     ("", "# made today\n3\n# half way\n1\n", "1 3"),
     ("", "2024 results, first try\n\nvalue\n3\n1\n", "1 3"),
-    ("", "Run 7\nvalue\n3\n1\n", "1 3"),
+    ("--skip 1", "Run 7\nvalue\n3\n1\n", "1 3"),
+    ("--column value", "Run 7\nvalue\n3\n1\n", "1 3"),
+    ("--column 2", "Stock\nDay,Monday\nid,key,note\n1,9,a\n2,8,b\n", "8 9"),
+    ("--column 1", "Stock,\nkey,note\n9,\n8,\n", "8 9"),
+    ("--column 2", "Stock,May\n,\nid,key\n1,9\n2,8\n", "8 9"),
+    ("--column 2 --skip-empty", "id,key\np,\nq,\nr,9\n", "9"),
+    ("--column 2 --empty-as-nan --argsort", "id,key\np,\nq,\nr,9\n", "2 0 1"),
+    ("", "\u4fa1\u683c2024\n3\n1\n", "1 3"),
+    ("", "0\n7\n3\n", "0 3 7"),
+    ("--column 2", "0 1\n5 6\n", "1 6"),
+    ("--column 2", "p,0\nq,6\n", "0 6"),
+    ("--column 2 --skip 1 --no-header", "0,1,2\n5,6,7\n", "6"),
+    ("--column k --totals skip", "id,k\np,4\nEast total,4\nq,3\nGrand Total:,7\n", "3 4"),
+    ("--column k --totals skip", "id,k\np,4\nq,2\nSum,6\nMean,3\n,\n", "2 4"),
+    ("--column k --totals keep", "firm,k\nShell,4\nTotal,3\n", "3 4"),
+    ("--column k", "name,k\nTotal Recall,4\nsum,5\nTotalEnergies,3\n", "3 4 5"),
+    ("--column k --comments keep", "id,k\np,4\n# of days,2\n#fff,3\n# the end\n", "2 3 4"),
+    ("--column k --comments skip", "id,k\np,4\n# of days,2\n#fff,3\n# the end\n", "4"),
+    ("--column k", "id,k\n1,2\n,\n# 5,6\n3,4\n", "2 4"),
+    ("--argsort", "Stock\n\nk\n7\n5\n\n\n", "1 0"),
+    ("--argsort --column k", "id,k\n1,7\n\n2,5\n,\n", "1 0"),
+    ("--argsort --skip-empty", "k\n7\n\n5\n", "1 0"),
+    ("--argsort --empty-as-nan", "k\r\n\r\n7\r\n\r\n\r\n5\r\n\r\n", "4 1 0 2 3"),
+    ("--column 2 --separator comma", "1;2,70\n3;4,60\n", "60 70"),
+    ("--column 2 --decimal comma", "1;2,70\n3;4,60\n", "2.7 4.6"),
+    ("--column 2", "Stock, 2024\n\nid;k\n1;2,70\n3;4,60\n", "2.7 4.6"),
+    ("", '"k"\n"1" 9\n"2" 8\n', "8 9"),
+    ("", '"k"\r\n"p q" 9.5\r\n', "9.5"),
+    ("--decimal comma", '"k"\n"1" 9,5\n"2" 8\n', "8 9.5"),
+    ("", "7\n1.200\n2.5\n", "1.2 2.5 7"),
+    ("", "7000\n1.200\n", "1.2 7000"),
+    ("--decimal comma", "950\n1.200\n", "950 1200"),
+    ("--decimal point", "950\n1.125\n", "1.125 950.0"),
+    ("--type i64", "9007199254740993.0\n", "9007199254740993"),
     ("", "5\n\u22127\n0x10\n", "-7 5 16"),
     ("", "9007199254740993\n9007199254740992\n", "9007199254740992 9007199254740993"),
     ("", "18446744073709551615\n0\n", "0 18446744073709551615"),
     ("", "1\n-9223372036854775808\n", "-9223372036854775808 1"),
     ("", "2\n-1\n.5\n1E3\n", "-1 0.5 2 1000"),
-    ("", "nan\nInfinity\n-0\n-inf\n-NaN\n", "-nan -inf -0 inf nan"),
+    ("", "Infinity\n-0\n-NaN\n-inf\n", "-inf -0 inf -nan"),
     ("", '"1,5"\n"1.234,5"\n', "1.5 1234.5"),
     ("", '"1,234,567"\n1\'000\n2\u202f000\n', "1000 2000 1234567"),
     ("--type u64", "1.8446744073709551615e19\n5.0\n1200e-2\n-0\n", "0 5 12 18446744073709551615"),
@@ -55,12 +88,12 @@ ACCEPTED = [
     ("--column 2 --separator :", "1:9\n2:8\n", "8 9"),
     ("--column 2024 --header", "id,2024\n1,9\n2,8\n", "8 9"),
     ("--column 2 --no-header", "x,9\n2,8\n", "8 9"),
-    ("--column k", 'id,k\n1,9\n# 2,"7\n#3,5\n4,8\n# saved in May, 2024\n', "8 9"),
+    ("--column k", 'id,k\n1,9\n# 2,"7\n#3,5\n4,8\n# saved in May\n', "8 9"),
     ("--column k", 'id,k\n"# 2",9\n"# a remark"\nb,8\n', "8 9"),
     ("", "3\n#2\n1\n# a, b\n# c, d\n# e, f\n", "1 3"),
     ("--column 2 --header", "# saved in May\n2023,2024\n1,9\n2,8\n", "8 9"),
     ("--column 2 --header", "# 2023,2024\n1,9\n2,8\n", "8 9"),
-    ("--empty-as-nan", 'k\n3\n""\n\n1\n', "1 3 nan"),
+    ("--empty-as-nan", 'k\n3\n""\n\n1\n', "1 3 nan nan"),
     ("--empty-as-nan --column k --argsort", "id,k\n1,\n,\n3,5\n", "2 0 1"),
     ("--skip-empty", 'k\n3\n""\n1\n', "1 3"),
     ("--column k", '"x"\t"k"\n"1"\t2.5\t1e+05\n"2"\tInf\t7\n', "7 100000"),
@@ -92,7 +125,7 @@ REFUSED = [
     ("", "value\nabout 30\n2\n", "line 2: 'about 30' is not a number"),
     ("", "value\n\uff13\n2\n", "line 2: .* is not a number"),
     ("--format text", "1\n\x1b[2J\n", r"line 2: '\?\[2J'"),
-    ("", "hello\nworld\n", "line 1: 'hello': no number"),
+    ("", "hello\nworld\n", "line 2: 'world' is not a number"),
     ("", "1\n1e\n", "line 2: '1e' is not a number"),
     ("", "1\n" + "1" * 1101, "line 2: .*limit of 1100 characters"),
     ("", "1\n" + " " * 2**20 + "2\n", "line 2: longer than the limit of 1048576 bytes"),
@@ -135,6 +168,37 @@ REFUSED = [
     ("--empty-as-nan --skip-empty", "1\n", "not both"),
     ("--column k", "x\tk\n1\t5\t9\n", "line 2: 3 cells.*row.names=FALSE"),
     ("--column k", '"x","k"\n"a",1,234\n', "line 2: 3 cells.*row.names=FALSE.*lacks quotes"),
+    ("", "lead level\nlow\nlow\n0.5\n", "line 2: 'low' is not a number"),
+    ("", "Run 7\nvalue\n3\n1\n", "line 2: 'value' is not a number.*--skip"),
+    ("", "k\n\u20147\n3\n", "line 2: .*7' is not a number"),
+    ("", "\u20137\n3\n", "line 1: .*7' is not a number"),
+    ("", "k\n\nND\n3\n", "line 3: 'ND' is not a number"),
+    ("", "price\n$5\n$6\n", "line 2: '.5' is not a number"),
+    ("", "hello\n", "line 1: 'hello' is not a number"),
+    ("--column 2", "id,k\np,\nq,\nr,9\n", "line 2: column 2 is empty"),
+    ("--column 2", "id,k\n\np,\nr,9\n", "line 3: column 2 is empty"),
+    ("--column 2", "p,\nr,9\n", "line 1: column 2 is empty"),
+    ("--column 2", "id,k\np,low\nq,\ns,low\nr,9\n", "line 2: 'low' is not a number"),
+    ("--column 2", "p,<0.1\nr,9\n", "line 1: '<0.1' is not a number"),
+    ("--column 2", "0,1\n5,6\n", "line 1: .*--header or --no-header"),
+    ("--column 2", "# from pandas\n0\t1\t2\n5\t6\t7\n", "line 2: .*--header or --no-header"),
+    ("--column 2", ",0\np,6\n", "line 1: .*--header or --no-header"),
+    ("--column 2", "town,2023,2024\nOslo,5,6\n", "line 1: .*--header or --no-header"),
+    ("--column 1 --header", "0,1\n5,6\n", "line 1: .*name of column 2: give --skip 1"),
+    ("--column k", "id,k\np,1\nq,2\nTOTAL,3\n,\n", "line 4: .*--totals skip or --totals keep"),
+    ("--column k", "id,k\np,1\nSubtotal,1\nq,2\n", "line 3: .*--totals"),
+    ("--column k", "k,id\n1,p\n1,Total sales\n", "line 3: .*--totals"),
+    ("--column k", "id,k\np,1\nSum,1\nMean,1\n", "line 3: .*--totals"),
+    ("--column k", "id,k\np,4\n# of days,2\n", "line 3: .*--comments skip or --comments keep"),
+    ("--column 2", "# of days,2\np,4\n", "line 1: .*--comments"),
+    ("--column k", "id,k\n#fff,4\nred,2\n", "line 2: .*--comments"),
+    ("--argsort --column k", "k,id\n7,1\n,\n5,2\n", "line 3: .*--skip-empty.*--empty-as-nan"),
+    ("--argsort", "k\n7\n\n5\n", "line 3: .*--skip-empty.*--empty-as-nan"),
+    ("--argsort", "k\n\n7\n5\n", "line 2: .*--skip-empty.*--empty-as-nan"),
+    ("--column 2", "1;2,70\n3;4,60\n", "line 1: either ';' or ','.*--separator"),
+    ("--column 2", "a|b,c\n1|2,70\n", "line 2: either '.' or ','.*--separator"),
+    ("", "950\n1.234\n", "line 2: '1.234' is ambiguous.*--decimal"),
+    ("", "1\n9007199254740993.0\n", "line 2: .*does not fit f64 exactly.*--type i64"),
     ("--column a --column b", "a,b\n1,2\n", "--column is given twice"),
 ]
 
@@ -142,17 +206,7 @@ REFUSED = [
 NOTED = [
     ("", "value\n2\n1\n", "1 2", "below line 1, 'value'"),
     ("", "", "", "no keys"),
-    ("", "7\n1.200\n", "1.2 7", "line 2: '1.200' is read with a decimal point"),
     ("--type f32", "16777217\n", "16777216", "line 1: .* is rounded"),
-    ("--column b", "a,b\nx,1\ny,2\nTotal,3\n", "1 2 3", "line 4 looks like a total"),
-    ("--column b --skip-empty", "a,b\nx,\ny,2\n", "2", "empty cell: 1"),
-    ("--column 1 --header", "0,1\n5,6\n", "6", "name of column 2"),
-    ("", "0\n2.5\n", "0 2.5", "line 1 .*pandas.*--header"),
-    ("--column 2", "0,1\n5,6\n", "1 6", "line 1 .*pandas.*--header"),
-    ("--column b", "a,b\n1,2\n# 3,4\n", "2", "as comments: 1, from line 3"),
-    ("--column b", "a,b\nred,2\n#fff,4\n", "2 4", "read as keys.*: 1, from line 3"),
-    ("--column b", "a,b\n1,2\n,\n3,4\n", "2 4", "--empty-as-nan.*: 1, from line 3"),
-    ("", "2\n-nan\n", "-nan 2", "--nans last"),
 ]
 
 
@@ -172,6 +226,28 @@ class TextTest(ProgramTest):
             with self.subTest(options=options, text=text):
                 self.assertEqual(self.sort(*options.split(), stdin=text), keys)
                 self.assertRegex(self.notes, note)
+
+    def test_a_csv_that_starts_with_a_lone_zero(self):
+        for name in "a.csv", "A.TSV":
+            self.refused("line 1: '0' .*--header or --no-header", "sort", self.write(name, "0\r\n7\r\n3\r\n"))
+            self.assertEqual(self.sort(name, "--header"), "3 7")
+            self.assertEqual(self.sort(name, "--no-header"), "0 3 7")
+        self.assertEqual(self.sort(self.write("a.csv", "k\n0\n7\n")), "0 7")
+        self.assertEqual(self.sort(self.write("a.txt", "0\n7\n")), "0 7")
+
+    def test_what_we_write_is_read_and_sorted_in_place(self):
+        for options, text, keys in [
+            ("", "4\n0\n", [0, 4]),
+            ("--argsort", "4\n5\n", [0, 1]),
+            ("", "0.0\n2.5\n", [0, 2.5]),
+            ("", "950.0\n1.125\n", [1.125, 950]),
+            ("--type=f32", "3e9\n1e-7\n0.1\n", [1e-7, 0.1, 3e9]),
+        ]:
+            for name in "a.csv", "a.tsv", "a.txt":
+                self.sort(*options.split(), "-o", name, stdin=text)
+                self.assertEqual([float(key) for key in self.sort(name).split()], keys)
+                self.sort(name, "-o", name)
+                self.assertEqual([float(key) for key in self.sort(name).split()], keys)
 
     def test_plain_files_get_no_note(self):
         for options, text in ("", "1\n0\nnan\nnan\n"), ("--column b", "a,b\n#1,2\n#2,1\n# the end\n"):
