@@ -29,7 +29,7 @@ endif
 KERNEL = """
 __global__ void __launch_bounds__(1024) planted(volatile int *memory) {
 #if __CUDA_ARCH__ == 900
-  constexpr int WORDS = 200;
+  constexpr int WORDS = 300;
 #else
   constexpr int WORDS = 8;
 #endif
@@ -99,7 +99,7 @@ class Cards(InFolder):
         self.kernel.write_text(KERNEL)
         self.call("meson", "setup", f"-Dnvcc={NVCC}", "-Dgpu_archs=90", "build", status=0)
         said = self.cards("--share", f"-Dnvcc={NVCC}", "75", "90", status=1)
-        self.assertRegex(said, r"more than 256 bytes:\n  sm_90, \d+ bytes: planted\(int volatile\*\)\n$")
+        self.assertRegex(said, r"more than 512 bytes:\n  sm_90, \d+ bytes: planted\(int volatile\*\)\n$")
         for arch in (75, 120):
             self.assertIn(f"sm_{arch}: 0 of 1 functions spill", said)
         self.assertNotIn("sm_90", (self.folder / "build/cards/build.ninja").read_text())
