@@ -84,7 +84,7 @@ static inline buffer count_at_buffer(const radixlab_job *job) {
 /* Checks the buffers that a sort writes, and beside them those that the job only reads. */
 radixlab_status radixlab_check_job_buffers(const radixlab_job *job, const buffer *written, size_t count);
 
-/* Refuses offsets, in host memory, that fall or pass the count. */
+/* Refuses offsets, in host memory, that fall or pass the count, and ends that pass it or overlap. */
 radixlab_status radixlab_check_offsets(const radixlab_job *job);
 
 #endif

@@ -10,38 +10,91 @@
 
 static size_t key_bytes(const radixlab_job *job) { return job->count * radixlab_key_bytes(job->key_type); }
 
-/* Copies the elements that the segments cover, unless they are there already or either array is absent. */
-static radixlab_status move(const backend *device, const radixlab_job *job, void *to, const void *from,
-                            size_t width) {
-  const size_t begin = job_boundary(job, 0) * width, end = job_boundary(job, job_segment_count(job)) * width;
-  if (!to || !from || to == from || begin == end) return RADIXLAB_OK;
-  return device->copy((char *)to + begin, (const char *)from + begin, end - begin, NULL);
+/* Copies a stretch of an array, unless it is there already or either array is absent. */
+static radixlab_status move(const backend *device, void *to, const void *from, segment part, size_t width) {
+  if (!to || !from || to == from || !part.count || !width) return RADIXLAB_OK;
+  const size_t skipped = part.begin * width;
+  return device->copy((char *)to + skipped, (const char *)from + skipped, part.count * width, NULL);
 }
 
-static radixlab_status move_pairs(const backend *device, const radixlab_job *job, void *to_keys,
-                                  void *to_values, const void *keys, const void *values) {
-  const radixlab_status status = move(device, job, to_keys, keys, radixlab_key_bytes(job->key_type));
-  return status ? status : move(device, job, to_values, values, radixlab_value_bytes(job->value_type));
+typedef struct pairs {
+  void *keys, *values;
+} pairs;
+
+static radixlab_status move_pairs(const backend *device, const radixlab_job *job, pairs to, pairs from,
+                                  segment part) {
+  const radixlab_status status = move(device, to.keys, from.keys, part, radixlab_key_bytes(job->key_type));
+  return status ? status : move(device, to.values, from.values, part, radixlab_value_bytes(job->value_type));
 }
 
-static size_t bounds_bytes(const radixlab_job *job) {
-  return aligned_size(offsets_buffer(job).bytes) + aligned_size(count_at_buffer(job).bytes);
+/* Hands out the parts of one allocation. With no base it only adds up their sizes. */
+typedef struct arena {
+  char *base;
+  size_t used;
+} arena;
+
+static void *take(arena *from, size_t bytes) {
+  void *part = from->base && bytes ? from->base + from->used : NULL;
+  from->used += aligned_size(bytes);
+  return part;
 }
 
-/* Copies offsets and count_at to bounds_bytes() of the device's memory, and points the job there. */
-static radixlab_status upload_bounds(const backend *device, radixlab_job *job, char *to) {
-  const buffer offsets = offsets_buffer(job), count_at = count_at_buffer(job);
-  char *const after = to + aligned_size(offsets.bytes);
-  radixlab_status status = RADIXLAB_OK;
-  if (offsets.bytes) {
-    job->offsets = to;
-    status = device->copy(to, offsets.at, offsets.bytes, NULL);
+/* The host's job, with the buffers that it lacks. On the GPU those are all of them. */
+static radixlab_job with_buffers(radixlab_job job, bool on_gpu, arena *from) {
+  if (!(job.options & RADIXLAB_CONST_INPUT)) {
+    job.keys_alt = take(from, key_bytes(&job));
+    job.values_alt = take(from, job.count * job_alt_value_bytes(&job));
   }
-  if (!status && count_at.bytes) {
-    job->count_at = after;
-    status = device->copy(after, count_at.at, count_at.bytes, NULL);
-  }
+  job.scratch = take(from, job.scratch_bytes);
+  if (!on_gpu) return job;
+  job.keys = take(from, keys_buffer(&job).bytes);
+  job.values = take(from, values_buffer(&job).bytes);
+  job.keys_in = job_selects(&job) ? take(from, key_bytes(&job)) : job.keys;
+  job.values_in = job.values;
+  job.offsets = take(from, offsets_buffer(&job).bytes);
+  void *begins = take(from, begins_buffer(&job).bytes), *ends = take(from, ends_buffer(&job).bytes);
+  job.begins = begins;
+  job.ends = ends;
+  job.count_at = take(from, count_at_buffer(&job).bytes);
+  return job;
+}
+
+static radixlab_status upload(const backend *gpu, const radixlab_job *job, const radixlab_job *host) {
+  const buffer bounds[] = {offsets_buffer(host), begins_buffer(host), ends_buffer(host),
+                           count_at_buffer(host)};
+  const void *const copies[] = {job->offsets, job->begins, job->ends, job->count_at};
+  radixlab_status status =
+      move_pairs(gpu, host, (pairs){(void *)job->keys_in, job->values},
+                 (pairs){(void *)host->keys_in, (void *)host->values_in}, job_span(host));
+  for (size_t i = 0; i < sizeof bounds / sizeof *bounds && !status; i++)
+    status = move(gpu, (void *)copies[i], bounds[i].at, (segment){0, bounds[i].bytes}, 1);
   return status;
+}
+
+/* The gaps between segments are not ours to write, and a transfer for each segment would be slow. So the
+ * result stops in host memory on its way. */
+static radixlab_status download_around_gaps(const backend *gpu, const radixlab_job *host, pairs result) {
+  const backend *cpu = backend_of(RADIXLAB_CPU);
+  const size_t keys = aligned_size(key_bytes(host));
+  void *memory;
+  radixlab_status status = cpu->allocate(keys + values_buffer(host).bytes, &memory);
+  if (status) return status;
+  const pairs staged = {host->keys ? memory : NULL, (char *)memory + keys};
+  status = move_pairs(gpu, host, staged, result, job_span(host));
+  if (!status) status = gpu->wait(NULL);
+  for (size_t i = 0; i < host->segment_count && !status; i++)
+    status = move_pairs(cpu, host, (pairs){host->keys, host->values}, staged, job_segment(host, i));
+  cpu->release(memory);
+  return status;
+}
+
+static radixlab_status bring_back(const backend *device, const radixlab_job *host, const radixlab_job *job) {
+  const pairs home = {host->keys, host->values}, result = {job->sorted_keys, job->sorted_values};
+  if (result.keys == home.keys && result.values == home.values) return RADIXLAB_OK;
+  if (job_has_ends(host) && !job_selects(host)) return download_around_gaps(device, host, result);
+  const segment written = job_selects(host) ? (segment){0, job_result_count(host)} : job_span(host);
+  const radixlab_status status = move_pairs(device, host, home, result, written);
+  return status ? status : device->wait(NULL);
 }
 
 static radixlab_status sort_with(const radixlab_impl *impl, const radixlab_job *given) {
@@ -53,38 +106,23 @@ static radixlab_status sort_with(const radixlab_impl *impl, const radixlab_job *
   if (status) return status;
   const bool on_gpu = impl->device == RADIXLAB_GPU;
   radixlab_job job = host;
-  job.stream = NULL;
-  /* The GPU has a copy of the input, which it may overwrite. */
-  if (on_gpu) job.options &= ~(unsigned)(RADIXLAB_CONST_INPUT | RADIXLAB_ONLY_INDICES);
+  /* The GPU has a copy of the input, which a sort may overwrite. */
+  if (on_gpu && !job_selects(&job)) job.options &= ~(unsigned)(RADIXLAB_CONST_INPUT | RADIXLAB_ONLY_INDICES);
   status = radixlab_scratch_bytes(impl, &job, &job.scratch_bytes);
   if (status || job_is_trivial(&host)) return status;
 
-  /* One allocation holds the second buffers (unless those are in the scratch), on the GPU the first buffers
-   * and the offsets, and then the scratch. */
   const backend *device = backend_of(impl->device);
-  const size_t keys = aligned_size(key_bytes(&job)), pairs = keys + aligned_size(values_buffer(&job).bytes);
-  const size_t seconds =
-      job.options & RADIXLAB_CONST_INPUT ? 0 : keys + aligned_size(job.count * job_alt_value_bytes(&job));
-  const size_t buffers = seconds + (on_gpu ? pairs + bounds_bytes(&job) : 0);
+  arena sizes = {0};
+  with_buffers(job, on_gpu, &sizes);
   void *memory;
-  status = device->allocate(buffers + job.scratch_bytes, &memory);
+  status = device->allocate(sizes.used, &memory);
   if (status) return status;
-  char *const start = memory;
-  job.keys_alt = start;
-  job.values_alt = start + keys;
-  job.scratch = start + buffers;
-  if (on_gpu) {
-    job.keys = start + seconds;
-    job.values = start + seconds + keys;
-    status = upload_bounds(device, &job, start + seconds + pairs);
-    if (!status) status = move_pairs(device, &host, job.keys, job.values, host.keys_in, host.values_in);
-  }
-
+  job = with_buffers(job, on_gpu, &(arena){.base = memory});
+  if (on_gpu) status = upload(device, &job, &host);
   if (!status) status = radixlab_sort(impl, &job);
   /* A sort that fails must not overwrite the caller's arrays. */
   if (!status) status = device->wait(NULL);
-  if (!status) status = move_pairs(device, &host, host.keys, host.values, job.sorted_keys, job.sorted_values);
-  if (!status) status = device->wait(NULL);
+  if (!status) status = bring_back(device, &host, &job);
   device->release(memory);
   return status;
 }
@@ -96,6 +134,8 @@ static const double THREAD_BYTES_PER_SECOND = 0.5e9; /* with the page faults of 
 static const double THREAD_SCALING = 0.55;           /* speed goes as the thread count to this power */
 
 static double seconds_saved_by_gpu(const radixlab_job *job) {
+  /* A selection reads the keys in less time than it takes to send them. */
+  if (job_selects(job)) return 0;
   /* The CPU sorts narrow keys alone by counting them, in about the time that it takes to send them. */
   if (radixlab_key_bytes(job->key_type) < 4 && job->value_type == RADIXLAB_NO_VALUES && job_is_one_array(job))
     return 0;
@@ -116,16 +156,14 @@ static bool gpu_pays(const radixlab_job *job) {
   return (double)(before + microseconds) >= CUDA_START_SECONDS * 1e6;
 }
 
-static radixlab_status sort_with_fastest(const radixlab_job *given) {
+static radixlab_status sort_with_fastest(radixlab_job job) {
   const radixlab_impl *cpu = radixlab_default(RADIXLAB_CPU), *gpu = radixlab_default(RADIXLAB_GPU);
-  radixlab_job job;
-  radixlab_status status = job_adopt(given, &job);
   job.block = 0; /* it belongs to one implementation */
-  if (!status) status = radixlab_supports(cpu, &job);
+  radixlab_status status = radixlab_supports(cpu, &job);
   if (status) return status;
   if (gpu && gpu_pays(&job)) {
     status = sort_with(gpu, &job);
-    /* These three come before any work, so the arrays are as they were. */
+    /* After these three the arrays are as they were. */
     if (status != RADIXLAB_UNAVAILABLE && status != RADIXLAB_NO_MEMORY && status != RADIXLAB_UNSUPPORTED)
       return status;
   }
@@ -133,5 +171,14 @@ static radixlab_status sort_with_fastest(const radixlab_job *given) {
 }
 
 radixlab_status radixlab_sort_host(const radixlab_impl *impl, const radixlab_job *job) {
-  return impl ? sort_with(impl, job) : sort_with_fastest(job);
+  radixlab_job host;
+  const radixlab_status status = job_adopt(job, &host);
+  if (status) return status;
+  if (host.memory == RADIXLAB_GPU_MEMORY)
+    return radixlab_fail(RADIXLAB_INVALID,
+                         "radixlab_sort_host takes host memory, and the job's is the GPU's");
+  /* Host arrays may be sorted on either device. */
+  if (host.memory == RADIXLAB_HOST_MEMORY) host.memory = RADIXLAB_UNSTATED;
+  host.stream = NULL;
+  return impl ? sort_with(impl, &host) : sort_with_fastest(host);
 }

@@ -10,7 +10,7 @@ typedef struct segment {
   size_t begin, count;
 } segment;
 
-/* Element i of job->offsets or job->count_at. */
+/* Element i of the job's offsets, begins, ends or count_at. */
 static inline uint64_t job_offset(const radixlab_job *job, const void *numbers, size_t i) {
   if (job->offset_type == RADIXLAB_VALUES_U32) return ((const uint32_t *)numbers)[i];
   return ((const uint64_t *)numbers)[i];
@@ -35,6 +35,19 @@ static inline segment job_segment(const radixlab_job *job, size_t i) {
   }
   const size_t begin = job_boundary(job, i);
   return (segment){begin, job_boundary(job, i + 1) - begin};
+}
+
+/* The shortest stretch that holds every segment. */
+static inline segment job_span(const radixlab_job *job) {
+  if (!job_has_ends(job))
+    return (segment){job_boundary(job, 0), job_boundary(job, job_segment_count(job)) - job_boundary(job, 0)};
+  size_t begin = SIZE_MAX, end = 0;
+  for (size_t i = 0; i < job->segment_count; i++) {
+    const segment part = job_segment(job, i);
+    if (part.count && part.begin < begin) begin = part.begin;
+    if (part.begin + part.count > end) end = part.begin + part.count;
+  }
+  return end ? (segment){begin, end - begin} : (segment){0, 0};
 }
 
 #endif

@@ -4,7 +4,8 @@
 #include "elements.h"
 #include "internal.h"
 #include "key_order.h"
-#include "segments.h"
+#include "selection.h"
+#include "serial_select.h"
 
 enum { DIGIT_BITS = 8, BASE = 1 << DIGIT_BITS };
 
@@ -31,6 +32,13 @@ SPECIALISED uint64_t value_at(arrays in, size_t i) {
   return in.values ? element_get(in.values, i, in.value_bytes) : i;
 }
 
+/* A digit's keys fill its bucket exactly, unless another thread has changed them since they were counted.
+ * Such a key goes wherever there is room, so that nothing is written past the array. */
+SPECIALISED size_t take_slot(size_t *next, const size_t *ends, unsigned digit) {
+  while (__builtin_expect(next[digit] == ends[digit], 0)) digit = (digit + 1) % BASE;
+  return next[digit]++;
+}
+
 /* One pass: moves the keys and values to other arrays, ordered by one digit. */
 SPECIALISED __attribute__((nonnull)) void counting_sort(const char *input, arrays from, arrays to,
                                                         size_t count, digit_place place, size_t key_bytes) {
@@ -40,14 +48,17 @@ SPECIALISED __attribute__((nonnull)) void counting_sort(const char *input, array
     counts[digit_of(element_get(from.keys ? from.keys : input, i, key_bytes), place, key_bytes)]++;
 
   /* Scan: a digit's keys start where those of the smaller digits end. */
-  size_t next[BASE] = {0};
-  for (int digit = 1; digit < BASE; digit++) next[digit] = next[digit - 1] + counts[digit - 1];
+  size_t next[BASE], ends[BASE];
+  for (size_t digit = 0, total = 0; digit < BASE; digit++) {
+    next[digit] = total;
+    ends[digit] = total += counts[digit];
+  }
 
   /* Scatter: keys with the same digit keep their order, so the work of earlier passes survives. */
   if (from.keys && to.keys) {
     for (size_t i = 0; i < count; i++) {
       const uint64_t key = element_get(from.keys, i, key_bytes);
-      const size_t slot = next[digit_of(key, place, key_bytes)]++;
+      const size_t slot = take_slot(next, ends, digit_of(key, place, key_bytes));
       element_set(to.keys, slot, key_bytes, key);
       if (to.values) element_set(to.values, slot, to.value_bytes, value_at(from, i));
     }
@@ -59,7 +70,7 @@ SPECIALISED __attribute__((nonnull)) void counting_sort(const char *input, array
     const uint64_t position = value_at(from, i);
     const uint64_t key =
         from.keys ? element_get(from.keys, i, key_bytes) : element_get(input, position, key_bytes);
-    const size_t slot = next[digit_of(key, place, key_bytes)]++;
+    const size_t slot = take_slot(next, ends, digit_of(key, place, key_bytes));
     if (to.keys) element_set(to.keys, slot, key_bytes, key);
     element_set(to.values, slot, to.value_bytes, position);
   }
@@ -87,9 +98,12 @@ static void sort_segment(const radixlab_job *job, segment part, int passes, int 
   const size_t key_bytes = radixlab_key_bytes(job->key_type),
                value_bytes = radixlab_value_bytes(job->value_type);
   const size_t alt_value_bytes = job_alt_value_bytes(job);
+  /* Segments with no gaps between them share the start of the second buffers, which stays in the cache. */
+  const size_t alt = job_has_ends(job) ? part.begin : job_boundary(job, 0);
   const arrays sides[] = {{element_at(job->keys, part.begin, key_bytes),
                            element_at(job->values, part.begin, value_bytes), value_bytes},
-                          {job->keys_alt, element_at(job->values_alt, 0, alt_value_bytes), alt_value_bytes}};
+                          {element_at(job->keys_alt, alt, key_bytes),
+                           element_at(job->values_alt, alt, alt_value_bytes), alt_value_bytes}};
   char *const input = (char *)job->keys_in + part.begin * key_bytes;
   arrays from = {input, element_at(job->values_in, part.begin, value_bytes), value_bytes};
   for (int pass = 0; pass < passes; pass++) {
@@ -107,9 +121,7 @@ static void sort_segment(const radixlab_job *job, segment part, int passes, int 
   }
 }
 
-static radixlab_status sort(radixlab_job *job) {
-  const size_t key_bytes = radixlab_key_bytes(job->key_type);
-  if (key_bytes != 1 && key_bytes != 2 && key_bytes != 4 && key_bytes != 8) return refuse_key_type(job);
+static void sort_segments(radixlab_job *job) {
   const int bits = job->end_bit - job->begin_bit;
   int passes = bits ? (bits + DIGIT_BITS - 1) / DIGIT_BITS : 1;
   /* From an input in the first buffers, an odd number of passes ends in the second ones. */
@@ -120,6 +132,48 @@ static radixlab_status sort(radixlab_job *job) {
     if (job_segment(job, i).count >= (job_makes_output(job) ? 1 : 2))
       sort_segment(job, job_segment(job, i), passes, home);
   if (home) job_swap_result(job);
+}
+
+/* A selection's scratch has two arrays of keys and two of positions, each with room for this many. */
+static size_t most_picked(const radixlab_job *job) { return job->k < job->count ? job->k : job->count; }
+
+static radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
+  *bytes = 2 * most_picked(job) * (radixlab_key_bytes(job->key_type) + radixlab_value_bytes(job->value_type));
+  return RADIXLAB_OK;
+}
+
+/* Picks the segment's wanted keys, and sorts just those. */
+static void select_from(const radixlab_job *job, size_t index) {
+  const size_t key_bytes = radixlab_key_bytes(job->key_type),
+               value_bytes = radixlab_value_bytes(job->value_type);
+  const size_t room = most_picked(job);
+  const segment part = job_segment(job, index);
+  const selection out = selection_of(job, index, part.count);
+  selection_pad(job, out);
+  if (!out.count) return;
+  radixlab_job picked = radixlab_job_init(job->key_type, out.count);
+  picked.value_type = job->value_type;
+  picked.order = job->order;
+  picked.begin_bit = job->begin_bit;
+  picked.end_bit = job->end_bit;
+  picked.options = job->options & RADIXLAB_NANS_LAST;
+  picked.values_in = picked.sorted_values = picked.values = job->scratch;
+  picked.values_alt = (char *)picked.values + room * value_bytes;
+  picked.keys_in = picked.sorted_keys = picked.keys = (char *)picked.values_alt + room * value_bytes;
+  picked.keys_alt = (char *)picked.keys + room * key_bytes;
+  radixlab_serial_pick(job, part, out.count, picked.keys, picked.values);
+  sort_segments(&picked);
+  if (out.keys) memcpy(out.keys, picked.sorted_keys, out.count * key_bytes);
+  if (out.positions) memcpy(out.positions, picked.sorted_values, out.count * value_bytes);
+}
+
+static radixlab_status sort(radixlab_job *job) {
+  const size_t key_bytes = radixlab_key_bytes(job->key_type);
+  if (key_bytes != 1 && key_bytes != 2 && key_bytes != 4 && key_bytes != 8) return refuse_key_type(job);
+  if (job_selects(job))
+    for (size_t i = 0; i < job_segment_count(job); i++) select_from(job, i);
+  else
+    sort_segments(job);
   return RADIXLAB_OK;
 }
 
@@ -130,7 +184,9 @@ const radixlab_impl radixlab_impl_serial = {
     .device = RADIXLAB_CPU,
     .key_types = EVERY_KEY_TYPE,
     .features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_SEGMENTS |
-                RADIXLAB_COUNT_AT | RADIXLAB_LEAN | TAKES_EVERY_OPTION,
+                RADIXLAB_SEGMENT_ENDS | RADIXLAB_COUNT_AT | RADIXLAB_SELECTS | RADIXLAB_LEAN |
+                RADIXLAB_TAKES_STABLE | TAKES_EVERY_OPTION,
+    .scratch_bytes = scratch_bytes,
     .sort = sort,
     .role = RADIXLAB_ROLE_TEACHING,
 };

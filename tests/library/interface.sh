@@ -7,7 +7,7 @@ cc -x c -std=c99 "${strict[@]}"
 c++ -x c++ -std=c++11 -Wold-style-cast "${strict[@]}"
 
 echo "The shared library exports the header's functions, and nothing else."
-declared() { grep -E '^[a-z]' "$header" | grep -v '^static' | grep -oP 'radixlab_\w+(?=\()' | grep -vx radixlab_plugin; }
+declared() { grep -hE '^[a-z]' "$header" "${header%.h}/plugin.h" | grep -v '^static' | grep -oP 'radixlab_\w+(?=\()' | grep -vx radixlab_plugin; }
 exported() { nm -D --defined-only "$shared" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }'; }
 diff <(declared | sort) <(exported | sort)
 [[ $(exported | wc -l) -ge 20 ]]

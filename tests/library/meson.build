@@ -5,7 +5,7 @@ test('api', executable('test_api', 'test_api.c', include_directories: impls_incl
 test('choice of device',
      executable('test_choice', 'test_choice.c', files('../../impls/arguments.c', '../../impls/basics.c',
                                                       '../../impls/host.c', '../../impls/job.c',
-                                                      '../../impls/cpu/threads.c'),
+                                                      '../../impls/segments.c', '../../impls/cpu/threads.c'),
                 include_directories: impls_include, c_args: '-DRADIXLAB_HAVE_KERNELS',
                 dependencies: [dependency('threads'), libm, cmocka]),
      suite: 'library')
@@ -19,7 +19,7 @@ test('two cards',
 test('interface', files('interface.sh'), suite: 'library',
      args: [files('../../impls/include/radixlab.h'), libradixlab.get_shared_lib(), libradixlab.get_static_lib()])
 
-foreach name : ['host', 'options', 'records', 'segments']
+foreach name : ['host', 'options', 'records', 'segments', 'select']
   source = files('test_@0@.c'.format(name))
   real = executable('test_' + name, source, include_directories: impls_include, c_args: library_args,
                     dependencies: [radixlab_dep, cmocka, libm])

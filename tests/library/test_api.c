@@ -376,6 +376,58 @@ static void each_thread_has_its_own_message(void **state) {
   assert_string_equal(radixlab_last_error(), "still here");
 }
 
+static void a_null_impl_is_the_default_for_the_stated_memory(void **state) {
+  (void)state;
+  static char room[1 << 16];
+  radixlab_job job = good_job();
+  expect_refusal(radixlab_sort(NULL, &job), RADIXLAB_INVALID, "does not state its memory");
+  job.memory = RADIXLAB_HOST_MEMORY;
+  size_t parallels = 0;
+  expect_ok(radixlab_scratch_bytes(radixlab_find("parallel"), &job, &parallels));
+  expect_ok(radixlab_scratch_bytes(NULL, &job, &job.scratch_bytes));
+  assert_int_equal(job.scratch_bytes, parallels);
+  assert_in_range(parallels, 1, sizeof room);
+  job.scratch = room;
+  memcpy(job.keys, (uint32_t[]){3, 1, 2, 0}, COUNT * sizeof *memory);
+  expect_ok(radixlab_sort(NULL, &job));
+  assert_memory_equal(job.sorted_keys, ((uint32_t[]){0, 1, 2, 3}), COUNT * sizeof *memory);
+
+  /* The GPU is hidden, so a job that goes there says so. */
+  job.memory = RADIXLAB_GPU_MEMORY;
+  assert_int_equal(radixlab_sort(NULL, &job), RADIXLAB_UNAVAILABLE);
+  job.memory = RADIXLAB_UNSTATED;
+  job.stream = room;
+  assert_int_equal(radixlab_sort(NULL, &job), RADIXLAB_UNAVAILABLE);
+  EXPECT_REFUSED(job.memory = RADIXLAB_GPU_MEMORY, RADIXLAB_INVALID, "does not run on the device");
+  EXPECT_REFUSED(job.memory = RADIXLAB_GPU_MEMORY + 1, RADIXLAB_INVALID, "not a kind of memory");
+}
+
+static radixlab_status spy_explain(const radixlab_job *job, const char *card, char *text, size_t bytes) {
+  snprintf(text, bytes, "%d on %s", job->block, card);
+  return RADIXLAB_OK;
+}
+
+static void explain_passes_on_a_resolved_job_or_says_why_not(void **state) {
+  (void)state;
+  char text[16] = "stale";
+  radixlab_job job = good_job();
+  expect_refusal(radixlab_explain(&spy, &job, NULL, text, sizeof text), RADIXLAB_UNSUPPORTED,
+                 "spy has no plan");
+  assert_string_equal(text, "");
+  radixlab_impl explaining = spy;
+  explaining.explain = spy_explain;
+  expect_ok(radixlab_explain(&explaining, &job, "card", text, sizeof text));
+  assert_string_equal(text, "128 on card");
+  expect_refusal(radixlab_explain(&explaining, &job, "card", NULL, 9), RADIXLAB_INVALID, "no room");
+  expect_refusal(radixlab_explain(&explaining, &job, "card", text, 0), RADIXLAB_INVALID, "no room");
+  expect_refusal(radixlab_explain(NULL, &job, "card", text, 9), RADIXLAB_INVALID,
+                 "does not state its memory");
+  explaining.size = offsetof(radixlab_impl, explain);
+  expect_refusal(radixlab_explain(&explaining, &job, "card", text, 9), RADIXLAB_UNSUPPORTED, "no plan");
+  job.end_bit = 33;
+  expect_refusal(radixlab_explain(&explaining, &job, "card", text, 9), RADIXLAB_INVALID, "bits 0:33");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_sort_gets_resolved_defaults_and_aligned_scratch),
@@ -399,6 +451,8 @@ int main(void) {
       cmocka_unit_test(argsort_refuses_an_unstable_sort),
       cmocka_unit_test(gpu_sorts_are_listed_and_say_why_they_cannot_run),
       cmocka_unit_test(each_thread_has_its_own_message),
+      cmocka_unit_test(a_null_impl_is_the_default_for_the_stated_memory),
+      cmocka_unit_test(explain_passes_on_a_resolved_job_or_says_why_not),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,6 +27,19 @@ static radixlab_job offsets_job(const uint32_t *offsets, size_t segments) {
   return job;
 }
 
+static radixlab_job ends_job(const uint32_t *begins, const uint32_t *ends, size_t segments) {
+  radixlab_job job = offsets_job(NULL, segments);
+  job.begins = begins;
+  job.ends = ends;
+  return job;
+}
+
+static int lacks_a_feature(const radixlab_impl *sort, const radixlab_job *job) {
+  const unsigned needed =
+      (job->count_at ? RADIXLAB_COUNT_AT : 0) | (job->begins || job->ends ? RADIXLAB_SEGMENT_ENDS : 0);
+  return (sort->features & needed) != needed;
+}
+
 static void load(void) {
   memcpy(keys, GIVEN, sizeof keys);
   memcpy(positions, UNMOVED, sizeof positions);
@@ -41,7 +54,7 @@ static void expect_positions(const uint64_t *expected) {
 static void expect_order(radixlab_job job, const uint64_t *expected) {
   for (const radixlab_impl **sort = sorts; *sort; sort++)
     for (int partial = 0; partial < 2; partial++) {
-      if (job.count_at && !((*sort)->features & RADIXLAB_COUNT_AT)) continue;
+      if (lacks_a_feature(*sort, &job)) continue;
       job.end_bit = partial ? 3 : RADIXLAB_ALL_BITS;
       if (peer_declines(*sort, &job)) continue;
       load();
@@ -52,7 +65,7 @@ static void expect_order(radixlab_job job, const uint64_t *expected) {
 
 static void expect_invalid(radixlab_job job, const char *words) {
   for (const radixlab_impl **sort = sorts; *sort; sort++) {
-    if (job.count_at && !((*sort)->features & RADIXLAB_COUNT_AT)) continue;
+    if (lacks_a_feature(*sort, &job)) continue;
     load();
     expect_refusal(radixlab_sort_host(*sort, &job), RADIXLAB_INVALID, words);
     expect_positions(UNMOVED);
@@ -166,12 +179,71 @@ static void scratch_is_sized_before_there_are_offsets(void **state) {
   }
 }
 
+static void begins_and_ends_may_leave_gaps_and_come_in_any_order(void **state) {
+  (void)state;
+  radixlab_job job = ends_job((uint32_t[]){5, 0}, (uint32_t[]){8, 3}, 2);
+  expect_order(job, (uint64_t[]){1, 2, 0, 3, 4, 7, 5, 6});
+  job.count_at = &(uint32_t){2};
+  expect_order(job, (uint64_t[]){1, 0, 2, 3, 4, 5, 6, 7});
+  /* An end that is not past its begin makes an empty segment, wherever the two lie. */
+  const uint32_t offsets[] = {0, 2, 6, 0, 0};
+  expect_order(ends_job(offsets, offsets + 1, 4), (uint64_t[]){1, 0, 5, 3, 4, 2, 6, 7});
+  expect_order(ends_job((uint32_t[]){99, 4}, (uint32_t[]){99, 4}, 2), UNMOVED);
+}
+
+static void a_const_input_leaves_the_gaps_of_the_result_alone(void **state) {
+  (void)state;
+  radixlab_job job = ends_job((uint32_t[]){5, 1}, (uint32_t[]){8, 3}, 2);
+  job.options = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT;
+  job.keys_in = GIVEN;
+  for (const radixlab_impl **sort = sorts; *sort; sort++) {
+    if (radixlab_supports(*sort, &job)) continue;
+    for (size_t i = 0; i < COUNT; i++) positions[i] = keys[i] = 99;
+    expect_ok(radixlab_sort_host(*sort, &job));
+    assert_memory_equal(keys, ((uint32_t[]){99, 5, 6, 99, 99, 0, 1, 2}), sizeof keys);
+    assert_memory_equal(positions, ((uint64_t[]){99, 0, 1, 99, 99, 2, 0, 1}), sizeof positions);
+  }
+}
+
+static void bad_begins_and_ends_are_refused(void **state) {
+  (void)state;
+  expect_invalid(ends_job((uint32_t[]){0, 5}, (uint32_t[]){3, 9}, 2), "ends[1] is 9, and there are 8 keys");
+  expect_invalid(ends_job((uint32_t[]){0, 2}, (uint32_t[]){3, 5}, 2), "segment 1 overlaps segment 0");
+  expect_invalid(ends_job((uint32_t[]){6, 1, 2}, (uint32_t[]){8, 5, 3}, 3), "segment 2 overlaps segment 1");
+  expect_invalid(ends_job(GIVEN, NULL, 2), "ends is null");
+  expect_invalid(ends_job(NULL, GIVEN, 2), "begins is null");
+  expect_invalid(ends_job(GIVEN, keys, 1), "ends overlaps keys");
+  radixlab_job job = ends_job(GIVEN, GIVEN, 1);
+  job.offsets = GIVEN;
+  expect_invalid(job, "not both");
+}
+
+/* The check keeps a bit for each key, in words of 64. */
+static void an_overlap_of_one_key_is_found_anywhere(void **state) {
+  (void)state;
+  static uint8_t many[200];
+  radixlab_job job = radixlab_job_init(RADIXLAB_U8, sizeof many);
+  job.keys = many;
+  job.segment_count = 2;
+  job.offset_type = RADIXLAB_VALUES_U32;
+  for (uint32_t at = 1; at < sizeof many; at++) {
+    uint32_t ends[] = {sizeof many, at};
+    job.begins = (uint32_t[]){at, 0};
+    job.ends = ends;
+    expect_ok(radixlab_sort_host(radixlab_find("serial"), &job));
+    ends[1]++;
+    expect_refusal(radixlab_sort_host(radixlab_find("serial"), &job), RADIXLAB_INVALID, "overlaps segment 0");
+  }
+}
+
 int main(int argc, char **argv) {
   const radixlab_device device = device_under_test(argc, argv);
   size_t found = 0;
   for (size_t i = 0; i < radixlab_impl_count() && found < MOST_SORTS; i++) {
     const radixlab_impl *impl = radixlab_impl_at(i);
-    if (impl->device == device && impl->features & RADIXLAB_SEGMENTS) sorts[found++] = impl;
+    if (impl->device == device && impl->features & RADIXLAB_SEGMENTS &&
+        !(impl->features & RADIXLAB_ONLY_SELECTS))
+      sorts[found++] = impl;
   }
   if (!found) {
     fprintf(stderr, "skipped: no sort of this device takes segments\n");
@@ -187,6 +259,10 @@ int main(int argc, char **argv) {
       cmocka_unit_test(radixlab_sort_checks_offsets_on_the_cpu_too),
       cmocka_unit_test(a_job_from_before_segments_is_one_array),
       cmocka_unit_test(scratch_is_sized_before_there_are_offsets),
+      cmocka_unit_test(begins_and_ends_may_leave_gaps_and_come_in_any_order),
+      cmocka_unit_test(a_const_input_leaves_the_gaps_of_the_result_alone),
+      cmocka_unit_test(bad_begins_and_ends_are_refused),
+      cmocka_unit_test(an_overlap_of_one_key_is_found_anywhere),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,7 +57,7 @@ static sorter sorter_for(const radixlab_job *job, size_t count, int threads) {
   const bool only_values = job->options & RADIXLAB_ONLY_INDICES;
   return (sorter){
       .ranking = ranking_for(job),
-      .stable = value_width || job_is_partial(job),
+      .stable = value_width || job_is_partial(job) || job->options & RADIXLAB_STABLE,
       .count = count,
       .only_values = only_values,
       .most_buckets = one_leaf ? 0 : (size_t)1 << MOST_BUCKET_BITS,
@@ -120,6 +120,7 @@ static backlog take_all(arena *from, const sorter *sort, int threads) {
 }
 
 static radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
+  if (job_selects(job)) return radixlab_impl_serial.scratch_bytes(job, bytes);
   const int threads = team_size(job, job->count);
   const sorter sort = sorter_for(job, job->count, threads);
   arena sizes = {0};
@@ -160,6 +161,7 @@ static radixlab_status sort(radixlab_job *job) {
   /* The kernels tell only these widths apart. */
   const size_t width = radixlab_key_bytes(job->key_type);
   if (width != 1 && width != 2 && width != 4 && width != 8) return refuse_key_type(job);
+  if (job_selects(job) || job_has_ends(job)) return radixlab_impl_serial.sort(job);
   radixlab_cpu_sort(job, best_kernels());
   return RADIXLAB_OK;
 }
@@ -180,7 +182,8 @@ const radixlab_impl radixlab_impl_parallel = {
     .device = RADIXLAB_CPU,
     .key_types = EVERY_KEY_TYPE,
     .features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_THREADS |
-                RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT | RADIXLAB_LEAN | TAKES_EVERY_OPTION,
+                RADIXLAB_SEGMENTS | RADIXLAB_SEGMENT_ENDS | RADIXLAB_COUNT_AT | RADIXLAB_SELECTS |
+                RADIXLAB_LEAN | RADIXLAB_TAKES_STABLE | TAKES_EVERY_OPTION,
     .scratch_bytes = scratch_bytes,
     .sort = sort,
     .shape = shape,
