@@ -38,6 +38,18 @@ constexpr bool for_segments(Combination c) {
          (ALL_PEER_TYPES || c.key == RADIXLAB_U32 || c.key == RADIXLAB_F32 || c.key == RADIXLAB_U64);
 }
 
+// The selections are compiled for the types of a model's scores.
+constexpr unsigned TOP_K_KEY_TYPES = 1 << RADIXLAB_F32 | 1 << RADIXLAB_BF16;
+
+constexpr bool for_top_k(Combination c) {
+  return TOP_K_KEY_TYPES >> c.key & 1 && c.value != RADIXLAB_VALUES_U64;
+}
+
+// Each of these is compiled for many bounds on the length and on k.
+constexpr bool for_batched_top_k(Combination c) {
+  return for_top_k(c) && c.value == RADIXLAB_VALUES_U32 && (ALL_PEER_TYPES || c.order == RADIXLAB_DESCENDING);
+}
+
 // For radixlab_impl.key_types.
 constexpr unsigned key_types_of(Selection selection) {
   unsigned types = 0;

@@ -19,7 +19,7 @@ template <class Word, class Packed> struct Packing {
 
   key_order order;
   int rotation;
-  SegmentStart start;
+  SegmentBound start;
   int segments;
   unsigned count;
 
@@ -115,7 +115,8 @@ template <class Word, class Packed> cudaError_t sort_packed(radixlab_job &job) {
   flat.scratch_bytes -= 2 * buffer_bytes;
 
   const Packing<Word, Packed> packing = {key_order_of(job.key_type, job.order), BITS - job.end_bit,
-                                         SegmentStart(job), segments, static_cast<unsigned>(job.count)};
+                                         SegmentBound(job, job.offsets), segments,
+                                         static_cast<unsigned>(job.count)};
   const unsigned blocks = (packing.count + TILE - 1) / TILE;
   const auto stream = static_cast<cudaStream_t>(job.stream);
   auto *keys = static_cast<Word *>(job.keys);

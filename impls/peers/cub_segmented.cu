@@ -7,7 +7,7 @@ cudaError_t radixlab::peers::cub_segmented(radixlab_job &job) {
     return on_double_buffers<decltype(key), decltype(value)>(job, [&](auto &...buffers) {
       using Sort = cub::DeviceSegmentedSort;
       const int count = static_cast<int>(job.count), segments = segment_count(job);
-      const auto begins = segment_starts(job), ends = begins + 1;
+      const auto begins = segment_begins(job), ends = segment_ends(job);
       const auto stream = static_cast<cudaStream_t>(job.stream);
       constexpr bool PAIRS = sizeof...(buffers) == 2, DESCENDING = decltype(descending)::value;
       if constexpr (PAIRS && DESCENDING)

@@ -8,7 +8,7 @@ cudaError_t radixlab::peers::cub_segmented_radix(radixlab_job &job) {
       using Sort = cub::DeviceSegmentedRadixSort;
       const int count = static_cast<int>(job.count), segments = segment_count(job);
       const int low = job.begin_bit, high = job.end_bit;
-      const auto begins = segment_starts(job), ends = begins + 1;
+      const auto begins = segment_begins(job), ends = segment_ends(job);
       const auto stream = static_cast<cudaStream_t>(job.stream);
       constexpr bool PAIRS = sizeof...(buffers) == 2, DESCENDING = decltype(descending)::value;
       if constexpr (PAIRS && DESCENDING)

@@ -1,7 +1,7 @@
 # Other libraries' sorts. qsort is always built, and the GPU peers are if there is an nvcc.
 cpu_sources += files('qsort.c')
-gpu_peer_sources = files('cub32.cu', 'cub64_thrust.cu', 'cub_merge.cu', 'cub_packed.cu', 'cub_segmented.cu',
-                         'cub_segmented_radix.cu', 'peers.cu')
+gpu_peer_sources = files('cub32.cu', 'cub64_thrust.cu', 'cub_batched_topk.cu', 'cub_merge.cu', 'cub_packed.cu',
+                         'cub_segmented.cu', 'cub_segmented_radix.cu', 'cub_topk.cu', 'peers.cu')
 gpu_peer_args = get_option('all_peer_types') ? ['-DRADIXLAB_ALL_PEER_TYPES'] : []
 
 # Each of the rest is built if its library is there.

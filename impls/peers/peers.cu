@@ -66,17 +66,28 @@ bool has_separate_output(const radixlab_job &job) {
   return job.options & (RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT);
 }
 
-// The scratch starts with the values that CUB reads, where those are not the caller's.
-size_t staged_bytes(const radixlab_job &job) {
+// The scratch starts with the keys and the values that CUB reads, where those are not the caller's.
+size_t staged_key_bytes(const radixlab_job &job) {
+  const bool staged = job.options & RADIXLAB_CONST_INPUT && needs_reversals(job);
+  return staged ? aligned_size(job.count * radixlab_key_bytes(job.key_type)) : 0;
+}
+
+size_t staged_value_bytes(const radixlab_job &job) {
   const bool staged = job.options & RADIXLAB_ARGSORT || (has_separate_output(job) && needs_reversals(job));
   return staged ? aligned_size(job.count * radixlab_value_bytes(job.value_type)) : 0;
 }
 
+void *take_scratch(radixlab_job &job, size_t bytes) {
+  char *const start = static_cast<char *>(job.scratch);
+  job.scratch = start + bytes;
+  job.scratch_bytes -= bytes;
+  return start;
+}
+
 // CUB has no argsort, so its callers fill an array with indices and sort that from a const input.
 radixlab_status stage_input(radixlab_job &job) {
-  void *const staged = job.scratch;
-  job.scratch = static_cast<char *>(staged) + staged_bytes(job);
-  job.scratch_bytes -= staged_bytes(job);
+  if (staged_key_bytes(job)) job.keys_alt = take_scratch(job, staged_key_bytes(job));
+  void *const staged = take_scratch(job, staged_value_bytes(job));
   radixlab_status status = RADIXLAB_OK;
   if (job.options & RADIXLAB_ARGSORT) {
     status = fill_indices(job, staged);
@@ -119,8 +130,42 @@ template <Call call> radixlab_status query(const radixlab_job *job, size_t *byte
   question.scratch = nullptr;
   if (has_separate_output(*job)) question.options |= RADIXLAB_CONST_INPUT;
   const radixlab_status status = run<call>(&question);
-  *bytes = status ? 0 : staged_bytes(*job) + question.scratch_bytes;
+  *bytes = status ? 0 : staged_key_bytes(*job) + staged_value_bytes(*job) + question.scratch_bytes;
   return status;
+}
+
+// Why a top-k of CUB's, which is there from release `since` on, cannot take the job; null if it may.
+const char *why_not_top_k(const radixlab_job &job, int since) {
+  if (CUB_VERSION < since) return "this release of CUB lacks it; --newest-peers installs one that has it";
+  if (job.first) return "CUB selects only from the first rank";
+  if (job_has_offsets(&job)) return "CUB needs a bound on the segments' lengths, so it is given only rows";
+  return job.k > row_length(job) ? "CUB does not pad a selection of more keys than there are" : nullptr;
+}
+
+bool has_clusters() {
+  cudaFuncAttributes kernel = {};
+  return !cudaFuncGetAttributes(&kernel, number_keys<std::uint32_t>) && kernel.ptxVersion >= 90;
+}
+
+const char *why_not_batched_top_k(const radixlab_job &job) {
+  if (const char *reason = why_not_top_k(job, RADIXLAB_CUB_WITH_BATCHED_TOP_K)) return reason;
+  if (row_length(job) > LONGEST_BATCHED_ROW) return "CUB takes rows of at most 2^21 keys";
+  if (row_length(job) > LONGEST_ROW_OF_A_BLOCK && !has_clusters())
+    return "for long rows CUB needs code for sm_90 or later";
+  return nullptr;
+}
+
+template <Call call> radixlab_status query_selection(const radixlab_job *job, size_t *bytes) {
+  const char *const reason =
+      call == cub_top_k ? why_not_top_k(*job, RADIXLAB_CUB_WITH_TOP_K) : why_not_batched_top_k(*job);
+  if (reason) return radixlab_fail(RADIXLAB_UNSUPPORTED, "%s", reason);
+  radixlab_job question = *job;
+  question.scratch = nullptr;
+  const radixlab_status status = run<call>(&question);
+  *bytes = status ? 0 : question.scratch_bytes;
+  return status == RADIXLAB_UNSUPPORTED
+             ? radixlab_fail(status, "it is not compiled for these types, this order, length or k")
+             : status;
 }
 
 // The most that is safe with a 32-bit count: CUB rounds counts up to whole tiles in the count's own type.
@@ -149,9 +194,8 @@ struct VersionText {
 // CUB and Thrust are released together, under one number.
 constexpr VersionText CUB("CUB", CUB_VERSION), THRUST("Thrust", CUB_VERSION);
 
-template <Call call, bool TAKES_SCRATCH = true>
-constexpr radixlab_impl peer(const char *name, const char *summary, const VersionText &version,
-                             unsigned key_types, unsigned features, size_t max_count = 0) {
+constexpr radixlab_impl described(const char *name, const char *summary, const VersionText &version,
+                                  unsigned key_types, unsigned features, size_t max_count) {
   radixlab_impl impl = {};
   impl.size = sizeof impl;
   impl.name = name;
@@ -160,17 +204,34 @@ constexpr radixlab_impl peer(const char *name, const char *summary, const Versio
   impl.key_types = key_types;
   impl.features = RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | features;
   impl.max_count = max_count;
-  impl.scratch_bytes = TAKES_SCRATCH ? query<call> : nullptr;
-  impl.sort = sort<call>;
   impl.role = RADIXLAB_ROLE_PEER;
   impl.version = version.text;
   return impl;
 }
 
+template <Call call, bool TAKES_SCRATCH = true>
+constexpr radixlab_impl peer(const char *name, const char *summary, const VersionText &version,
+                             unsigned key_types, unsigned features, size_t max_count = 0) {
+  radixlab_impl impl = described(name, summary, version, key_types, features, max_count);
+  impl.scratch_bytes = TAKES_SCRATCH ? query<call> : nullptr;
+  impl.sort = sort<call>;
+  return impl;
+}
+
+template <Call call>
+constexpr radixlab_impl selecting_peer(const char *name, const char *summary, unsigned features) {
+  radixlab_impl impl = described(
+      name, summary, CUB, TOP_K_KEY_TYPES,
+      features | RADIXLAB_SELECTS | RADIXLAB_ONLY_SELECTS | RADIXLAB_UNSTABLE | RADIXLAB_CAPTURE, MOST_32);
+  impl.scratch_bytes = query_selection<call>;
+  impl.sort = run<call>;
+  return impl;
+}
+
 constexpr unsigned FOUR_BYTE_KEYS = 1 << RADIXLAB_U32 | 1 << RADIXLAB_I32 | 1 << RADIXLAB_F32;
 
-constexpr unsigned ONE_ARRAY =
-    RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE | RADIXLAB_TAKES_CONST_INPUT | RADIXLAB_TAKES_ARGSORT;
+constexpr unsigned ONE_ARRAY = RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE | RADIXLAB_TAKES_CONST_INPUT |
+                               RADIXLAB_TAKES_ARGSORT | RADIXLAB_OWN_BUFFERS;
 constexpr unsigned SEGMENTS = RADIXLAB_SEGMENTS | RADIXLAB_ONLY_SEGMENTS;
 
 } // namespace
@@ -190,16 +251,22 @@ const radixlab_impl radixlab_impl_cub_merge = peer<cub_merge>(
 // It compares short segments with <, and waits for the host to learn how many it has of each length.
 const radixlab_impl radixlab_impl_cub_segmented =
     peer<cub_segmented>("cub-segmented", "cub::DeviceSegmentedSort", CUB, key_types_of(for_segments),
-                        SEGMENTS | RADIXLAB_NO_NANS, MOST_32);
+                        SEGMENTS | RADIXLAB_SEGMENT_ENDS | RADIXLAB_NO_NANS, MOST_32);
 
 const radixlab_impl radixlab_impl_cub_segmented_radix = peer<cub_segmented_radix>(
     "cub-segmented-radix", "cub::DeviceSegmentedRadixSort", CUB, key_types_of(for_segments),
-    SEGMENTS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE, MOST_32);
+    SEGMENTS | RADIXLAB_SEGMENT_ENDS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE, MOST_32);
 
 const radixlab_impl radixlab_impl_cub_packed =
     peer<cub_packed>("cub-packed", "cub::DeviceRadixSort of keys joined to their segment's number", CUB,
                      CUB_SORTS_128_BITS ? unsigned{RADIXLAB_ALL_KEY_TYPES} : FOUR_BYTE_KEYS,
                      SEGMENTS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE, MOST_32);
+
+const radixlab_impl radixlab_impl_cub_topk =
+    selecting_peer<cub_top_k>("cub-topk", "cub::DeviceTopK", RADIXLAB_UNSORTED);
+
+const radixlab_impl radixlab_impl_cub_batched_topk = selecting_peer<cub_batched_top_k>(
+    "cub-batched-topk", "cub::DeviceBatchedTopK, with sorted output", RADIXLAB_SEGMENTS);
 
 const radixlab_impl radixlab_impl_thrust =
     peer<thrust_plain, false>("thrust", "thrust::stable_sort, which allocates and waits", THRUST,

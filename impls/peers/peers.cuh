@@ -13,6 +13,10 @@
 #include <cuda_runtime.h>
 #include <type_traits>
 
+// The first releases with DeviceTopK, and with a DeviceBatchedTopK that takes long rows and sorts its output.
+#define RADIXLAB_CUB_WITH_TOP_K 300200
+#define RADIXLAB_CUB_WITH_BATCHED_TOP_K 300600
+
 namespace radixlab::peers {
 
 // Before release 2.7 (CUDA 12.8), Thrust cuts the count to an int on its way to CUB's radix sort.
@@ -20,6 +24,11 @@ constexpr bool THRUST_COUNTS_IN_INT = CUB_VERSION < 200700;
 
 // cub-packed joins an 8-byte key to its segment in 128 bits, which CUB sorts from release 2.1 (CUDA 12.2) on.
 constexpr bool CUB_SORTS_128_BITS = CUB_VERSION >= 200100;
+
+// DeviceBatchedTopK's limit, and the length past which it is given a cluster of blocks, which needs sm_90.
+constexpr int LONGEST_BATCHED_ROW = 1 << 21, LONGEST_ROW_OF_A_BLOCK = 4096;
+
+inline size_t row_length(const radixlab_job &job) { return job.row_length ? job.row_length : job.count; }
 
 // As in CUB, a call with null scratch only sets job.scratch_bytes. A job that it is not compiled for
 // gives cudaErrorNotSupported.
@@ -29,6 +38,8 @@ cudaError_t cub_merge(radixlab_job &job);
 cudaError_t cub_segmented(radixlab_job &job);
 cudaError_t cub_segmented_radix(radixlab_job &job);
 cudaError_t cub_packed(radixlab_job &job);
+cudaError_t cub_top_k(radixlab_job &job);
+cudaError_t cub_batched_top_k(radixlab_job &job);
 cudaError_t thrust_cached(radixlab_job &job);
 
 // Takes no scratch: it allocates.

@@ -179,6 +179,10 @@ static void only_a_lean_sort_goes_without_keys(void **state) {
   size_t bytes;
   expect_ok(radixlab_scratch_bytes(&impl, &job, &bytes));
   assert_int_equal(bytes, job.count * (4 + 4 + 4) + SPY_SCRATCH + 255);
+  radixlab_impl own = impl;
+  own.features |= RADIXLAB_OWN_BUFFERS;
+  expect_ok(radixlab_scratch_bytes(&own, &job, &bytes));
+  assert_int_equal(bytes, job.count * 4 + SPY_SCRATCH + 255);
   impl.features |= RADIXLAB_LEAN;
   expect_ok(radixlab_scratch_bytes(&impl, &job, &bytes));
   assert_int_equal(bytes, (job.count + RADIXLAB_LEAN_MARGIN) * (4 + 4) + SPY_SCRATCH + 255);

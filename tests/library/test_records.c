@@ -249,7 +249,7 @@ static void argsort_works_with_every_sort_of_pairs(void **state) {
   for (size_t i = 0; i < radixlab_impl_count(); i++) {
     const radixlab_impl *impl = radixlab_impl_at(i);
     if (impl->device == device && impl->features & RADIXLAB_PAIRS &&
-        !(impl->features & RADIXLAB_ONLY_SEGMENTS))
+        !(impl->features & (RADIXLAB_ONLY_SEGMENTS | RADIXLAB_ONLY_SELECTS)))
       check_argsort(impl, radixlab_records_init(device, NULL, 777, 7));
   }
   radixlab_impl only_pairs = *radixlab_default(device);

@@ -38,6 +38,8 @@ enum {
   RADIXLAB_SELECTS = 1 << 19,
   RADIXLAB_ONLY_SELECTS = 1 << 20, /* it takes no other job */
   RADIXLAB_UNSORTED = 1 << 21,     /* it writes each segment's selection in any order */
+  RADIXLAB_OWN_BUFFERS =
+      1 << 22, /* with a const input it gets no keys_alt or values_alt: its scratch has its own */
 };
 
 enum { RADIXLAB_LEAN_MARGIN = 128 };
