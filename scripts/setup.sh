@@ -121,9 +121,10 @@ install_from_pypi() {
 find_conda() { command -v micromamba || command -v mamba || command -v conda; }
 from_conda_forge() { "$@" --quiet --yes --override-channels -c conda-forge >&2; }
 
+# Only its headers are used, so it needs none of its dependencies.
 use_newest_cccl() {
-  install_from_pypi --upgrade nvidia-cuda-cccl
-  local headers=("$build"/tools/lib/python3*/site-packages/nvidia/cu*/include/cccl)
+  install_from_pypi --upgrade --no-deps cuda-cccl
+  local headers=("$build"/tools/lib/python3*/site-packages/cuda/cccl/headers/include)
   meson_options+=("-Dcccl=${headers[-1]}")
 }
 

@@ -92,7 +92,7 @@ class SetUp(Sandbox):
         self.assertIn("without these optional packages: libips4o-dev", done.stderr)
 
     def offer_pypi(self):
-        headers = self.folder / "build/tools/lib/python3.11/site-packages/nvidia/cu13/include/cccl"
+        headers = self.folder / "build/tools/lib/python3.11/site-packages/cuda/cccl/headers/include"
         headers.mkdir(parents=True)
         self.stand_in("pip", 'echo "pip $*" >>"$LOG"')
         shutil.copytree(self.bin, self.folder / "build/tools/bin", symlinks=True)
@@ -105,7 +105,7 @@ class SetUp(Sandbox):
         self.assertNotRegex(self.log.read_text(), "cccl|highway")
         self.assertEqual(self.call("bench", "--newest-peers").returncode, 0)
         log = self.log.read_text()
-        self.assertRegex(log, r"pip install .*--upgrade nvidia-cuda-cccl\nconda create .* libhwy ")
+        self.assertRegex(log, r"pip install .*--upgrade --no-deps cuda-cccl\nconda create .* libhwy ")
         self.assertIn(f"meson setup -Dcccl={headers} -Dhighway={self.folder}/build/highway ", log)
 
     def test_without_conda_the_newest_peers_keep_the_systems_highway(self):
