@@ -180,10 +180,10 @@ static carving carving_of(const radixlab_impl *impl, const radixlab_job *job) {
   if (!(job->options & RADIXLAB_CONST_INPUT) || job_selects(job)) return (carving){0};
   const bool only_indices = job->options & RADIXLAB_ONLY_INDICES;
   const bool lean = only_indices && impl->features & RADIXLAB_LEAN;
-  const size_t count = job->count + (lean ? RADIXLAB_LEAN_MARGIN : 0);
-  const size_t keys = aligned_size(count * radixlab_key_bytes(job->key_type));
+  const size_t keys = aligned_size(job->count * radixlab_key_bytes(job->key_type));
   if (impl->features & RADIXLAB_OWN_BUFFERS) return (carving){.keys = only_indices && !lean ? keys : 0};
-  return (carving){only_indices && !lean ? keys : 0, keys, aligned_size(count * job_alt_value_bytes(job))};
+  return (carving){only_indices && !lean ? keys : 0, keys,
+                   aligned_size(job->count * job_alt_value_bytes(job))};
 }
 
 static radixlab_status scratch_needed(const radixlab_impl *impl, const radixlab_job *job, size_t *bytes) {

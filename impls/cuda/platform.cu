@@ -18,6 +18,23 @@ cudaError_t ask_runtime(Card &card) {
   return error;
 }
 
+// `driver` is the newest CUDA that the driver runs, as 12080 is 12.8.
+radixlab_status refuse_gpu(cudaError_t error, int driver) {
+  constexpr int MAJOR = CUDART_VERSION / 1000, MINOR = CUDART_VERSION % 1000 / 10;
+  const char *least = MAJOR == 12 ? " (525 or later)" : MAJOR == 13 ? " (580 or later)" : "";
+  if (driver / 1000 < MAJOR)
+    return radixlab_fail(RADIXLAB_UNAVAILABLE,
+                         "no usable GPU: this build needs a driver for CUDA %d%s, and the driver here is for "
+                         "CUDA %d.%d",
+                         MAJOR, least, driver / 1000, driver % 1000 / 10);
+  if (error == cudaErrorUnsupportedPtxVersion)
+    return radixlab_fail(RADIXLAB_UNAVAILABLE,
+                         "no usable GPU: this build has only PTX for the card, which needs a driver for CUDA "
+                         "%d.%d; the driver here is for CUDA %d.%d",
+                         MAJOR, MINOR, driver / 1000, driver % 1000 / 10);
+  return radixlab_fail(RADIXLAB_UNAVAILABLE, "no usable GPU: %s", cudaGetErrorString(error));
+}
+
 } // namespace
 
 cudaError_t query_card(const radixlab_job &job, Card &card) {
@@ -31,9 +48,7 @@ cudaError_t query_card(const radixlab_job &job, Card &card) {
     known = card;
     known_device = device;
   }
-  card = known;
-  const u32 limit = job.shared_limit;
-  if (limit && limit < card.shared_per_block) card.shared_per_block = limit;
+  card = known.within(job);
   return cudaSuccess;
 }
 
@@ -75,7 +90,7 @@ radixlab_status radixlab_gpu_usable(void) {
   if (!error) error = cudaFuncGetAttributes(&attributes, reinterpret_cast<const void *>(radixlab::probe));
   if (error) {
     cudaGetLastError();
-    return radixlab_fail(RADIXLAB_UNAVAILABLE, "no usable GPU: %s", cudaGetErrorString(error));
+    return radixlab::refuse_gpu(error, driver);
   }
   usable_device = device;
   return RADIXLAB_OK;

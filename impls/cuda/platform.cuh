@@ -36,6 +36,12 @@ constexpr bool EMULATED = false;
 template <class T> __host__ __device__ constexpr T ceil_div(T a, T b) { return (a + b - 1) / b; }
 template <class T> __host__ __device__ constexpr T round_up(T a, T b) { return ceil_div(a, b) * b; }
 
+constexpr u32 ceil_log2(Count x) {
+  u32 bits = 0;
+  while (Count{1} << bits < x) bits++;
+  return bits;
+}
+
 // The block's dynamic shared memory, aligned to 16 bytes.
 template <class T> __device__ __forceinline__ T *dynamic_shared() {
 #ifdef RADIXLAB_EMULATED
@@ -60,6 +66,12 @@ struct Card {
   u32 shared_per_block; // bytes, after the job's own limit
   u32 major;            // compute capability
   bool early_launch;    // whether Launch::early is safe
+
+  Card within(const radixlab_job &job) const {
+    const u32 limit = job.shared_limit;
+    return {multiprocessors, limit && limit < shared_per_block ? limit : shared_per_block, major,
+            early_launch};
+  }
 };
 cudaError_t query_card(const radixlab_job &job, Card &card);
 

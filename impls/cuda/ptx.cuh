@@ -107,13 +107,11 @@ __device__ __forceinline__ void let_next_kernel_start() {
 #endif
 }
 
-// Such a kernel calls this before it touches anything that the one before it writes, or writes what that
-// reads. When the next one starts, all but this one have therefore ended.
+// In such a kernel, waits until the one before it has ended.
 __device__ __forceinline__ void wait_for_previous_kernel() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
-  let_next_kernel_start();
 }
 
 // The whole block copies from shared to global memory. Both addresses and the size are
@@ -157,7 +155,7 @@ __device__ __forceinline__ u64 nanoseconds() {
 #endif
 }
 
-// The lanes whose word has the same value in this bit. From the plain twin nvcc makes twice the instructions.
+// The lanes for which `word & bit` is as true as for this one. The plain twin takes twice the instructions.
 __device__ __forceinline__ u32 lanes_agreeing(u32 word, u32 bit) {
 #ifdef __CUDA_ARCH__
   u32 lanes;

@@ -37,7 +37,7 @@ inline const std::function<u64()> KEYS[] = {
 
 struct Case {
   radixlab_job job;
-  Numbers keys, offsets;
+  Numbers keys, offsets, begins, ends;
   Numbers count_at; // one number, or none
 
   Case(radixlab_key_type type, radixlab_value_type values, size_t count,
@@ -65,14 +65,19 @@ struct Case {
 inline Call call_of(const Case &c) {
   Card card = {};
   query_card(c.job, card);
-  return call_for(c.job, card);
+  radixlab_job job = c.job;
+  job.segment_count = c.offsets.empty() ? c.ends.size() : c.offsets.size() - 1;
+  if (!c.count_at.empty()) job.count_at = c.count_at.data();
+  return call_for(job, policy_for(card));
 }
+
+inline splitters::Setup setup_of(const Call &call) { return {call.problem, call.policy}; }
 
 // Has the smallest keys just where the first level samples, so that it leaves nearly all in one bucket.
 inline Case defeating_the_sample(size_t count) {
   Case c(RADIXLAB_U32, RADIXLAB_VALUES_U32, count, [] { return 1 + random_word() % 3000; });
   c.job.block = 32;
-  const splitters::Setup setup(call_of(c), false);
+  const splitters::Setup setup = setup_of(call_of(c));
   const u32 samples = setup.first_buckets * setup.first_samples_per_bucket;
   for (u32 i = 0; i < samples; i++) c.keys[splitters::Sampling::over(count, samples, 0).position(i)] = 0;
   return c;
@@ -82,18 +87,23 @@ inline Case defeating_the_sample(size_t count) {
 struct Run {
   const radixlab_impl *impl;
   radixlab_job job;
-  OnCard<u8> keys_in, values_in, keys, keys_alt, values, values_alt, offsets, count_at, scratch;
+  OnCard<u8> keys_in, values_in, keys, keys_alt, values, values_alt, offsets, begins, ends, count_at, scratch;
 
   Run(const char *name, const Case &c)
       : impl(radixlab_find(name)), job(c.job), keys_in(c.key_bytes()), values_in(c.value_bytes()),
         keys(unless_const(c, c.key_bytes())), keys_alt(c.key_bytes()),
         values(unless_const(c, c.value_bytes())), values_alt(c.value_bytes()),
-        offsets(c.in_offset_type(c.offsets)), count_at(c.in_offset_type(c.count_at)),
+        offsets(c.in_offset_type(c.offsets)), begins(c.in_offset_type(c.begins)),
+        ends(c.in_offset_type(c.ends)), count_at(c.in_offset_type(c.count_at)),
         scratch(Bytes(describe(c), 0xee)) {
     job.scratch = scratch.at;
   }
 
   void sort() { assert_int_equal(radixlab_sort(impl, &job), RADIXLAB_OK); }
+
+  u8 *aligned_scratch() const {
+    return scratch.at + -reinterpret_cast<std::uintptr_t>(scratch.at) % SCRATCH_ALIGNMENT;
+  }
 
   static Bytes unless_const(const Case &c, const Bytes &input) {
     return c.job.options & RADIXLAB_CONST_INPUT ? Bytes(input.size(), 0x77) : input;
@@ -105,6 +115,7 @@ struct Run {
     if (job.value_type) job.values = values.at, job.values_alt = values_alt.at;
     if (job.options & RADIXLAB_CONST_INPUT) job.keys_in = keys_in.at, job.values_in = values_in.at;
     if (!c.offsets.empty()) job.offsets = offsets.at, job.segment_count = c.offsets.size() - 1;
+    if (!c.ends.empty()) job.begins = begins.at, job.ends = ends.at, job.segment_count = c.ends.size();
     if (!c.count_at.empty()) job.count_at = count_at.at;
     if (impl->device == RADIXLAB_CPU) job.block = 0, job.shared_limit = 0;
     assert_int_equal(radixlab_scratch_bytes(impl, &job, &job.scratch_bytes), RADIXLAB_OK);

@@ -4,6 +4,7 @@
 #include "cuda/hybrid/routes.cuh"
 #include <csetjmp>
 #include <cstdarg>
+#include <string>
 #include <vector>
 
 extern "C" {
@@ -13,17 +14,36 @@ extern "C" {
 using namespace radixlab;
 using namespace radixlab::hybrid;
 
-inline Call call_for(radixlab_job job, const Card &card) {
+// What hybrid makes its plan from.
+struct Call {
+  Problem problem;
+  Policy policy;
+
+  Plan plan(void *scratch = nullptr) const {
+    Plan plan(policy, scratch);
+    add_sort(plan, problem);
+    return plan;
+  }
+  size_t scratch_bytes() const { return hybrid::scratch_bytes(problem, policy); }
+};
+
+inline Call call_for(radixlab_job job, Policy policy) {
   if (job.end_bit == RADIXLAB_ALL_BITS) job.end_bit = 8 * static_cast<int>(radixlab_key_bytes(job.key_type));
-  if (!job.block) job.block = DEFAULT_THREADS;
-  return {job, card};
+  if (!(job.options & RADIXLAB_CONST_INPUT)) job.keys_in = job.keys, job.values_in = job.values;
+  if (job.block) policy.threads = job.block;
+  return {Problem::of(job), policy};
+}
+
+// Null if the plan has none of that name.
+inline const Plan::Region *region_of(const Plan &plan, const std::string &name) {
+  for (const Plan::Region &region : plan.regions)
+    if (region.name == name) return &region;
+  return nullptr;
 }
 
 constexpr unsigned ONLY_INDICES = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT | RADIXLAB_ONLY_INDICES;
 constexpr u32 GPU_BLOCK = 512;
-constexpr Card H100 = {132, 227 << 10, 9, true};
-constexpr Card CARDS[] = {
-    H100, {108, 163 << 10, 8, false}, {128, 99 << 10, 8, false}, {40, 64 << 10, 7, false}};
+constexpr Policy H100 = POLICIES[0], EMULATOR = emulator_policy();
 
 template <class T> class OnCard {
 public:

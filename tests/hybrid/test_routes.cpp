@@ -5,6 +5,8 @@
 
 namespace {
 
+using namespace survey;
+
 constexpr size_t COUNT = 50000;
 constexpr radixlab_value_type ALONE = RADIXLAB_NO_VALUES, PAIRS = RADIXLAB_VALUES_U32;
 
@@ -17,16 +19,16 @@ struct Outcome {
   splitters::Progress progress;
 };
 
-// The scratch starts with the survey's tables, and they with the route. The splitters' follow.
 Outcome sorted(const Case &c) {
   Run run("hybrid", c);
   run.sort();
   expect_result(run, c);
-  const u8 *scratch = run.scratch.at + -reinterpret_cast<std::uintptr_t>(run.scratch.at) % SCRATCH_ALIGNMENT;
-  const size_t survey_bytes = survey::scratch_bytes(call_of(c));
+  const Plan plan = call_of(c).plan();
   Outcome outcome = {SPLITTERS, {}};
-  if (survey_bytes) std::memcpy(&outcome.route, scratch, sizeof outcome.route);
-  std::memcpy(&outcome.progress, scratch + survey_bytes, sizeof outcome.progress);
+  if (const Plan::Region *route = region_of(plan, "chosen route"))
+    std::memcpy(&outcome.route, run.aligned_scratch() + route->offset, sizeof outcome.route);
+  std::memcpy(&outcome.progress, run.aligned_scratch() + region_of(plan, "progress")->offset,
+              sizeof outcome.progress);
   return outcome;
 }
 
@@ -37,7 +39,7 @@ void expect_route(Route route, radixlab_key_type type, radixlab_value_type value
 // Overwrites keys, from the first on, where the survey does not look.
 Numbers with_unsampled(Numbers keys, const Numbers &hidden) {
   std::vector<bool> sampled(keys.size());
-  for (u32 i = 0; i < SURVEY_SAMPLES; i++)
+  for (u32 i = 0; i < EMULATOR.wide_threads * SURVEY_ITEMS; i++)
     sampled[__umul64hi(survey::sample_fraction(i), keys.size())] = true;
   for (size_t at = 1, next = 0; next < hidden.size(); at++)
     if (!sampled[at]) keys[at] = hidden[next++];
@@ -85,15 +87,18 @@ void few_values_are_only_counted(void ** /*state*/) {
 }
 
 void two_byte_keys_on_either_side_of_the_tally(void ** /*state*/) {
-  for (const size_t count : {TWO_BYTE_TALLY_FROM / 2, TWO_BYTE_TALLY_FROM, TWO_BYTE_TALLY_FROM + 1})
+  for (const size_t count :
+       {EMULATOR.two_byte_tally_from / 2, EMULATOR.two_byte_tally_from, EMULATOR.two_byte_tally_from + 1})
     for (const radixlab_key_type type : {RADIXLAB_I16, RADIXLAB_BF16})
       expect_sorted(Case(type, ALONE, numbers_of(count, KEYS[0])));
 }
 
 void one_byte_keys_on_either_side_of_the_tally(void ** /*state*/) {
-  for (const size_t count : {ONE_BYTE_TALLY_FROM, ONE_BYTE_TALLY_FROM + 1})
+  for (const size_t count : {EMULATOR.one_byte_tally_from, EMULATOR.one_byte_tally_from + 1})
     expect_sorted(Case(RADIXLAB_I8, ALONE, count));
 }
+
+Count few_tiles_limit(const Call &call) { return counting::few_tiles_limit(call.problem, call.policy); }
 
 // A random job whose bit range takes `passes` counting passes. With two or more, the last digit is narrower.
 Case case_of_passes(u32 passes, int block, size_t count) {
@@ -111,8 +116,9 @@ Case case_of_passes(u32 passes, int block, size_t count) {
 void short_ranges_on_either_side_of_each_limit(void ** /*state*/) {
   for (const int block : {32, 64, 512})
     for (u32 passes = 1; passes <= 3; passes++) {
-      const size_t few_tiles = counting::few_tiles_limit(call_of(case_of_passes(passes, block, 2)));
-      for (const size_t limit : {ONE_PASS_FROM, ranks::most_keys(), THREE_PASSES_TO, few_tiles})
+      const Count few_tiles = few_tiles_limit(call_of(case_of_passes(passes, block, 2)));
+      for (const size_t limit :
+           {EMULATOR.one_pass_from, ranks::most_keys(), EMULATOR.three_passes_to, few_tiles})
         for (const size_t count : {limit, limit + 1}) expect_sorted(case_of_passes(passes, block, count));
     }
 }
@@ -120,7 +126,7 @@ void short_ranges_on_either_side_of_each_limit(void ** /*state*/) {
 void few_tiles_share_any_count_below_the_capacity(void ** /*state*/) {
   Case c(RADIXLAB_U16, PAIRS, 0);
   c.job.block = GPU_BLOCK;
-  const size_t capacity = counting::few_tiles_limit(call_of(c));
+  const size_t capacity = few_tiles_limit(call_of(c));
   for (const u64 count : {size_t{0}, size_t{1}, size_t{33}, capacity / 4 + 1, capacity - 1, capacity + 1}) {
     c.job.count = capacity, c.keys = numbers_of(capacity, KEYS[count % 2]), c.count_at = {count};
     expect_sorted(c);
@@ -153,13 +159,14 @@ void a_full_cell_gets_a_large_block_and_a_fuller_one_ends_the_cells(void ** /*st
 void the_largest_arrays_get_roomy_blocks(void ** /*state*/) {
   Case c(RADIXLAB_U64, ALONE, 260000);
   c.job.block = 32;
-  assert_int_equal(cells::layout_for(call_of(c)).ordinary.items, ROOMY_CHUNK_ITEMS);
+  const Call call = call_of(c);
+  assert_int_equal(cells::layout_for(call.problem, call.policy).ordinary.items, ROOMY_CHUNK_ITEMS);
   assert_int_equal(sorted(c).route, CELLS);
 }
 
 void frequent_keys_make_even_buckets(void ** /*state*/) {
   const Outcome outcome = sorted({RADIXLAB_U32, PAIRS, numbers_of(COUNT, KEYS[1])});
-  assert_in_range(outcome.progress.overflow, 0, outcome.progress.used[1][0].buckets / 4);
+  assert_in_range(outcome.progress.overflow, 0, outcome.progress.used[1].buckets / 4);
 }
 
 void a_bit_range_is_whole_keys_if_no_other_bit_varies(void ** /*state*/) {
@@ -191,14 +198,14 @@ void low_bits_that_never_vary_are_left_out(void ** /*state*/) {
 void three_levels_gather_from_far_apart(void ** /*state*/) {
   Case c(RADIXLAB_U64, PAIRS, keys_of(2 * COUNT, [](size_t i) { return std::min(i, 2 * COUNT - i); }));
   c.job.block = 32;
-  assert_int_equal(splitters::Setup(call_of(c), false).levels, 3);
+  assert_int_equal(setup_of(call_of(c)).levels, 3);
   assert_int_equal(sorted(c).route, SPLITTERS);
 }
 
 void keys_that_defeat_the_sample_are_still_sorted(void ** /*state*/) {
   for (const size_t count : {size_t{6000}, COUNT}) {
     const Case c = defeating_the_sample(count);
-    const splitters::Setup setup(call_of(c), false);
+    const splitters::Setup setup = setup_of(call_of(c));
     const Outcome outcome = sorted(c);
     if (setup.levels > 1) assert_true(outcome.progress.overflow >= setup.digits);
   }
@@ -235,6 +242,45 @@ void a_count_far_below_the_capacity(void ** /*state*/) {
       c.count_at = {count};
       expect_sorted(c);
     }
+}
+
+// Runs the job's steps one by one, and puts other keys in their place after one of them. Any order may come
+// of it, but ASan and the emulator end the test if a kernel leaves its buffers.
+void expect_bounds_to_hold(const Case &c, const std::function<u64()> &other_key) {
+  const Bytes others = narrowed(numbers_of(c.job.count, other_key), radixlab_key_bytes(c.job.key_type));
+  for (size_t changed = 0; changed + 1 < call_of(c).plan().steps.size(); changed++) {
+    const Run run("hybrid", c);
+    const Plan plan = call_for(run.job, call_of(c).policy).plan(run.aligned_scratch());
+    for (size_t i = 0; i < plan.steps.size(); i++) {
+      assert_int_equal(plan.execute(i, nullptr), cudaSuccess);
+      assert_int_equal(cudaDeviceSynchronize(), cudaSuccess);
+      if (i == changed) std::copy(others.begin(), others.end(), run.keys.at);
+    }
+  }
+}
+
+void keys_that_change_during_the_sort_stay_in_bounds(void ** /*state*/) {
+  Case few_tiles(RADIXLAB_U16, PAIRS, 1500), many_tiles(RADIXLAB_U8, PAIRS, 9000);
+  few_tiles.job.end_bit = many_tiles.job.end_bit = 5;
+  const Case cells(RADIXLAB_U32, ALONE, EMULATOR.survey_from),
+      two_levels(RADIXLAB_U64, PAIRS, EMULATOR.survey_from + 1);
+  for (const Case &c : {few_tiles, many_tiles, cells}) expect_bounds_to_hold(c, [] { return ~u64{0}; });
+  Case deep = two_levels;
+  deep.job.block = 32;
+  expect_bounds_to_hold(deep, KEYS[0]);
+}
+
+__global__ void note_turn(Turn turn, bool *last) { *last = turn.last; }
+
+// A kernel of the caller's may follow, which starts early if it is let, and does not wait.
+void only_the_last_kernel_lets_no_other_start(void ** /*state*/) {
+  const OnCard<u8> last(Bytes(3, 7));
+  Plan plan(H100, nullptr);
+  for (size_t i = 0; i < last.count; i++)
+    plan.add("", note_turn, {1, 1}, reinterpret_cast<bool *>(last.at + i));
+  for (size_t i = 0; i < last.count; i++) assert_int_equal(plan.execute(i, nullptr), cudaSuccess);
+  assert_int_equal(cudaDeviceSynchronize(), cudaSuccess);
+  assert_true(last.holds({0, 0, 1}));
 }
 
 // A smaller launch must not take away what a larger one, perhaps on another host thread, is about to use.
@@ -275,6 +321,8 @@ int main() {
       cmocka_unit_test(stable_keys_alone_keep_the_order_of_their_zeros),
       cmocka_unit_test(any_job_on_any_route),
       cmocka_unit_test(a_count_far_below_the_capacity),
+      cmocka_unit_test(keys_that_change_during_the_sort_stay_in_bounds),
+      cmocka_unit_test(only_the_last_kernel_lets_no_other_start),
       cmocka_unit_test(shared_memory_limits_never_shrink)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

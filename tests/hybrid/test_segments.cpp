@@ -1,4 +1,4 @@
-// hybrid on rows and offsets.
+// hybrid on rows, offsets, and begins and ends.
 #include "cases.h"
 
 namespace {
@@ -100,11 +100,78 @@ void every_class_of_length_on_large_and_small_cards(void ** /*state*/) {
     }
 }
 
+// Segments of these lengths with gaps between them, in any order. Some are empty, and end before they begin.
+Case with_ends(const Numbers &lengths, bool shuffled) {
+  std::vector<std::pair<u64, u64>> segments;
+  u64 next = random_word() % 3;
+  for (const u64 length : lengths) {
+    segments.emplace_back(next, length ? next + length : random_word() % (next + 1));
+    next += length + (random_word() % 3 ? random_word() % (length + 2) : 0);
+  }
+  if (shuffled) std::shuffle(segments.begin(), segments.end(), random_word);
+  Case c = random_case(next + 2);
+  for (const auto &[begin, end] : segments) c.begins.push_back(begin), c.ends.push_back(end);
+  return c;
+}
+
+void expect_gaps_untouched(const Case &c) {
+  Run run("hybrid", c);
+  run.sort();
+  expect_result(run, c);
+  std::vector<bool> covered(c.job.count);
+  for (size_t i = 0; i < c.ends.size(); i++)
+    for (u64 at = c.begins[i]; at < c.ends[i]; at++) covered[at] = true;
+  const auto expect_same = [&](const OnCard<u8> &buffer, const Bytes &before, size_t width) {
+    for (size_t i = 0; i < c.job.count * width; i++)
+      if (!covered[i / width]) assert_int_equal(buffer.at[i], before[i]);
+  };
+  expect_same(run.keys_alt, c.key_bytes(), radixlab_key_bytes(c.job.key_type));
+  expect_same(run.values_alt, c.value_bytes(), job_alt_value_bytes(&c.job));
+}
+
+void segments_with_ends_of_their_own(void ** /*state*/) {
+  for (u32 trial = 0; trial < 36; trial++) {
+    const u32 bits = 1 + trial % 12;
+    const Numbers lengths = numbers_of(std::max(6U, 1000U >> bits / 2), [&] {
+      const u64 most = u64{2} << random_word() % (bits + 1);
+      return random_word() % most;
+    });
+    expect_gaps_untouched(with_ends(lengths, trial % 2));
+  }
+  for (u32 trial = 0; trial < 4; trial++) {
+    Case c = with_ends({5, 1100, 12000, 0, 3000, 700, 20000, 40}, true);
+    c.job.block = 32;
+    expect_gaps_untouched(c);
+  }
+}
+
+void offsets_that_fall_give_empty_segments(void ** /*state*/) {
+  Case falling(RADIXLAB_U32, RADIXLAB_VALUES_U32, 1200);
+  Case same = falling;
+  falling.offsets = {600, 700, 1000, 0, 0, 40, 90, 5};
+  same.begins = {600, 700, 0, 40}, same.ends = {700, 1000, 40, 90};
+  Run run("hybrid", falling);
+  run.sort();
+  expect_result(run, same);
+}
+
+// Their result is undefined, but ASan and the emulator end the test if a kernel leaves its buffers.
+void overlapping_segments_stay_in_bounds(void ** /*state*/) {
+  for (const unsigned options : {0U, ONLY_INDICES}) {
+    Case c(RADIXLAB_U32, RADIXLAB_VALUES_U32, 40000);
+    c.begins = {0, 5000, 100, 150, 900, 1000}, c.ends = {12000, 20000, 200, 260, 1900, 3000};
+    c.job.block = 32, c.job.options = options;
+    Run run("hybrid", c);
+    run.sort();
+    assert_int_equal(cudaDeviceSynchronize(), cudaSuccess);
+  }
+}
+
 void bad_offsets_leave_the_keys_alone(void ** /*state*/) {
   Numbers overlapping;
   for (u32 i = 0; i < 2000; i++) overlapping.push_back(u64{i % 2} * 9000);
   for (const Numbers &offsets :
-       {Numbers{0, 10, 5, 20}, {0, 9001}, {0, 300, ~u64{0}}, {9001, 9001, 3}, overlapping})
+       {Numbers{0, 5000, 10, 5000}, {0, 9001}, {0, 300, ~u64{0}}, {9001, 9001, 3}, overlapping})
     for (const radixlab_value_type type : {RADIXLAB_VALUES_U32, RADIXLAB_VALUES_U64}) {
       Case c(RADIXLAB_U32, RADIXLAB_VALUES_U32, 9000);
       c.offsets = offsets;
@@ -155,6 +222,9 @@ int main() {
                               cmocka_unit_test(packs_resolve_every_kind_of_tie),
                               cmocka_unit_test(any_mix_of_lengths),
                               cmocka_unit_test(every_class_of_length_on_large_and_small_cards),
+                              cmocka_unit_test(segments_with_ends_of_their_own),
+                              cmocka_unit_test(offsets_that_fall_give_empty_segments),
+                              cmocka_unit_test(overlapping_segments_stay_in_bounds),
                               cmocka_unit_test(bad_offsets_leave_the_keys_alone),
                               cmocka_unit_test(a_graph_replays_on_other_offsets)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -185,7 +185,7 @@ static void only_a_lean_sort_goes_without_keys(void **state) {
   assert_int_equal(bytes, job.count * 4 + SPY_SCRATCH + 255);
   impl.features |= RADIXLAB_LEAN;
   expect_ok(radixlab_scratch_bytes(&impl, &job, &bytes));
-  assert_int_equal(bytes, (job.count + RADIXLAB_LEAN_MARGIN) * (4 + 4) + SPY_SCRATCH + 255);
+  assert_int_equal(bytes, job.count * (4 + 4) + SPY_SCRATCH + 255);
 }
 
 static void a_direct_sort_gets_second_buffers_only_with_scratch_of_its_own(void **state) {

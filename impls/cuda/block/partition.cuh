@@ -34,12 +34,13 @@ public:
 
   // The tile is `count` keys from `begin` on. Thread d calls claim.announce(keys of digit d) as soon as the
   // tile is counted, and claim.start(what that returned) for their place in the output as late as it can, so
-  // that the trip to L2 hides behind the ranking.
+  // that the trip to L2 hides behind the ranking. The output has room for `room` keys.
   template <bool NARROW, class Classifier, class Claim>
   static __device__ __forceinline__ void run(const Transfer<K, NARROW> &move, Count begin, u32 count,
-                                             u32 digits, const Classifier &classifier, const Claim &claim) {
+                                             Count room, u32 digits, const Classifier &classifier,
+                                             const Claim &claim) {
     with_rows<ITEMS>(count, [&](auto rows) {
-      const auto places = stage_keys(rows, move.from, begin, count, digits, classifier, claim);
+      const auto places = stage_keys(rows, move.from, begin, count, room, digits, classifier, claim);
       if constexpr (PAIRS)
         write_pairs(rows, move, begin, count, places);
       else
@@ -68,7 +69,7 @@ private:
   template <bool FULL, bool NARROW, class Classifier, class Claim>
   static __device__ __forceinline__ Places stage_keys(const Rows<ITEMS, FULL> &rows,
                                                       const Pairs<K, NARROW> &from, Count begin, u32 count,
-                                                      u32 digits, const Classifier &classifier,
+                                                      Count room, u32 digits, const Classifier &classifier,
                                                       const Claim &claim) {
     K key[ITEMS];
     from.keys.visit(begin, [&](auto *keys) { rows.load(key, keys); });
@@ -80,7 +81,11 @@ private:
     if (PAIRS && !FULL)
       prefetch_values(from.values, begin, count); // a small array has nothing else to hide the wait
     u32 receipt = 0;
-    const u32 first = ranks.scan(count, [&](u32 of_digit) { receipt = claim.announce(of_digit); });
+    const u32 first = ranks.scan(count, [&](u32 of_digit) {
+      receipt = claim.announce(of_digit);
+      // The last start that is in bounds. Keys that someone changed after they were counted could claim more.
+      shifts()[threadIdx.x] = static_cast<long long>(room - of_digit);
+    });
     __syncthreads();
     Places places = {};
     ranks.rank(rows, digit, [&](u32 i, u32 place) {
@@ -89,7 +94,8 @@ private:
       dynamic_shared<K>()[place] = key[i];
       if constexpr (PAIRS) digit_stage()[place] = digit[i];
     });
-    if (threadIdx.x < digits) shifts()[threadIdx.x] = claim.start(receipt) - first;
+    if (threadIdx.x < digits)
+      shifts()[threadIdx.x] = min(claim.start(receipt), static_cast<Count>(shifts()[threadIdx.x])) - first;
     __syncthreads();
     return places;
   }

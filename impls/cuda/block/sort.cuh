@@ -58,13 +58,13 @@ public:
                                                        u32 count, Bounds<W> bounds, u32 position_bits) {
     const auto spread = Spread<W>::over(bounds, word_bins());
     const u32 padded = round_up(count, ITEMS);
-    const u32 crowd = count_and_scan(rows, padded - count,
-                                     [&](u32 i) { return rows.has(i) ? spread(word[i]) : absent_bin(); });
+    const u32 crowd = count_and_scan(
+        rows, padded - count, [&](u32 i) { return rows.has(i) ? even_bin(spread, word[i]) : absent_bin(); });
     if (crowd <= CROWD || spread.exact()) {
       __syncthreads();
       // Left to itself the compiler would keep the first pass's results, for which wide words leave no room.
       scatter(word, rows, count, [&](u32 i) {
-        return rows.has(i) ? spread(sizeof(W) == 8 ? opaque(word[i]) : word[i]) : absent_bin();
+        return rows.has(i) ? even_bin(spread, sizeof(W) == 8 ? opaque(word[i]) : word[i]) : absent_bin();
       });
     } else {
       W copy[ITEMS];
@@ -97,6 +97,11 @@ private:
     return (blockDim.x - RESERVED_THREADS) * BINS_PER_THREAD;
   }
   static __device__ __forceinline__ u32 absent_bin() { return word_bins() + 1 + lane_index(); }
+
+  // A word is outside its bounds only if someone changed the keys during the sort. It must still get a bin.
+  static __device__ __forceinline__ u32 even_bin(const Spread<W> &spread, W word) {
+    return min(spread(word), word_bins() - 1);
+  }
 
   // Leaves in each bin the place of its first word. Returns about how many words are in full bins.
   template <class BinOf>
@@ -155,7 +160,7 @@ private:
       shift = spread.shift - gained;
       cluster_width = static_cast<u32>(__fdividef(0x1.ffffp33F, static_cast<float>(spread.scale))) << gained;
     }
-    __device__ __forceinline__ u32 cluster(W word) const { return spread(word) / 4; }
+    __device__ __forceinline__ u32 cluster(W word) const { return even_bin(spread, word) / 4; }
     __device__ __forceinline__ u32 operator()(W word, u32 cluster) const {
       // The width is rounded down, so this does not wrap.
       return static_cast<u32>((word - spread.origin) >> shift) - cluster * cluster_width;

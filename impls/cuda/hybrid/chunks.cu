@@ -30,10 +30,10 @@ struct Chunks {
 
 template <class S, u32 ITEMS>
 __global__ void __maxnreg__(S::CHUNK_REGISTERS)
-    sort_chunks(const __grid_constant__ Move<S> move, const __grid_constant__ Chunks chunks, Gate gate) {
-  wait_for_previous_kernel();
+    sort_chunks(Turn turn, const __grid_constant__ Move<S> move, const __grid_constant__ Chunks chunks) {
+  turn.wait();
   const u32 count = uniform(chunks.count());
-  if (gate.closed()) return;
+  if (turn.skipped()) return;
   // From the end, where the keys that were written last are still in L2.
   for (int index = count - 1 - blockIdx.x; index >= 0; index -= gridDim.x) {
     if (chunks.list.entries) prefetch_entry(chunks.list.entries, index - ENTRIES_AHEAD, count);
@@ -50,8 +50,8 @@ __global__ void __maxnreg__(S::CHUNK_REGISTERS)
 }
 
 // Calls function(kind, kernel, its shared bytes for so many threads).
-template <class Function> auto with_kernel(const Call &call, u32 items, Function function) {
-  return call.with_key_kind([&](auto kind) {
+template <class Function> auto with_kernel(const Problem &problem, u32 items, Function function) {
+  return problem.with_key_kind([&](auto kind) {
     using S = decltype(kind);
     if constexpr (sizeof(typename S::Key) == 8 && !S::STABLE)
       if (items == ROOMY_CHUNK_ITEMS)
@@ -64,31 +64,26 @@ template <class Function> auto with_kernel(const Call &call, u32 items, Function
 
 } // namespace
 
-ChunkBlocks fit(const Call &call, u32 threads, bool roomy) {
-  const u32 usual = call.with_key_kind([](auto kind) { return decltype(kind)::CHUNK_ITEMS; });
-  const u32 items = roomy && call.key_bytes() == 8 && !call.stable() ? ROOMY_CHUNK_ITEMS : usual;
-  return {
-      with_kernel(call, items,
-                  [&](auto, auto, auto bytes) { return call.fit_threads(std::max(threads, WARP), bytes); }),
-      items};
+ChunkBlocks fit(const Problem &problem, const Policy &policy, u32 threads, bool roomy) {
+  const u32 usual = problem.with_key_kind([](auto kind) { return decltype(kind)::CHUNK_ITEMS; });
+  const u32 items = roomy && problem.key_bytes() == 8 && !problem.stable() ? ROOMY_CHUNK_ITEMS : usual;
+  const auto fitted = [&](auto, auto, auto bytes) {
+    return policy.fit_threads(std::max(threads, WARP), bytes);
+  };
+  return {with_kernel(problem, items, fitted), items};
 }
 
-void enqueue(Call &call, Buffer from, ChunkList list, ChunkBlocks blocks, Count expected, bool sure,
-             Gate gate) {
-  with_kernel(call, blocks.items, [&](auto kind, auto kernel, auto bytes) {
+void add(Plan &plan, const Problem &problem, const Buffer &from, ChunkList list, ChunkBlocks blocks,
+         Count expected, bool sure) {
+  const Policy &policy = plan.policy;
+  with_kernel(problem, blocks.items, [&](auto kind, auto kernel, auto bytes) {
     const size_t shared = bytes(blocks.threads);
-    const Count waves = Count{LIST_WAVES} * call.resident_blocks(blocks.threads, shared);
+    const Count waves = Count{policy.list_waves} * policy.resident_blocks(blocks.threads, shared);
     const u32 grid = sure ? expected : std::min(expected, waves);
-    const u32 ahead = 2 * blocks.threads <= MOST_THREADS ? 0 : sure ? call.card.multiprocessors : grid;
-    call.queue.add(kernel, grid, blocks.threads, shared, call.move<decltype(kind)>(from, Buffer::RESULT),
-                   Chunks{list, call.live, static_cast<u32>(expected), ahead}, gate);
-  });
-}
-
-radixlab_status describe(const Call &call, ChunkBlocks blocks, radixlab_shape &shape) {
-  return with_kernel(call, blocks.items, [&](auto, auto kernel, auto bytes) {
-    return describe_kernel(reinterpret_cast<const void *>(kernel), blocks.threads, bytes(blocks.threads),
-                           shape);
+    const u32 ahead = 2 * blocks.threads <= MOST_THREADS ? 0 : sure ? policy.card.multiprocessors : grid;
+    plan.add("sort_chunks: a block sorts each run of keys in shared memory", kernel,
+             {grid, blocks.threads, shared}, problem.move<decltype(kind)>(from, problem.result),
+             Chunks{list, problem.live, static_cast<u32>(expected), ahead});
   });
 }
 

@@ -2,7 +2,7 @@
 // block.
 #pragma once
 
-#include "cuda/hybrid/call.cuh"
+#include "cuda/hybrid/routes.cuh"
 
 namespace radixlab::hybrid {
 
@@ -31,13 +31,11 @@ namespace chunks {
 
 // The largest blocks up to so many threads that the card has room for. `roomy` asks for more keys a thread,
 // where the kind has that choice.
-ChunkBlocks fit(const Call &call, u32 threads, bool roomy = false);
+ChunkBlocks fit(const Problem &problem, const Policy &policy, u32 threads, bool roomy = false);
 
 // There are at most `expected` chunks, and if `sure` about that many.
-void enqueue(Call &call, Buffer from, ChunkList list, ChunkBlocks blocks, Count expected, bool sure,
-             Gate gate = {});
-
-radixlab_status describe(const Call &call, ChunkBlocks blocks, radixlab_shape &shape);
+void add(Plan &plan, const Problem &problem, const Buffer &from, ChunkList list, ChunkBlocks blocks,
+         Count expected, bool sure);
 
 } // namespace chunks
 } // namespace radixlab::hybrid

@@ -2,9 +2,22 @@
 // keys themselves, so every bit survives.
 #pragma once
 
-#include "cuda/hybrid/tuning.cuh"
+#include "cuda/hybrid/kinds.cuh"
 
 namespace radixlab::hybrid {
+
+// The order that a job asks for.
+struct Ordering {
+  radixlab_key_type key_type;
+  radixlab_order order;
+  u32 begin_bit, end_bit;
+  bool nans_last;
+
+  static Ordering of(const radixlab_job &job) {
+    return {job.key_type, job.order, static_cast<u32>(job.begin_bit), static_cast<u32>(job.end_bit),
+            (job.options & RADIXLAB_NANS_LAST) != 0};
+  }
+};
 
 template <class S> struct Coder {
   using K = typename S::Key;
@@ -16,16 +29,16 @@ template <class S> struct Coder {
   K mask;
   K greatest; // floats of a greater magnitude are NaNs that tie; MAGNITUDE unless NaNs go last
 
-  static Coder of(const radixlab_job &job) {
-    const key_traits key = key_traits_of(job.key_type);
-    const key_order order = key_order_of(job.key_type, job.order);
-    const u32 padding = BITS<K> - 8 * key.bytes, bits = job.end_bit - job.begin_bit;
+  static Coder of(const Ordering &wanted) {
+    const key_traits key = key_traits_of(wanted.key_type);
+    const key_order order = key_order_of(wanted.key_type, wanted.order);
+    const u32 padding = BITS<K> - 8 * key.bytes, bits = wanted.end_bit - wanted.begin_bit;
     // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): K is never narrower than the key
     return {{order.flip << padding, order.negative << padding},
-            bits ? job.begin_bit + padding : 0,
+            bits ? wanted.begin_bit + padding : 0,
             padding != 0,
             bits ? ~K{0} >> (BITS<K> - bits) : 0,
-            job.options & RADIXLAB_NANS_LAST ? static_cast<K>(key_infinity(key) << padding) : MAGNITUDE};
+            wanted.nans_last ? static_cast<K>(key_infinity(key) << padding) : MAGNITUDE};
     // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
   }
 

@@ -1,7 +1,7 @@
 // Moves keys and values that are in order already, or in reverse order. All the blocks of a grid call it.
 #pragma once
 
-#include "cuda/hybrid/tuning.cuh"
+#include "cuda/hybrid/kinds.cuh"
 
 namespace radixlab::hybrid {
 

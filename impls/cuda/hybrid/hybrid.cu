@@ -1,145 +1,102 @@
-// hybrid: the tuned sort. This file chooses a route from the count and the width of the keys, which is all
-// that the host knows. docs/hybrid.md has the whole story.
-#include "cuda/hybrid/routes.cuh"
+// hybrid: the tuned sort. A job and a card give a policy, those give a plan, and everything here reads that.
+// docs/hybrid.md has the whole story.
+#include "arguments.h"
+#include "cuda/hybrid/explain.cuh"
+#include <cstring>
+#include <strings.h>
 
 namespace radixlab::hybrid {
 namespace {
 
-// The count beyond which it is quickest only to count the keys.
-size_t tally_from(const Call &call) {
-  if (!call.narrow() || call.keeps_ties()) return MOST_KEYS;
-  return call.key_bytes() == sizeof(u8) ? ONE_BYTE_TALLY_FROM : TWO_BYTE_TALLY_FROM;
-}
+// What a block of one warp needs in every kernel.
+constexpr u32 LEAST_SHARED = STATIC_SHARED + 7 * 1024;
+constexpr int DEFAULT_THREADS = static_cast<int>(policy_for({}).threads);
+constexpr int BLOCKS[] = {32, 64, 128, 256, 512, 1024, 0};
 
-bool takes_tally(const Call &call) {
-  return call.job.count > tally_from(call) && call.job.count <= MOST_COUNTED_KEYS;
-}
-
-u32 counting_passes(const Call &call) { return call.stable() ? counting::passes(call) : ~0U; }
-
-// A const input stays with the ranks, which take it to the result in one launch and without scratch.
-size_t ranks_to(const Call &call) {
-  return counting_passes(call) == 1 && call.in_place() ? ONE_PASS_FROM : ranks::most_keys();
-}
-
-// Up to this count, counting passes of two kernels each beat the splitters.
-size_t counting_to(const Call &call) {
-  const u32 passes = counting_passes(call);
-  if (passes > 3) return 0;
-  return std::min(passes == 3 ? THREE_PASSES_TO : MOST_KEYS, counting::few_tiles_limit(call));
-}
-
-// Beyond this count, counting beats the splitters too: always with one or two passes, and for short keys once
-// the splitters need a second level. But a third pass takes a second buffer of keys, which an argsort that
-// wants only indices cannot afford by then.
-size_t counting_from(const Call &call) {
-  const u32 passes = counting_passes(call);
-  if (passes <= 2) return 0;
-  const bool short_keys = call.narrow() || (passes == 3 && call.key_bytes() == sizeof(u32));
-  return short_keys && !call.only_indices() ? splitters::one_level_limit(call) : MOST_KEYS;
-}
-
-void enqueue_route(Call &call) {
-  const size_t count = call.job.count;
-  if (!call.bits())
-    enqueue_copy(call, Buffer::INPUT);
-  else if (count <= ranks_to(call))
-    ranks::enqueue(call);
-  else if (takes_tally(call))
-    tally::enqueue(call);
-  else if (count <= counting_to(call) || count > counting_from(call))
-    counting::enqueue(call);
-  else
-    splitters::enqueue(call, survey::enqueue(call));
-}
-
-// Whether an array of so many keys would be much slower on the route for the job's capacity than on its own.
-bool needs_own_route(const Call &call, size_t fewer) {
-  if (!call.bits() || call.job.count <= std::max(ranks::most_keys(), counting_to(call))) return false;
-  if (fewer <= ranks::most_keys()) return true;
-  return !takes_tally(call) && fewer * (call.key_bytes() + call.value_bytes()) >= OWN_SPLITTERS_FROM_BYTES &&
-         fewer <= std::min(splitters::one_level_limit(call), counting_from(call));
-}
-
-// A count that only the GPU knows may be far below the capacity. The kernels for both sizes are then queued,
-// and each set leaves the other's counts alone.
-void enqueue_array(Call &call) {
-  const size_t fewer = std::max(ceil_div(call.job.count, SPARSE_CAPACITY), ranks::most_keys());
-  if (call.job.count_at && needs_own_route(call, fewer)) {
-    Call small = call;
-    small.job.count = small.live.capacity = small.live.most = fewer;
-    enqueue_route(small);
-    call.queue = small.queue, call.live.least = fewer + 1;
+radixlab_status find_policy(const radixlab_job &job, const char *name, Policy &policy) {
+  if (!name) {
+    Card card = {};
+    if (const radixlab_status status = radixlab_gpu_usable()) return status;
+    if (const cudaError_t error = query_card(job, card)) return status_of(error, "hybrid");
+    policy = policy_for(card), policy.threads = job.block;
+    return RADIXLAB_OK;
   }
-  enqueue_route(call);
+  std::string known;
+  for (const Policy &row : POLICIES) {
+    known += std::string(known.empty() ? "" : ", ") + row.name;
+    if (strcasecmp(name, row.name) != 0 && strcasecmp(name, row.example) != 0) continue;
+    policy = row, policy.card = row.card.within(job);
+    if (job.block != DEFAULT_THREADS) policy.threads = job.block;
+    return RADIXLAB_OK;
+  }
+  return radixlab_fail(RADIXLAB_INVALID, "'%s' is not a kind of card: those are %s", name, known.c_str());
 }
 
-// The most that this count or any smaller one needs.
-size_t array_scratch_bytes(Call call) {
-  if (!call.bits()) return 0;
-  size_t &count = call.job.count;
-  const size_t tally_bytes = count > tally_from(call) ? tally::scratch_bytes() : 0;
-  if (takes_tally(call)) count = tally_from(call);
-  if (count <= ranks_to(call)) return tally_bytes;
-  const size_t limit = counting_from(call);
-  Call counted = call;
-  if (count <= limit) counted.job.count = std::min(count, counting_to(call));
-  const size_t counting_bytes = counted.job.count ? counting::scratch_bytes(counted) : 0;
-  count = std::min(count, limit);
-  return std::max(
-      {tally_bytes, counting_bytes, survey::scratch_bytes(call) + splitters::scratch_bytes(call, false)});
-}
-
-// A single row is one array that has to end in the caller's buffers.
-bool is_one_array(const radixlab_job &job) { return !job_has_segments(&job) || job.row_length == job.count; }
-
-// Calls function(call).
-template <class Function> radixlab_status with_call(const radixlab_job &job, Function function) {
-  Card card = {};
-  if (const cudaError_t error = query_card(job, card)) return status_of(error, "hybrid");
-  if (card.shared_per_block < LEAST_SHARED)
+// Calls function(problem, policy) for the named card, or for the current one.
+template <class Function>
+radixlab_status with_policy(const radixlab_job &job, const char *card, Function function) try {
+  Policy policy = {};
+  if (const radixlab_status status = find_policy(job, card, policy)) return status;
+  if (policy.card.shared_per_block < LEAST_SHARED)
     return radixlab_fail(RADIXLAB_UNSUPPORTED, "hybrid needs more than %u bytes of shared memory a block",
-                         card.shared_per_block);
-  Call call(job, card);
-  if (call.key_bytes() > sizeof(u64)) return refuse_key_type(&job);
-  return function(call);
+                         policy.card.shared_per_block);
+  if (radixlab_key_bytes(job.key_type) > sizeof(u64)) return refuse_key_type(&job);
+  return function(Problem::of(job), policy);
+} catch (const std::bad_alloc &) {
+  return radixlab_fail(RADIXLAB_NO_MEMORY, "hybrid: there is no host memory for the plan");
+}
+
+// Calls function(plan, problem).
+template <class Function>
+radixlab_status with_plan(const radixlab_job &job, const char *card, Function function) {
+  return with_policy(job, card, [&](const Problem &problem, const Policy &policy) {
+    Plan plan(policy, job.scratch);
+    if (!job_is_trivial(&job)) add_sort(plan, problem);
+    return function(plan, problem);
+  });
 }
 
 radixlab_status report_scratch(const radixlab_job *job, size_t *bytes) {
-  return with_call(*job, [&](const Call &call) {
-    *bytes = scratch_bytes(call);
+  return with_policy(*job, nullptr, [&](const Problem &problem, const Policy &policy) {
+    *bytes = scratch_bytes(problem, policy);
     return RADIXLAB_OK;
   });
 }
 
 radixlab_status sort(radixlab_job *job) {
-  return with_call(*job, [&](Call &call) {
-    if (is_one_array(*job))
-      enqueue_array(call);
-    else
-      segments::enqueue(call);
-    if (call.ends_in_spare) job_swap_result(job);
-    return status_of(call.queue.error, "hybrid");
+  return with_plan(*job, nullptr, [&](const Plan &plan, const Problem &) {
+    if (plan.scratch_bytes > job->scratch_bytes)
+      return radixlab_fail(RADIXLAB_INVALID, "hybrid's plan needs %zu bytes of scratch", plan.scratch_bytes);
+    cudaError_t error = cudaSuccess;
+    for (size_t i = 0; i < plan.steps.size() && !error; i++)
+      error = plan.execute(i, static_cast<cudaStream_t>(job->stream));
+    if (plan.ends_in_spare) job_swap_result(job);
+    return status_of(error, "hybrid");
   });
 }
 
 radixlab_status shape(const radixlab_job *job, radixlab_shape *shape) {
-  return with_call(*job, [&](const Call &call) {
-    return job_has_segments(job) ? segments::describe(call, *shape) : splitters::describe(call, *shape);
+  return with_plan(*job, nullptr, [&](const Plan &plan, const Problem &problem) {
+    const auto counts = job_has_segments(job) ? segments::edges(problem, plan.policy)
+                                              : splitters::edges(problem, plan.policy);
+    std::copy(counts.begin(), counts.end(), shape->tiles);
+    if (plan.main_step >= plan.steps.size()) return RADIXLAB_OK;
+    const Plan::Step &step = plan.steps[plan.main_step];
+    return describe_kernel(step.kernel, step.grid.threads, step.grid.shared, *shape);
   });
 }
 
-constexpr int BLOCKS[] = {32, 64, 128, 256, 512, 1024, 0};
-
-} // namespace
-
-size_t scratch_bytes(const Call &call) {
-  if (!job_has_segments(&call.job)) return array_scratch_bytes(call);
-  Call row = call; // a smaller count may be a single row
-  row.job.count = call.job.row_length;
-  return std::max(array_scratch_bytes(row), segments::scratch_bytes(call));
+radixlab_status explain(const radixlab_job *job, const char *card, char *text, size_t bytes) {
+  return with_plan(*job, card, [&](const Plan &plan, const Problem &problem) {
+    const std::string whole = explanation(plan, problem);
+    if (whole.size() >= bytes)
+      return radixlab_fail(RADIXLAB_INVALID, "the text needs %zu bytes, not %zu", whole.size() + 1, bytes);
+    std::memcpy(text, whole.c_str(), whole.size() + 1);
+    return RADIXLAB_OK;
+  });
 }
 
+} // namespace
 } // namespace radixlab::hybrid
 
 const radixlab_impl radixlab_impl_hybrid = {
@@ -149,8 +106,8 @@ const radixlab_impl radixlab_impl_hybrid = {
     RADIXLAB_GPU,
     EVERY_KEY_TYPE,
     RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE | RADIXLAB_IN_PLACE |
-        RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT | RADIXLAB_DIRECT | RADIXLAB_LEAN | RADIXLAB_TAKES_STABLE |
-        TAKES_EVERY_OPTION,
+        RADIXLAB_SEGMENTS | RADIXLAB_SEGMENT_ENDS | RADIXLAB_COUNT_AT | RADIXLAB_OWN_BUFFERS | RADIXLAB_LEAN |
+        RADIXLAB_TAKES_STABLE | TAKES_EVERY_OPTION,
     radixlab::hybrid::MOST_KEYS,
     radixlab::hybrid::BLOCKS,
     radixlab::hybrid::DEFAULT_THREADS,
@@ -159,4 +116,4 @@ const radixlab_impl radixlab_impl_hybrid = {
     radixlab::hybrid::shape,
     RADIXLAB_ROLE_TUNED,
     nullptr,
-    nullptr};
+    radixlab::hybrid::explain};

@@ -8,8 +8,8 @@ namespace {
 
 template <class S>
 __global__ void __launch_bounds__(GridRank::THREADS)
-    place_by_rank(const __grid_constant__ Move<S> move, LiveCount live) {
-  wait_for_previous_kernel();
+    place_by_rank(Turn turn, const __grid_constant__ Move<S> move, LiveCount live) {
+  turn.wait();
   const u32 count = live.get(), mine = min(GridRank::own_index(), count - 1);
   if (blockIdx.x >= GridRank::blocks(count)) return;
   const typename S::Key key = move.from.keys[mine];
@@ -23,16 +23,18 @@ __global__ void __launch_bounds__(GridRank::THREADS)
 
 } // namespace
 
-size_t most_keys() { return GridRank::MOST_KEYS; }
+Count most_keys() { return GridRank::MOST_KEYS; }
 
 // No key can be written in place, since every block reads them all.
-void enqueue(Call &call) {
-  call.with_key_kind([&](auto kind) {
+void add(Plan &plan, const Problem &problem) {
+  problem.with_key_kind([&](auto kind) {
     using S = decltype(kind);
-    call.queue.add(place_by_rank<S>, GridRank::blocks(call.job.count), GridRank::THREADS, 0,
-                   call.move<S>(Buffer::INPUT, call.in_place() ? Buffer::SPARE : Buffer::RESULT), call.live);
+    plan.add("place_by_rank: counts the keys before each key, and writes it there", place_by_rank<S>,
+             {GridRank::blocks(problem.count()), GridRank::THREADS},
+             problem.move<S>(problem.input, problem.in_place ? problem.spare : problem.result), problem.live);
   });
-  if (call.in_place()) end_in_spare(call);
+  plan.mark_main();
+  if (problem.in_place) end_in_spare(plan, problem);
 }
 
 } // namespace radixlab::hybrid::ranks

@@ -1,14 +1,14 @@
 // The tally's fill, and its histogram for keys of 1 or 2 bytes, which have a slot for every bit pattern.
 #include "cuda/block/scan.cuh"
 #include "cuda/device/each_key.cuh"
-#include "cuda/hybrid/routes.cuh"
 #include "cuda/hybrid/tally.cuh"
 
 namespace radixlab::hybrid::tally {
 namespace {
 
-constexpr u32 GROUP_SLOTS = 1 << TALLY_GROUP_BITS, MOST_GROUPS = ceil_div(MOST_SLOTS, GROUP_SLOTS);
-static_assert(GROUP_SLOTS == 4 * FILL_THREADS && MOST_GROUPS <= FILL_THREADS);
+constexpr u32 GROUP_SLOTS = 1 << GROUP_BITS, MOST_GROUPS = ceil_div(MOST_SLOTS, GROUP_SLOTS);
+constexpr u32 FILL_THREADS = GROUP_SLOTS / 4;
+static_assert(MOST_GROUPS <= FILL_THREADS);
 
 // Writes positions `begin` to `end`, which belong to a group of slots. ends[] has where each slot's keys end.
 template <class Stored, class K>
@@ -49,11 +49,11 @@ __device__ __forceinline__ void fill_group(Stored *to, u32 begin, u32 end, const
 // Each block writes an equal share of the output, and adds up only the groups of slots that reach into it.
 template <class Stored, class K>
 __global__ void __launch_bounds__(FILL_THREADS)
-    fill(Stored *to, const Map<K> *map_at, Histogram counts, Gate gate) {
+    fill(Turn turn, Stored *to, const Map<K> *map_at, Histogram counts) {
   __shared__ BlockScanStorage<u32> storage[2];
   __shared__ u32 group_begins[MOST_GROUPS + 1], ends[GROUP_SLOTS];
-  wait_for_previous_kernel();
-  if (gate.closed()) return;
+  turn.wait();
+  if (turn.skipped()) return;
   const Map<K> map = *map_at;
   const u32 me = threadIdx.x, groups = ceil_div(map.slots(), GROUP_SLOTS);
   u32 count = 0;
@@ -77,92 +77,82 @@ __global__ void __launch_bounds__(FILL_THREADS)
   }
 }
 
-struct Tables {
-  Map<u32> *map = nullptr;
-  Histogram counts = {};
-
-  explicit Tables(Carver &carver) {
-    carver.take(map, 1);
-    carver.take(counts.of_slot, MOST_SLOTS);
-    carver.take(counts.of_group, MOST_GROUPS);
-  }
-};
-
-__global__ void __launch_bounds__(WIDE_THREADS) clear_counts(const Tables tables, const Map<u32> map) {
-  wait_for_previous_kernel();
-  const u32 me = blockIdx.x * WIDE_THREADS + threadIdx.x;
-  if (me == 0) *tables.map = map;
-  if (me < MOST_GROUPS) tables.counts.of_group[me] = 0;
-  if (me < map.slots()) tables.counts.of_slot[me] = 0;
+__global__ void __launch_bounds__(MOST_THREADS)
+    clear_counts(Turn turn, Histogram counts, Map<u32> *map_at, const Map<u32> map) {
+  turn.wait();
+  const u32 me = blockIdx.x * blockDim.x + threadIdx.x;
+  if (me == 0) *map_at = map;
+  if (me < MOST_GROUPS) counts.of_group[me] = 0;
+  if (me < map.slots()) counts.of_slot[me] = 0;
 }
 
 // Where a block has too few counters for every pattern, neighbouring blocks read the same keys, and each
 // counts one slice of the patterns. Keys are counted as they are, and put in order once a slot.
 template <class Stored>
-__global__ void __launch_bounds__(WIDE_THREADS)
-    count_patterns(const Stored *keys, LiveCount count, Histogram counts, const Map<u32> map, u32 slices) {
+__global__ void __launch_bounds__(MOST_THREADS)
+    count_patterns(Turn turn, const Stored *keys, LiveCount count, Histogram counts, const Map<u32> map,
+                   u32 slices) {
   const u32 slice = map.window / slices, first = blockIdx.x % slices * slice;
   u32 *counters = Histogram::cleared_counters(slice + WARP);
   each_key(keys, count.get(), blockIdx.x / slices, gridDim.x / slices, [&](Stored key) {
     // Other slices' keys go to a spare counter, which is cheaper than a branch.
     atomicAdd(&counters[sizeof(Stored) == 1 ? key : min(key - first, slice)], 1);
   });
-  wait_for_previous_kernel();
-  counts.add(map.window + 1, TALLY_GROUP_BITS, [&](u32 slot) {
+  turn.wait();
+  counts.add(map.window + 1, GROUP_BITS, [&](u32 slot) {
     const u32 counter = as_stored<Stored>(map.key_of(slot)) - first;
     return slot && counter < slice ? counters[counter] : 0;
   });
 }
 
-Map<u32> map_of_patterns(const Call &call) {
-  const auto code = Coder<KeyKind<u32, true>>::of(call.job);
+Map<u32> map_of_patterns(const Problem &problem) {
+  const auto code = Coder<KeyKind<u32, true>>::of(problem.ordering);
   const u32 shift = code.begin_bit;
   // The NaNs of one sign have the first codes, and of the other the last. Turning the window joins them.
   const u32 nans = (code.MAGNITUDE - code.greatest) >> shift;
-  return {code.order, call.job.order == RADIXLAB_ASCENDING ? nans : -nans, 1U << call.bits(), shift, 0, 0, 0};
+  const u32 base = problem.ordering.order == RADIXLAB_ASCENDING ? nans : -nans;
+  return {code.order, base, 1U << problem.bits(), shift, 0, 0, 0};
 }
 
-template <class Stored> void add_count(Call &call, Histogram counts, const Map<u32> &map) {
+template <class Stored>
+void add_fill_of(Plan &plan, const Problem &problem, const void *map, Histogram counts) {
+  using K = std::common_type_t<Stored, u32>;
+  const Policy &policy = plan.policy;
+  const Count blocks =
+      std::min<Count>(ceil_div<Count>(problem.count() * sizeof(Stored), policy.least_fill_bytes),
+                      Count{policy.fill_blocks_per_multiprocessor} * policy.card.multiprocessors);
+  plan.add("fill: writes each key as often as it was seen", fill<Stored, K>, {blocks, FILL_THREADS},
+           static_cast<Stored *>(problem.result.keys), static_cast<const Map<K> *>(map), counts);
+}
+
+template <class Stored> void add_narrow(Plan &plan, const Problem &problem) {
+  const Policy &policy = plan.policy;
+  const u32 threads = policy.wide_threads;
+  const Map<u32> map = map_of_patterns(problem);
+  auto *const map_at = plan.take<Map<u32>>("map from slots to keys", 1);
+  const Histogram counts = {plan.take<u32>("count of each slot", MOST_SLOTS),
+                            plan.take<u32>("count of each group of slots", MOST_GROUPS)};
+  plan.add("clear_counts: clears the histogram", clear_counts, {ceil_div(map.slots(), threads), threads},
+           counts, map_at, map);
   u32 slices = 1;
   const auto shared = [&] { return (map.window / slices + WARP) * sizeof(u32); };
-  while (shared() + HISTOGRAM_STATIC_SHARED > call.card.shared_per_block) slices *= 2;
-  call.queue.add(count_patterns<Stored>,
-                 slices * call.readers(std::max(call.card.multiprocessors / slices, 1U)), WIDE_THREADS,
-                 shared(), static_cast<const Stored *>(call.job.keys_in), call.live, counts, map, slices);
-}
-
-template <class Stored> void add_fill(Call &call, const void *map, Histogram counts, Gate gate) {
-  using K = std::common_type_t<Stored, u32>;
-  const Count blocks = std::min<Count>(ceil_div<Count>(call.job.count * sizeof(Stored), FILL_BYTES_PER_BLOCK),
-                                       Count{FILL_BLOCKS_PER_MULTIPROCESSOR} * call.card.multiprocessors);
-  call.queue.add(fill<Stored, K>, blocks, FILL_THREADS, 0, static_cast<Stored *>(call.job.keys),
-                 static_cast<const Map<K> *>(map), counts, gate);
+  while (shared() + HISTOGRAM_STATIC_SHARED > policy.card.shared_per_block) slices *= 2;
+  const u32 readers = policy.readers(problem.count(), std::max(policy.card.multiprocessors / slices, 1U));
+  plan.add("count_patterns: counts each bit pattern", count_patterns<Stored>,
+           {Count{slices} * readers, threads, shared()}, static_cast<const Stored *>(problem.input.keys),
+           problem.live, counts, map, slices);
+  plan.mark_main();
+  add_fill_of<Stored>(plan, problem, map_at, counts);
 }
 
 } // namespace
 
-void enqueue_fill(Call &call, const void *map, Histogram counts, Gate gate) {
-  call.with_key([&](auto key) { add_fill<decltype(key)>(call, map, counts, gate); });
+void add_fill(Plan &plan, const Problem &problem, const void *map, Histogram counts) {
+  problem.with_key([&](auto key) { add_fill_of<decltype(key)>(plan, problem, map, counts); });
 }
 
-size_t scratch_bytes() {
-  Carver carver = {};
-  const Tables tables(carver);
-  return carver.at;
-}
-
-void enqueue(Call &call) {
-  const Tables tables(call.scratch);
-  const Map<u32> map = map_of_patterns(call);
-  call.queue.add(clear_counts, ceil_div(map.slots(), WIDE_THREADS), WIDE_THREADS, 0, tables, map);
-  const auto add_both = [&](auto stored) {
-    add_count<decltype(stored)>(call, tables.counts, map);
-    add_fill<decltype(stored)>(call, tables.map, tables.counts, {});
-  };
-  if (call.key_bytes() == sizeof(u8))
-    add_both(u8{});
-  else
-    add_both(u16{});
+void add(Plan &plan, const Problem &problem) {
+  (problem.key_bytes() == sizeof(u8) ? add_narrow<u8> : add_narrow<u16>)(plan, problem);
 }
 
 } // namespace radixlab::hybrid::tally

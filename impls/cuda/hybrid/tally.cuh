@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cuda/device/histogram.cuh"
-#include "cuda/hybrid/call.cuh"
+#include "cuda/hybrid/routes.cuh"
 
 namespace radixlab::hybrid::tally {
 
@@ -35,9 +35,10 @@ template <class K> struct Map {
   __device__ __forceinline__ K below() const { return (K{1} << shift) - 1; }
 };
 
-constexpr u32 MOST_SLOTS = MOST_TALLY_WINDOW + Map<u32>::OUTER_SLOTS;
+constexpr u32 MOST_WINDOW = 1 << 16, MOST_SLOTS = MOST_WINDOW + Map<u32>::OUTER_SLOTS;
+constexpr u32 GROUP_BITS = 10; // a block of the fill takes a group of slots at a time, four to a thread
 
 // The map is a Map for the job's keys, and both lie in the scratch.
-void enqueue_fill(Call &call, const void *map, Histogram counts, Gate gate);
+void add_fill(Plan &plan, const Problem &problem, const void *map, Histogram counts);
 
 } // namespace radixlab::hybrid::tally

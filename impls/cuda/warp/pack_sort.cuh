@@ -1,4 +1,4 @@
-// One warp stably sorts a pack: neighbouring segments with up to 32 * ITEMS keys in all.
+// One warp stably sorts a pack: segments with up to 32 * ITEMS keys in all.
 //
 // Whatever the keys' width, it sorts 32-bit words: a key's group, then the highest bits that differ within a
 // group, then its position. At first the groups are the segments. Keys that tie in the bits which fitted form
@@ -25,13 +25,13 @@ public:
       : origin(static_cast<u16 *>(shared)), count(count) {}
 
   // The steps are load(keys), sort() and store(keys). Then values move as their keys did, by load() or
-  // number() and another store().
-  template <class Stored> __device__ __forceinline__ void load(const Stored *from) const {
-    const Stored *mine = from + lane_index();
+  // number() and another store(). pack_map.cuh has the kinds of `places`.
+  template <class Stored, class Places>
+  __device__ __forceinline__ void load(const Stored *from, const Places &places) const {
     const int left = static_cast<int>(count - lane_index());
     Stored item[ITEMS];
-#pragma unroll
-    for (u32 i = 0; i < ITEMS; i++) item[i] = static_cast<int>(i * WARP) < left ? mine[i * WARP] : Stored{};
+    places.template each<ITEMS>(
+        from, [&](u32 i, const Stored *at) { item[i] = static_cast<int>(i * WARP) < left ? *at : Stored{}; });
 #pragma unroll
     for (u32 i = 0; i < ITEMS; i++)
       stage<decltype(as_loaded(item[0]))>()[padded(i * WARP) + lane_index()] = as_loaded(item[i]);
@@ -52,16 +52,16 @@ public:
   }
 
   // T is the type that was loaded.
-  template <class T, class Stored> __device__ __forceinline__ void store(Stored *to) const {
-    Stored *mine = to + lane_index();
+  template <class T, class Stored, class Places>
+  __device__ __forceinline__ void store(Stored *to, const Places &places) const {
     const int left = static_cast<int>(count - lane_index());
     T item[ITEMS];
 #pragma unroll
     for (u32 i = 0; i < ITEMS; i++)
       item[i] = opaque(stage<T>()[origin[origin_slot(i * WARP) + lane_index()]]);
-#pragma unroll
-    for (u32 i = 0; i < ITEMS; i++)
-      if (static_cast<int>(i * WARP) < left) mine[i * WARP] = as_stored<Stored>(item[i]);
+    places.template each<ITEMS>(to, [&](u32 i, Stored *at) {
+      if (static_cast<int>(i * WARP) < left) *at = as_stored<Stored>(item[i]);
+    });
     __syncwarp();
   }
 

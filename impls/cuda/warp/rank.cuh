@@ -6,15 +6,21 @@
 
 namespace radixlab {
 
-// The lanes whose digit equals this lane's. One ballot a bit is faster than the match instruction, whose time
-// grows with the number of different digits; in the emulator it is slower, so there only block 0 votes.
+// The lanes whose digit, which is below 2^DIGIT_BITS, equals this lane's. One ballot a bit is faster than the
+// match instruction, whose time grows with the number of different digits; in the emulator it is slower, so
+// there only block 0 votes.
 template <u32 DIGIT_BITS> __device__ __forceinline__ u32 lanes_with_digit(u32 digit) {
-  if (EMULATED && blockIdx.x) return __match_any_sync(ALL_LANES, digit % (1 << DIGIT_BITS));
-  u32 lanes = ALL_LANES;
+  if (EMULATED && blockIdx.x) return __match_any_sync(ALL_LANES, digit);
+  // ptxas turns tests of single bits into one instruction that sets a predicate for each. For seven bits that
+  // takes every predicate, and assembling may then fail. So the seventh test adds a bit that no digit has.
+  const auto agreeing = [&](u32 bit) {
+    return lanes_agreeing(digit, 1U << bit | (bit == 6 ? 1U << DIGIT_BITS : 0));
+  };
+  u32 lanes = agreeing(0);
 #pragma unroll
-  for (u32 bit = 0; bit < DIGIT_BITS; bit += 2) {
-    const u32 low = lanes_agreeing(digit, 1U << bit);
-    lanes = and3(lanes, low, bit + 1 < DIGIT_BITS ? lanes_agreeing(digit, 2U << bit) : ALL_LANES);
+  for (u32 bit = 1; bit < DIGIT_BITS; bit += 2) {
+    const u32 low = agreeing(bit);
+    lanes = bit + 1 < DIGIT_BITS ? and3(lanes, low, agreeing(bit + 1)) : lanes & low;
   }
   return lanes;
 }

@@ -29,8 +29,7 @@ enum {
    * buffers, and no keys with RADIXLAB_ONLY_INDICES, so the caller needs no scratch either. */
   RADIXLAB_DIRECT = 1 << 15,
   RADIXLAB_TAKES_STABLE = 1 << 16,
-  /* With RADIXLAB_ONLY_INDICES it needs no first buffer of keys, so job.keys is null. keys_alt and values_alt
-   * then have room for RADIXLAB_LEAN_MARGIN more elements. */
+  /* With RADIXLAB_ONLY_INDICES it needs no first buffer of keys, so job.keys is null. */
   RADIXLAB_LEAN = 1 << 17,
   RADIXLAB_SEGMENT_ENDS = 1 << 18, /* it takes job.begins and job.ends */
   /* It takes RADIXLAB_SELECT. Such a job has no second buffers, one key or more to write, and perhaps none to
@@ -41,8 +40,6 @@ enum {
   RADIXLAB_OWN_BUFFERS =
       1 << 22, /* with a const input it gets no keys_alt or values_alt: its scratch has its own */
 };
-
-enum { RADIXLAB_LEAN_MARGIN = 128 };
 
 /* For key_types: the six of 4 and 8 bytes. It never grows, so a recompiled plugin claims nothing new. */
 enum { RADIXLAB_ALL_KEY_TYPES = (1 << (RADIXLAB_F64 + 1)) - 1 };

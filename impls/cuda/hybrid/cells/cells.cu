@@ -1,26 +1,13 @@
-// Turns the cells' counts into output positions, tiles and chunks, and queues the route's kernels.
+// Turns the cells' counts into output positions, tiles and chunks, and adds the route to a plan.
 #include "cuda/hybrid/cells/partition.cuh"
 
 namespace radixlab::hybrid::cells {
 namespace {
 
 struct Tables {
-  u32 *group_cursors = nullptr, *cell_cursors = nullptr, *tile_count = nullptr;
-  Tile *tiles = nullptr;
-  Chunk *ordinary = nullptr, *large = nullptr;
-
-  // For any layout of the job's count, or of a smaller one.
-  Tables(Carver &carver, const Call &call) {
-    constexpr size_t MOST_CELLS = size_t{MOST_DIGITS} * MOST_DIGITS,
-                     SMALLEST_FULL_TILE = WARP * KindOf<u64>::TILE_ITEMS;
-    carver.take(group_cursors, MOST_DIGITS);
-    carver.take(cell_cursors, MOST_CELLS);
-    carver.take(tile_count, 1);
-    carver.take(tiles, std::min(call.job.count, MOST_COUNTED_KEYS) / SMALLEST_FULL_TILE + call.fine_tiles() +
-                           MOST_DIGITS + 1);
-    carver.take(ordinary, MOST_CELLS);
-    carver.take(large, MOST_CELLS);
-  }
+  u32 *group_cursors, *cell_cursors, *tile_count;
+  Tile *tiles;
+  Chunk *ordinary, *large;
 };
 
 // Greedy merging: a run starts where the one before ended and takes cells while they fit the limit.
@@ -64,7 +51,7 @@ __device__ inline void list_chunks(const Layout &layout, const Counted &counted,
   const u32 before = block_exclusive_sum<u32>(run && !large, storage, total);
   if (threadIdx.x == 0) first_chunk = atomicAdd(&counted.chunks[0], total);
   if (count > layout.large.capacity())
-    atomicMax(counted.route, u32{SPLITTERS});
+    atomicMax(counted.route, u32{survey::SPLITTERS});
   else if (large)
     tables.large[atomicAdd(&counted.chunks[1], 1)] = Chunk::of(begin, count);
   __syncthreads();
@@ -73,14 +60,15 @@ __device__ inline void list_chunks(const Layout &layout, const Counted &counted,
 
 // A block a group of cells.
 __global__ void __launch_bounds__(MOST_DIGITS)
-    plan(const __grid_constant__ Layout layout, const __grid_constant__ Counted counted,
-         const __grid_constant__ Tables tables) {
+    plan_cells(Turn turn, const __grid_constant__ Layout layout, const __grid_constant__ Counted counted,
+               const __grid_constant__ Tables tables) {
   __shared__ BlockScanStorage<u32> storage[3];
-  wait_for_previous_kernel();
+  turn.wait();
   const u32 group = blockIdx.x, me = threadIdx.x, cells = 1U << layout.cell_bits, cell = group * cells + me;
   const u32 earlier = me < group ? counted.counts.of_group[me] : 0,
             mine = me < cells ? counted.counts.of_slot[cell] : 0;
-  if (__syncthreads_or(load_relaxed(counted.route) != CELLS)) return; // another block may raise it meanwhile
+  if (__syncthreads_or(load_relaxed(counted.route) != survey::CELLS))
+    return; // another block may raise it meanwhile
 
   const auto tiles_for = [&](u32 keys) {
     return static_cast<u32>(ceil_div(Count{keys}, Count{layout.tile}));
@@ -101,39 +89,43 @@ __global__ void __launch_bounds__(MOST_DIGITS)
 
 } // namespace
 
-size_t scratch_bytes(const Call &call) {
-  Carver carver = {};
-  const Tables tables(carver, call);
-  return carver.at;
-}
-
-void enqueue(Call &call, const Layout &layout, const Counted &counted) {
-  const Tables tables(call.scratch, call);
-  const Gate gate = {counted.route, CELLS};
-  const u32 digits = digits_for(layout.tile_threads), cells = 1U << layout.cell_bits;
-  const Count count = call.job.count, tiles = ceil_div(count, Count{layout.tile});
-  call.queue.add(plan, layout.groups, std::max(digits, WARP), 0, layout, counted, tables);
-  call.with_key([&](auto key) {
+void add(Plan &plan, const Problem &problem, const Layout &layout, const Counted &counted) {
+  const Policy &policy = plan.policy;
+  const Count count = problem.count();
+  const Count most_tiles =
+      policy.most_tiles(std::min(count, MOST_COUNTED_KEYS), WARP, KindOf<u64>::TILE_ITEMS);
+  const Tables tables = {plan.take<u32>("next place in each group of cells", MOST_DIGITS),
+                         plan.take<u32>("next place in each cell", MOST_CELLS),
+                         plan.take<u32>("number of tiles", 1),
+                         plan.take<Tile>("tiles of the second partition", most_tiles + MOST_DIGITS),
+                         plan.take<Chunk>("ordinary chunks", MOST_CELLS),
+                         plan.take<Chunk>("large chunks", MOST_CELLS)};
+  if (!layout.cells) return;
+  const u32 threads = layout.tile_threads, digits = digits_for(threads), cells = 1U << layout.cell_bits;
+  const Count tiles = ceil_div(count, Count{layout.tile});
+  plan.add("plan_cells: turns the counts into places, tiles and chunks", plan_cells,
+           {layout.groups, std::max(digits, WARP)}, layout, counted, tables);
+  problem.with_key([&](auto key) {
     using K = decltype(key);
-    const auto add = [&](Count blocks, Buffer from, Buffer to, const Pass &pass) {
-      call.queue.add(partition<K>, blocks, layout.tile_threads,
-                     Partition<K>::shared_bytes(layout.tile_threads, digits),
-                     Transfer<K, false>(call.move<KeyKind<K, false>>(from, to)),
-                     static_cast<const CellMap<K> *>(counted.map), pass, gate);
+    const auto add_pass = [&](const char *name, Count blocks, Buffer from, Buffer to, const Pass &pass) {
+      plan.add(name, partition<K>, {blocks, threads, Partition<K>::shared_bytes(threads, digits)},
+               Transfer<K, false>(problem.move<KeyKind<K, false>>(from, to)),
+               static_cast<const CellMap<K> *>(counted.map), pass);
     };
-    add(tiles, Buffer::INPUT, Buffer::SPARE,
-        {layout.groups, layout.cell_bits, MOST_DIGITS - 1, tables.group_cursors, call.live, layout.tile,
-         nullptr, nullptr});
-    add(tiles + layout.groups - 1, Buffer::SPARE, Buffer::RESULT,
-        {cells, 0, cells - 1, tables.cell_cursors, {}, 0, tables.tiles, tables.tile_count});
+    add_pass("partition: moves each key to its group of cells", tiles, problem.input, problem.spare,
+             {layout.groups, layout.cell_bits, MOST_DIGITS - 1, tables.group_cursors, problem.live,
+              layout.tile, nullptr, nullptr});
+    add_pass("partition: moves each key to its cell", tiles + layout.groups - 1, problem.spare,
+             problem.result,
+             {cells, 0, cells - 1, tables.cell_cursors, problem.live, 0, tables.tiles, tables.tile_count});
   });
   const u32 capacity = layout.ordinary.capacity();
   if (layout.large.capacity() > capacity)
-    chunks::enqueue(call, Buffer::RESULT, {tables.large, &counted.chunks[1]}, layout.large,
-                    call.card.multiprocessors, false, gate);
+    chunks::add(plan, problem, problem.result, {tables.large, &counted.chunks[1]}, layout.large,
+                policy.card.multiprocessors, false);
   // About a block a chunk. Should there be more chunks, blocks take several.
-  chunks::enqueue(call, Buffer::RESULT, {tables.ordinary, &counted.chunks[0]}, layout.ordinary,
-                  count / capacity * 9 / 8 + 1, true, gate);
+  chunks::add(plan, problem, problem.result, {tables.ordinary, &counted.chunks[0]}, layout.ordinary,
+              count / capacity * 9 / 8 + 1, true);
 }
 
 } // namespace radixlab::hybrid::cells

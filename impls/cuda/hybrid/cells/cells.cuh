@@ -9,6 +9,8 @@
 
 namespace radixlab::hybrid::cells {
 
+constexpr u32 MOST_CELLS = MOST_DIGITS * MOST_DIGITS;
+
 // What the host fixes from the count and the card.
 struct Layout {
   u32 cells;     // 0 if there are too many keys for this route
@@ -16,10 +18,10 @@ struct Layout {
   u32 cell_bits; // the second partition's
   u32 tile_threads, tile;
   ChunkBlocks ordinary, large;
+  float by_value_load, most_load; // the policy's
 };
 
-Layout layout_for(const Call &call);
-size_t scratch_bytes(const Call &call);
+Layout layout_for(const Problem &problem, const Policy &policy);
 
 // What the survey's kernels leave in the scratch.
 struct Counted {
@@ -29,6 +31,7 @@ struct Counted {
   u32 *chunks; // two zeros, for counting the ordinary and the large ones
 };
 
-void enqueue(Call &call, const Layout &layout, const Counted &counted);
+// With no cells it still takes their scratch, which a smaller count would need.
+void add(Plan &plan, const Problem &problem, const Layout &layout, const Counted &counted);
 
 } // namespace radixlab::hybrid::cells

@@ -1,11 +1,14 @@
 // Maps from keys to cells. Each keeps order: a greater key never gets a smaller result.
 #pragma once
 
-#include "cuda/hybrid/tuning.cuh"
+#include "cuda/hybrid/kinds.cuh"
 #include "cuda/spread.cuh"
 #include <cmath>
 
 namespace radixlab::hybrid::cells {
+
+// The sample misses the extremes by about a 4,000th of the range, so the cells reach a 512th further.
+constexpr u32 RANGE_MARGIN = 512;
 
 // Cells of equal width in the codes. The first and last also take what lies beyond them.
 template <class K> struct CodeCells {

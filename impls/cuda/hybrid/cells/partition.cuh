@@ -48,21 +48,21 @@ struct AtomicClaim {
 // A block a tile: blocks that loop over tiles take a tenth longer.
 template <class K>
 __global__ void __launch_bounds__(MOST_THREADS)
-    partition(const __grid_constant__ Transfer<K, false> move, const CellMap<K> *map,
-              const __grid_constant__ Pass pass, Gate gate) {
-  wait_for_previous_kernel();
+    partition(Turn turn, const __grid_constant__ Transfer<K, false> move, const CellMap<K> *map,
+              const __grid_constant__ Pass pass) {
+  turn.wait();
   Tile tile = {};
   if (pass.tiles) {
     const u32 tiles = *pass.tile_count;
     tile = pass.tiles[blockIdx.x];
-    if (gate.closed() || blockIdx.x >= tiles) return;
+    if (turn.skipped() || blockIdx.x >= tiles) return;
     prefetch_entry(pass.tiles, blockIdx.x + ENTRIES_AHEAD, tiles);
   } else {
     tile.begin = blockIdx.x * pass.tile;
     tile.count = min(max(pass.count.get(), Count{tile.begin}) - tile.begin, Count{pass.tile});
-    if (gate.closed() || !tile.count) return;
+    if (turn.skipped() || !tile.count) return;
   }
-  Partition<K>::run(move, tile.begin, tile.count, pass.digits, Digit<K>{*map, pass},
+  Partition<K>::run(move, tile.begin, tile.count, pass.count.capacity, pass.digits, Digit<K>{*map, pass},
                     AtomicClaim{pass.cursors + size_t{tile.group} * pass.digits});
 }
 

@@ -5,7 +5,6 @@
 #include "cuda/device/each_key.cuh"
 #include "cuda/device/pieces.cuh"
 #include "cuda/hybrid/counting/few_tiles.cuh"
-#include "cuda/hybrid/routes.cuh"
 
 namespace radixlab::hybrid::counting {
 namespace {
@@ -18,8 +17,7 @@ struct Pass {
   // A tile's keys of a digit go to the sum of two numbers, so that the long table needs only 32 bits.
   Count *span_starts; // for each digit and each warp's span of tiles
   u32 *within_span;   // for each digit and tile
-
-  static constexpr u32 SPANS = WIDE_THREADS / WARP;
+  u32 spans;
 
   __device__ __forceinline__ u32 tiles() const {
     return count.at ? ceil_div(count.get(), Count{tile}) : starts.tiles;
@@ -48,12 +46,12 @@ template <class S> struct Digit {
 
 template <class S>
 __global__ void __launch_bounds__(MOST_THREADS)
-    count_tiles(const __grid_constant__ Move<S> move, const __grid_constant__ Pass pass) {
+    count_tiles(Turn turn, const __grid_constant__ Move<S> move, const __grid_constant__ Pass pass) {
   __shared__ u32 counters[MOST_DIGITS];
   __shared__ BlockScanStorage<u32> storage;
   if (threadIdx.x < pass.bits.digits) counters[threadIdx.x] = 0;
   __syncthreads();
-  wait_for_previous_kernel();
+  turn.wait();
   // From the last tile to the first, so that the keys that move first are still in L2.
   const u32 tile = gridDim.x - 1 - blockIdx.x, count = pass.keys(tile);
   if (!count) return;
@@ -69,13 +67,13 @@ __global__ void __launch_bounds__(MOST_THREADS)
 }
 
 // A block a digit.
-__global__ void __launch_bounds__(WIDE_THREADS) add_counts(const __grid_constant__ Pass pass) {
-  let_next_kernel_start();
+__global__ void __launch_bounds__(MOST_THREADS) add_counts(Turn turn, const __grid_constant__ Pass pass) {
+  turn.let_next_start();
   const Pieces pieces(pass.starts, blockIdx.x, 0, pass.tiles());
-  wait_for_previous_kernel();
+  turn.wait();
   const Pieces::Sums sums = pieces.add_up();
   if (lane_index() == 0)
-    pass.span_starts[blockIdx.x * Pass::SPANS + warp_index()] = sums.lower + sums.before_warp;
+    pass.span_starts[blockIdx.x * pass.spans + warp_index()] = sums.lower + sums.before_warp;
   u32 *row = pass.within_span + size_t{blockIdx.x} * pass.starts.tiles;
   pieces.walk(0, [&](u32 tile, Piece, Count before) {
     if (tile != Pieces::NO_TILE) row[tile] = before;
@@ -84,6 +82,7 @@ __global__ void __launch_bounds__(WIDE_THREADS) add_counts(const __grid_constant
 
 // The tile is read and ranked while the counts are still being added up.
 struct CountedClaim {
+  Turn turn;
   const Pass &pass;
 
   __device__ __forceinline__ const u32 *within_span() const {
@@ -91,11 +90,11 @@ struct CountedClaim {
   }
   __device__ __forceinline__ u32 announce(u32 /*count*/) const {
     prefetch_to_l2(within_span());
-    return blockIdx.x / ceil_div(pass.tiles(), Pass::SPANS);
+    return blockIdx.x / ceil_div(pass.tiles(), pass.spans);
   }
   __device__ __forceinline__ Count start(u32 span) const {
-    wait_for_previous_kernel();
-    return pass.span_starts[threadIdx.x * Pass::SPANS + span] + *within_span();
+    turn.wait();
+    return pass.span_starts[threadIdx.x * pass.spans + span] + *within_span();
   }
 };
 
@@ -104,124 +103,80 @@ using Partition = TilePartition<typename S::Key, typename S::Value, ITEMS, true>
 
 template <class S, u32 ITEMS>
 __global__ void __launch_bounds__(MOST_THREADS)
-    move_tiles(const __grid_constant__ Move<typename S::Keys> move, const __grid_constant__ Pass pass) {
+    move_tiles(Turn turn, const __grid_constant__ Move<typename S::Keys> move,
+               const __grid_constant__ Pass pass) {
   const u32 count = uniform(pass.keys(blockIdx.x));
-  if (!count) return wait_for_previous_kernel();
-  Partition<S, ITEMS>::run(move, pass.begin(blockIdx.x), count, pass.bits.digits,
-                           Digit<typename S::Keys>{move.code, pass}, CountedClaim{pass});
+  if (!count) return turn.wait();
+  Partition<S, ITEMS>::run(move, pass.begin(blockIdx.x), count, pass.count.capacity, pass.bits.digits,
+                           Digit<typename S::Keys>{move.code, pass}, CountedClaim{turn, pass});
 }
 
-struct Setup {
-  u32 threads, most_items, passes, digit_bits;
+u32 tile_threads(const Problem &problem, const Policy &policy) {
+  return problem.with_stable_kind([&](auto kind) {
+    return policy.fit_threads(
+        policy.threads, [](u32 t) { return Partition<decltype(kind)>::shared_bytes(t, digits_for(t)); });
+  });
+}
 
-  explicit Setup(const Call &call) {
-    call.with_stable_kind([&](auto kind) {
-      using S = decltype(kind);
-      threads = call.fit_threads(call.job.block,
-                                 [](u32 t) { return Partition<S>::shared_bytes(t, digits_for(t)); });
-      most_items = S::TILE_ITEMS;
-    });
-    passes = ceil_div(call.bits(), ceil_log2(digits_for(threads)));
-    digit_bits = ceil_div(call.bits(), passes);
-  }
-};
-
-class ManyTiles {
-public:
-  ManyTiles(const Call &call, const Setup &setup) : threads(setup.threads) {
-    pass.count = call.live;
-    pass.tile = call.tile_keys(threads, setup.most_items, call.fine_tiles());
-    pass.starts.tiles = ceil_div(pass.count.capacity, Count{pass.tile});
-    pass.bits.digits = 1U << setup.digit_bits;
-    const size_t count = call.job.count;
-    most_tiles = std::max(count / (size_t{threads} * setup.most_items),
-                          std::min<size_t>(count / threads, call.fine_tiles())) +
-                 1;
-  }
-
-  void carve(Call &call) {
-    Carver &carver = call.scratch;
-    carver.take(pass.starts.entries, StartTable::entries_for(pass.bits.digits, most_tiles));
-    carver.take(pass.span_starts, size_t{pass.bits.digits} * Pass::SPANS);
-    carver.take(pass.within_span, pass.bits.digits * most_tiles);
-  }
-
-  void add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) {
+template <class S> AddPass prepare_many_tiles(Plan &plan, const Problem &problem, u32 threads, u32 digits) {
+  const Policy &policy = plan.policy;
+  const Count most_tiles = policy.most_tiles(problem.count(), threads, S::TILE_ITEMS);
+  Pass tables = {};
+  tables.count = problem.live;
+  tables.tile = policy.tile_keys(problem.count(), threads, S::TILE_ITEMS, policy.fine_tiles());
+  tables.spans = policy.wide_threads / WARP;
+  tables.starts = {
+      plan.take<u16>("start of each digit in each tile", StartTable::entries_for(digits, most_tiles)),
+      static_cast<u32>(ceil_div(problem.count(), Count{tables.tile}))};
+  tables.span_starts =
+      plan.take<Count>("place of each digit of a span of tiles", size_t{digits} * tables.spans);
+  tables.within_span = plan.take<u32>("place of each tile within its span", digits * most_tiles);
+  return [=, &plan, &problem](DigitBits bits, const Buffer &from, const Buffer &to) {
+    Pass pass = tables;
     pass.bits = bits;
-    call.with_stable_kind([&](auto kind) {
-      using S = decltype(kind);
-      const auto move = call.move<typename S::Keys>(from, to);
-      call.queue.add(count_tiles<typename S::Keys>, pass.starts.tiles, threads, 0, move, pass);
-      call.queue.add(add_counts, pass.bits.digits, WIDE_THREADS, 0, pass);
-      if (pass.tile <= threads * SMALL_TILE_ITEMS)
-        add_move<S, SMALL_TILE_ITEMS>(call, move);
-      else
-        add_move<S, S::TILE_ITEMS>(call, move);
-    });
-  }
-
-private:
-  u32 threads;
-  size_t most_tiles; // for this count and any smaller one
-  Pass pass = {};
-
-  template <class S, u32 ITEMS> void add_move(Call &call, const Move<typename S::Keys> &move) const {
-    call.queue.add(move_tiles<S, ITEMS>, pass.starts.tiles, threads,
-                   Partition<S, ITEMS>::shared_bytes(threads, pass.bits.digits), move, pass);
-  }
-};
-
-// A third pass needs a second buffer of keys. With only indices the result has none, so the scratch does.
-template <class Tiles> void carve(Call &call, const Setup &setup, Tiles &tiles) {
-  tiles.carve(call);
-  if (!call.only_indices() || setup.passes <= 2) return;
-  u8 *interim_keys = nullptr;
-  call.scratch.take(interim_keys, call.job.count * call.key_bytes());
-  call.job.keys = interim_keys;
-}
-
-template <class Tiles> size_t bytes_of(Call call, const Setup &setup, Tiles tiles) {
-  call.scratch = {};
-  carve(call, setup, tiles);
-  return call.scratch.at;
-}
-
-template <class Tiles> void add_passes(Call &call, const Setup &setup, Tiles tiles) {
-  carve(call, setup, tiles);
-  const u32 begin_bit =
-      call.with_key([&](auto key) { return Coder<KeyKind<decltype(key), true>>::of(call.job).begin_bit; });
-  // From a const input, the first pass goes to whichever buffer makes the last one end in the result.
-  bool to_spare = call.in_place() || setup.passes % 2 == 0;
-  Buffer from = Buffer::INPUT;
-  for (u32 done = 0; done < call.bits(); done += setup.digit_bits, to_spare = !to_spare) {
-    const u32 left = call.bits() - done;
-    const Buffer to = to_spare ? Buffer::SPARE : left <= setup.digit_bits ? Buffer::RESULT : Buffer::INTERIM;
-    tiles.add_pass(call, {begin_bit + done, 1U << std::min(left, setup.digit_bits)}, from, to);
-    from = to;
-  }
-  if (from == Buffer::SPARE) end_in_spare(call);
+    const auto move = problem.move<typename S::Keys>(from, to);
+    const bool small = pass.tile <= threads * SMALL_TILE_ITEMS;
+    const auto shared = small ? Partition<S, SMALL_TILE_ITEMS>::shared_bytes : Partition<S>::shared_bytes;
+    plan.add("count_tiles: counts each tile's digits", count_tiles<typename S::Keys>,
+             {pass.starts.tiles, threads}, move, pass);
+    plan.add("add_counts: adds up the counts", add_counts, {bits.digits, pass.spans * WARP}, pass);
+    plan.add("move_tiles: moves the keys by one digit",
+             small ? move_tiles<S, SMALL_TILE_ITEMS> : move_tiles<S, S::TILE_ITEMS>,
+             {pass.starts.tiles, threads, shared(threads, bits.digits)}, move, pass);
+  };
 }
 
 } // namespace
 
-u32 passes(const Call &call) { return Setup(call).passes; }
-
-size_t few_tiles_limit(const Call &call) { return FewTiles(call, Setup(call).threads).most_keys(); }
-
-size_t scratch_bytes(const Call &call) {
-  const Setup setup(call);
-  const FewTiles few(call, setup.threads);
-  return std::max(bytes_of(call, setup, few),
-                  call.job.count > few.most_keys() ? bytes_of(call, setup, ManyTiles(call, setup)) : 0);
+u32 widest_digit(const Problem &problem, const Policy &policy) {
+  return ceil_log2(digits_for(tile_threads(problem, policy)));
 }
 
-void enqueue(Call &call) {
-  const Setup setup(call);
-  const FewTiles few(call, setup.threads);
-  if (call.job.count <= few.most_keys())
-    add_passes(call, setup, few);
-  else
-    add_passes(call, setup, ManyTiles(call, setup));
+Count few_tiles_limit(const Problem &problem, const Policy &policy) {
+  return few_tiles::most_keys(problem, policy, tile_threads(problem, policy));
+}
+
+void add(Plan &plan, const Problem &problem) {
+  const u32 threads = tile_threads(problem, plan.policy), bits = problem.bits();
+  const u32 passes = ceil_div(bits, widest_digit(problem, plan.policy)), digit_bits = ceil_div(bits, passes);
+  const AddPass add_pass = problem.with_stable_kind([&](auto kind) {
+    return problem.count() <= few_tiles_limit(problem, plan.policy)
+               ? few_tiles::prepare(plan, problem, threads)
+               : prepare_many_tiles<decltype(kind)>(plan, problem, threads, 1U << digit_bits);
+  });
+  const Buffer interim = passes > 2 ? take_interim(plan, problem, problem.value_bytes()) : Buffer{};
+  const u32 begin_bit = problem.with_key(
+      [&](auto key) { return Coder<KeyKind<decltype(key), true>>::of(problem.ordering).begin_bit; });
+  // From a const input, the first pass goes to whichever buffer makes the last one end in the result.
+  bool to_spare = problem.in_place || passes % 2 == 0;
+  const Buffer *from = &problem.input;
+  for (u32 done = 0; done < bits; done += digit_bits, to_spare = !to_spare) {
+    const Buffer *to = to_spare ? &problem.spare : bits - done <= digit_bits ? &problem.result : &interim;
+    add_pass({begin_bit + done, 1U << std::min(bits - done, digit_bits)}, *from, *to);
+    from = to;
+  }
+  plan.mark_main();
+  if (from == &problem.spare) end_in_spare(plan, problem);
 }
 
 } // namespace radixlab::hybrid::counting

@@ -3,12 +3,18 @@
 // up all the records itself, which is quicker than waiting for a third kernel to do that once.
 #include "cuda/hybrid/counting/few_tiles.cuh"
 
-namespace radixlab::hybrid::counting {
+namespace radixlab::hybrid::counting::few_tiles {
 namespace {
 
 constexpr u32 ITEMS = SMALL_TILE_ITEMS, LANE_DIGITS = MOST_DIGITS / WARP;
 constexpr u32 ROW_BATCH = 2; // a warp's rows are a multiple of this
+constexpr u32 MOST_TILES = 192;
 static_assert(LANE_DIGITS * sizeof(u16) == sizeof(uint4));
+
+// For each digit, the 16-bit offsets in a tile at which it starts and ends. A lane reads eight as one vector.
+struct Record {
+  uint4 edges[2][WARP];
+};
 
 // The rows that each warp needs, for so many keys in so many threads.
 __host__ __device__ inline u32 rows_for(u32 keys, u32 threads) {
@@ -33,7 +39,7 @@ struct Pass {
   LiveCount live;
   u32 rows; // at the capacity
   DigitBits bits;
-  FewTiles::Record *records;
+  Record *records;
 
   // A count below the capacity makes the tiles shorter, so that all blocks still share the work.
   __device__ __forceinline__ Tile own_tile() const {
@@ -49,25 +55,25 @@ __device__ __forceinline__ u32 counter_of(u32 digit) {
 }
 
 // One warp turns the tile's counts into the offsets at which each digit starts and ends.
-__device__ __forceinline__ void write_record(const u32 *counters, FewTiles::Record &record) {
+__device__ __forceinline__ void write_record(const u32 *counters, Record &record) {
   u32 edge[LANE_DIGITS + 1] = {};
 #pragma unroll
   for (u32 i = 0; i < LANE_DIGITS; i++) edge[i + 1] = edge[i] + counters[i * WARP + lane_index()];
   const u32 lower = warp_inclusive_sum(edge[LANE_DIGITS]) - edge[LANE_DIGITS];
   const auto pack = [&](u32 i) { return lower + edge[i] + ((lower + edge[i + 1]) << 16); };
-  record.edges[0].of_lane[lane_index()] = make_uint4(pack(0), pack(2), pack(4), pack(6));
-  record.edges[1].of_lane[lane_index()] = make_uint4(pack(1), pack(3), pack(5), pack(7));
+  record.edges[0][lane_index()] = make_uint4(pack(0), pack(2), pack(4), pack(6));
+  record.edges[1][lane_index()] = make_uint4(pack(1), pack(3), pack(5), pack(7));
 }
 
 template <class S>
 __global__ void __launch_bounds__(MOST_THREADS)
-    record_tiles(const __grid_constant__ Move<S> move, const __grid_constant__ Pass pass) {
+    record_tiles(Turn turn, const __grid_constant__ Move<S> move, const __grid_constant__ Pass pass) {
   __shared__ u32 counters[MOST_DIGITS];
   for (u32 i = threadIdx.x; i < MOST_DIGITS; i += blockDim.x) counters[i] = 0;
   const Tile tile = pass.own_tile();
   const Rows<ITEMS> rows(tile.count, tile.rows);
   __syncthreads();
-  wait_for_previous_kernel();
+  turn.wait();
   typename S::Key key[ITEMS];
   move.from.keys.visit(tile.begin, [&](auto *keys) { rows.load(key, keys); });
   rows.template batches<1>(
@@ -80,7 +86,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
 // lower digits, and the earlier tiles' keys with d. So earlier tiles add where d ends, and the others where
 // it starts.
 __device__ __forceinline__ void add_records(const Pass &pass, u32 *sums) {
-  static_assert((MOST_FEW_TILES + WARP) * WARP * ITEMS < 1 << 16, "a warp's sums have to fit half a word");
+  static_assert((MOST_TILES + WARP) * WARP * ITEMS < 1 << 16, "a warp's sums have to fit half a word");
   constexpr u32 IN_FLIGHT = 4;
   const u32 warps = blockDim.x / WARP;
   u32 packed[LANE_DIGITS / 2] = {}; // two 16-bit sums in each
@@ -90,7 +96,7 @@ __device__ __forceinline__ void add_records(const Pass &pass, u32 *sums) {
     for (u32 i = 0; i < IN_FLIGHT; i++) {
       const u32 tile = batch + i * warps;
       const bool exists = tile < gridDim.x && lane_index() * LANE_DIGITS < pass.bits.digits;
-      edges[i] = exists ? pass.records[tile].edges[tile < blockIdx.x].of_lane[lane_index()] : uint4{};
+      edges[i] = exists ? pass.records[tile].edges[tile < blockIdx.x][lane_index()] : uint4{};
     }
 #pragma unroll
     for (const uint4 &loaded : edges)
@@ -111,7 +117,8 @@ template <class S> constexpr size_t shared_bytes(u32 threads, u32 digits) {
 
 template <class S>
 __global__ void __launch_bounds__(MOST_THREADS)
-    place_tiles(const __grid_constant__ Move<typename S::Keys> move, const __grid_constant__ Pass pass) {
+    place_tiles(Turn turn, const __grid_constant__ Move<typename S::Keys> move,
+                const __grid_constant__ Pass pass) {
   using K = typename S::Key;
   using V = typename S::Value;
   __shared__ u32 shifts[MOST_DIGITS]; // from a key's place in the stage to its place in the output
@@ -119,7 +126,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
   V *const staged_values = reinterpret_cast<V *>(staged_keys + blockDim.x * ITEMS);
   u32 *const counters = dynamic_shared<u32>() + stage_bytes<S>(blockDim.x) / sizeof(u32);
   const Tile tile = pass.own_tile();
-  if (!tile.count) return wait_for_previous_kernel();
+  if (!tile.count) return turn.wait();
   const Rows<ITEMS> rows(tile.count, tile.rows);
   K key[ITEMS];
   V value[ITEMS];
@@ -154,10 +161,11 @@ __global__ void __launch_bounds__(MOST_THREADS)
     counter[i] = counter_of(pass.bits.of(move.code, key[i]));
   });
 
-  wait_for_previous_kernel();
+  turn.wait();
   add_records(pass, shifts);
   __syncthreads();
-  tile.each_row([&](u32 i) { target[i] = shifts[counter[i]] + rows.first + i * WARP; });
+  const u32 last = pass.live.capacity - 1; // only keys that someone changed since they were counted pass it
+  tile.each_row([&](u32 i) { target[i] = min(shifts[counter[i]] + rows.first + i * WARP, last); });
   if (move.writes_keys)
     move.to.keys.visit(0, [&](auto *to) {
       rows.each([&](u32 i) { to[target[i]] = as_stored<std::remove_pointer_t<decltype(to)>>(key[i]); });
@@ -166,35 +174,39 @@ __global__ void __launch_bounds__(MOST_THREADS)
     move.to.values.visit(0, [&](auto *to) { rows.each([&](u32 i) { to[target[i]] = value[i]; }); });
 }
 
-} // namespace
+u32 most_tiles(const Policy &policy) { return std::min(policy.card.multiprocessors, MOST_TILES); }
 
-FewTiles::FewTiles(const Call &call, u32 threads)
-    : most_tiles(std::min(call.card.multiprocessors, MOST_FEW_TILES)),
-      most_threads(call.with_stable_kind([&](auto kind) {
-        return call.fit_threads(2 * threads,
-                                [&](u32 t) { return shared_bytes<decltype(kind)>(t, digits_for(threads)); });
-      })),
-      usual_threads(threads) {}
-
-size_t FewTiles::most_keys() const { return size_t{most_tiles} * most_threads * ITEMS; }
-
-void FewTiles::carve(Call &call) {
-  const size_t shortest_tile = size_t{ROW_BATCH} * usual_threads;
-  call.scratch.take(records, std::min<size_t>(ceil_div(call.job.count, shortest_tile), most_tiles));
-}
-
-// Unless the array needs more tiles, each kernel takes half the multiprocessors, so that both run at once.
-void FewTiles::add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) const {
-  const u32 count = call.job.count, half = ceil_div(most_tiles, 2U);
-  const u32 threads = count > half * usual_threads * ITEMS ? most_threads : usual_threads;
-  const Pass pass = {call.live, std::min(rows_for(count, half * threads), ITEMS), bits, records};
-  const u32 tiles = ceil_div(count, pass.rows * threads);
-  call.with_stable_kind([&](auto kind) {
-    using S = decltype(kind);
-    const auto move = call.move<typename S::Keys>(from, to);
-    call.queue.add(record_tiles<typename S::Keys>, tiles, threads, 0, move, pass);
-    call.queue.add(place_tiles<S>, tiles, threads, shared_bytes<S>(threads, bits.digits), move, pass);
+u32 most_threads(const Problem &problem, const Policy &policy, u32 usual) {
+  return problem.with_stable_kind([&](auto kind) {
+    return policy.fit_threads(2 * usual,
+                              [&](u32 t) { return shared_bytes<decltype(kind)>(t, digits_for(usual)); });
   });
 }
 
-} // namespace radixlab::hybrid::counting
+} // namespace
+
+Count most_keys(const Problem &problem, const Policy &policy, u32 threads) {
+  return Count{most_tiles(policy)} * most_threads(problem, policy, threads) * ITEMS;
+}
+
+// Unless the array needs more tiles, each kernel takes half the multiprocessors, so that both run at once.
+AddPass prepare(Plan &plan, const Problem &problem, u32 usual) {
+  const u32 count = problem.count(), most = most_tiles(plan.policy), half = ceil_div(most, 2U);
+  const u32 threads = count > half * usual * ITEMS ? most_threads(problem, plan.policy, usual) : usual;
+  const u32 rows = std::min(rows_for(count, half * threads), ITEMS), tiles = ceil_div(count, rows * threads);
+  auto *const records = plan.take<Record>("edges of the digits in each tile",
+                                          std::min(ceil_div(count, ROW_BATCH * usual), most));
+  return [=, &plan, &problem](DigitBits bits, const Buffer &from, const Buffer &to) {
+    problem.with_stable_kind([&](auto kind) {
+      using S = decltype(kind);
+      const auto move = problem.move<typename S::Keys>(from, to);
+      const Pass pass = {problem.live, rows, bits, records};
+      plan.add("record_tiles: counts each tile's digits", record_tiles<typename S::Keys>, {tiles, threads},
+               move, pass);
+      plan.add("place_tiles: adds up the counts, and moves the keys by one digit", place_tiles<S>,
+               {tiles, threads, shared_bytes<S>(threads, bits.digits)}, move, pass);
+    });
+  };
+}
+
+} // namespace radixlab::hybrid::counting::few_tiles

@@ -1,7 +1,7 @@
 // The host's entry to a counting pass over so few tiles that each can add up the counts for itself.
 #pragma once
 
-#include "cuda/hybrid/call.cuh"
+#include "cuda/hybrid/routes.cuh"
 
 namespace radixlab::hybrid::counting {
 
@@ -14,27 +14,13 @@ struct DigitBits {
   }
 };
 
-class FewTiles {
-public:
-  // A 16-bit offset in a tile for each digit. Each lane reads eight of them as one vector.
-  struct Edges {
-    uint4 of_lane[WARP];
-  };
+// Adds a pass by these bits from one buffer to another. All of a sort's passes share their scratch.
+using AddPass = std::function<void(DigitBits, const Buffer &, const Buffer &)>;
 
-  struct Record {
-    Edges edges[2]; // where the digits start, and where they end
-  };
-
-  // `threads` is the usual block size, which sets the number of digits. Larger arrays get up to twice that.
-  FewTiles(const Call &call, u32 threads);
-
-  size_t most_keys() const;
-  void carve(Call &call);
-  void add_pass(Call &call, DigitBits bits, Buffer from, Buffer to) const;
-
-private:
-  u32 most_tiles, most_threads, usual_threads;
-  Record *records = nullptr;
-};
+// `threads` is the usual block size, which sets the number of digits. Larger arrays get up to twice that.
+namespace few_tiles {
+Count most_keys(const Problem &problem, const Policy &policy, u32 threads);
+AddPass prepare(Plan &plan, const Problem &problem, u32 threads);
+} // namespace few_tiles
 
 } // namespace radixlab::hybrid::counting

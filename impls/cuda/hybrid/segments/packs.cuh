@@ -6,10 +6,10 @@
 namespace radixlab::hybrid::packs {
 
 // Equal rows of up to LARGE_PACK keys.
-void enqueue_rows(Call &call);
+void add_rows(Plan &plan, const Problem &problem);
 // Every segment of up to SMALL_PACK keys, unless *refused is set.
-void enqueue_walk(Call &call, const u32 *refused);
-// Segments that are no longer than `capacity`, which is the size of a pack.
-void enqueue_list(Call &call, ChunkList list, u32 capacity);
+void add_walk(Plan &plan, const Problem &problem, const u32 *refused);
+// A list of up to `most` segments that are no longer than `capacity`, which is the size of a pack.
+void add_list(Plan &plan, const Problem &problem, ChunkList list, Count most, u32 capacity);
 
 } // namespace radixlab::hybrid::packs

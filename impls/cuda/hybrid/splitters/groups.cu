@@ -1,4 +1,5 @@
-// Plans a level. A block takes one group, lists its tiles and buckets, and sorts a sample for its splitters.
+// Prepares a level. A block takes one group, lists its tiles and buckets, and sorts a sample for its
+// splitters.
 #include "cuda/block/stable_sort.cuh"
 #include "cuda/hybrid/splitters/group.cuh"
 
@@ -7,45 +8,37 @@ namespace {
 
 using SampleSort = BlockSort<u64, SAMPLE_ITEMS>;
 
-// Each sample's address, and later its code.
+// Each sample's index, and later its code.
 __device__ __forceinline__ u64 *sampled() {
   return dynamic_shared<u64>() + SampleSort::shared_bytes(blockDim.x) / sizeof(u64);
 }
 
-// Reserves the group's slots in the next level's lists. Returns its first bucket slot there.
-template <class S, bool LEAN> __device__ __forceinline__ u32 reserve_family(const Group<S, LEAN> &group) {
-  const Level &level = group.level;
-  const Count bucket_keys = group.planning.next_bucket_keys;
-  Slots *used = level.progress->used[level.number + 1];
-  for (u32 part = 0; part < parts_of<LEAN>(level); part++) {
-    Share &share = Share::of(part);
-    share.family_tiles = bucket_keys ? atomicAdd(&used[part].tiles,
-                                                 family_slots(share.extent.count, group.buckets, level.tile))
-                                     : 0;
-  }
-  return bucket_keys ? atomicAdd(&used[0].buckets, family_slots(group.keys, group.buckets, bucket_keys)) : 0;
+// Reserves the group's slots in the next level's lists.
+__device__ __forceinline__ Slots reserve_family(const Group &group) {
+  const Count keys = group.extent.count, bucket_keys = group.grouping.next_bucket_keys;
+  if (!bucket_keys) return {};
+  Slots &used = group.level.progress->used[group.level.number + 1];
+  return {atomicAdd(&used.tiles, family_slots(keys, group.buckets, group.level.tile)),
+          atomicAdd(&used.buckets, family_slots(keys, group.buckets, bucket_keys))};
 }
 
-// Comes after the group has found its samples. `keys` is any array of them, and only tells their width.
-template <class S, bool LEAN>
-__device__ __forceinline__ void choose_splitters(const Group<S, LEAN> &group, const KeysOf<S> &keys,
+// Comes after the group has found its samples.
+template <class S>
+__device__ __forceinline__ void choose_splitters(const Group &group, const KeysOf<S> &keys,
                                                  const Coder<S> &code_of) {
   using K = typename S::Key;
   constexpr u32 ITEMS = SAMPLE_ITEMS;
-  __shared__ u32 family_buckets;
+  __shared__ Slots family;
   const Level &level = group.level;
   const u32 me = threadIdx.x, samples = group.samples, step = group.samples_per_bucket;
   const Rows<ITEMS> rows(samples);
   K code[ITEMS];
   keys.visit(0, [&](auto *typed) {
 #pragma unroll
-    for (u32 i = 0; i < ITEMS; i++) {
-      const u64 address = sampled()[rows.has(i) ? rows.first + i * WARP : 0];
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): samples lie in several buffers
-      code[i] = as_loaded(*opaque(reinterpret_cast<decltype(typed)>(address)));
-    }
+    for (u32 i = 0; i < ITEMS; i++)
+      code[i] = as_loaded(typed[sampled()[rows.has(i) ? rows.first + i * WARP : 0]]);
   });
-  if (me == 0) family_buckets = reserve_family(group);
+  if (me == 0) family = reserve_family(group);
   SampleSort::clear();
   code_of.unshift(code);
   const StableSort<K, u64, ITEMS> sorted(block_bounds(code), bit_width(samples - 1));
@@ -62,72 +55,60 @@ __device__ __forceinline__ void choose_splitters(const Group<S, LEAN> &group, co
   const bool inner = me && me + 1 < group.buckets;
   const Bounds<u64> bounds =
       inner ? Bounds<u64>{splitter, sampled()[sorted.origin((me + 1) * step)]} : Bounds<u64>{1, 0};
-  for (u32 part = 0; part < parts_of<LEAN>(level); part++) {
-    const Share &share = Share::of(part);
-    level.entry(slot, part) = {share.extent.begin,
-                               group.segment_begin,
-                               share.first_tile,
-                               share.tiles,
-                               me,
-                               {share.family_tiles, family_buckets},
-                               bounds};
-  }
+  level.buckets[slot] = {group.extent.begin, group.first_tile, group.tiles, me, family, bounds};
 }
 
-template <bool LEAN> __device__ __forceinline__ bool is_used(const Level &level, u32 slot) {
-  for (u32 part = 0; part < parts_of<LEAN>(level); part++)
-    if (level.bucket(slot, part).tiles) return true;
-  return false;
-}
-
-template <class S, bool LEAN>
+// `written` is what the level before wrote.
+template <class S>
 __global__ void __launch_bounds__(MOST_THREADS)
-    plan_groups(const __grid_constant__ Sources<S> sources, const __grid_constant__ Coder<S> code_of,
-                const __grid_constant__ Level previous, const __grid_constant__ Level level,
-                const __grid_constant__ Planning planning, Gate gate) {
-  wait_for_previous_kernel();
-  if (gate.closed()) return;
-  if (planning.resets && blockIdx.x == 0 && threadIdx.x == 0) level.progress->reset(sources.input[0]);
+    sample_groups(Turn turn, const KeysOf<S> input, const KeysOf<S> written,
+                  const __grid_constant__ Coder<S> code_of, const __grid_constant__ Level previous,
+                  const __grid_constant__ Level level, const __grid_constant__ Grouping grouping) {
+  turn.wait();
+  if (turn.skipped()) return;
+  if (grouping.resets && blockIdx.x == 0 && threadIdx.x == 0) level.progress->reset(input[0]);
   const u32 inherited = level.number ? previous.used().buckets : 0;
-  const u32 groups = inherited + (planning.list ? level.progress->entering[level.number] : planning.rows);
+  const u32 groups = inherited + (grouping.list ? level.progress->entering[level.number] : grouping.rows);
   for (u32 index = blockIdx.x; index < groups; index += gridDim.x) {
     __syncthreads(); // the last group's shared memory is free
     const bool enters = index >= inherited;
+    Bucket source = {};
+    Pieces::Sums sums = {};
     Extent extent = {};
     if (!enters) {
-      if (!is_used<LEAN>(previous, index)) continue;
-      extent = add_up_shares<LEAN>(previous, index);
-    } else if (planning.list) {
-      extent = planning.list[index - inherited];
+      source = previous.bucket(index);
+      if (!source.tiles) continue;
+      sums = previous.pieces(source).add_up();
+      extent = {source.group_begin + sums.lower, sums.keys};
+    } else if (grouping.list) {
+      extent = grouping.list[index - inherited];
     } else {
-      const Count begin = index * planning.row_length, before = planning.keys_before + begin;
-      extent = {begin, min(max(level.count.get(), before) - before, planning.row_length)};
+      const Count begin = index * grouping.row_length;
+      extent = {begin, min(max(level.count.get(), begin) - begin, grouping.row_length)};
     }
-    Group<S, LEAN> group(level, planning, extent.count, index, sampled());
+    Group group(level, grouping, extent, index, sampled());
     if (enters)
-      group.enter(sources.input, index, extent.begin);
+      group.enter(index);
     else
-      group.inherit(sources, previous, index, extent.begin);
-    if (extent.count) choose_splitters(group, sources.input, code_of);
+      group.inherit(previous, source, sums);
+    if (extent.count) choose_splitters<S>(group, {enters ? input.at : written.at, input.bytes}, code_of);
   }
 }
 
 } // namespace
 
-size_t plan_shared_bytes(u32 threads) {
+size_t grouping_shared_bytes(u32 threads) {
   return SampleSort::shared_bytes(threads) + size_t{threads} * SAMPLE_ITEMS * sizeof(u64);
 }
 
-void enqueue_plan(Call &call, const Level &previous, const Level &level, const Planning &planning, u32 blocks,
-                  u32 threads, Gate gate) {
-  call.with_key_kind([&](auto kind) {
+void add_grouping(Plan &plan, const Problem &problem, const Stage &previous, const Level &level,
+                  const Grouping &grouping, Grid grid) {
+  problem.with_key_kind([&](auto kind) {
     using S = decltype(kind);
-    Sources<S> sources = {{}, call.pairs<S>(Buffer::INPUT).keys};
-    for (u32 part = 0; part < previous.parts.count; part++)
-      sources.of_part[part] = previous.output<S>(call, part);
-    call.queue.add(call.only_indices() ? plan_groups<S, S::STABLE> : plan_groups<S, false>, blocks, threads,
-                   plan_shared_bytes(threads), sources, Coder<S>::of(call.job), previous, level, planning,
-                   gate);
+    plan.add("sample_groups: lists each group's tiles, and takes its splitters from a sample",
+             sample_groups<S>, grid, problem.pairs<S>(problem.input).keys,
+             problem.pairs<S>(previous.output).keys, Coder<S>::of(problem.ordering), previous.level, level,
+             grouping);
   });
 }
 

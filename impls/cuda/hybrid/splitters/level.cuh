@@ -9,24 +9,21 @@
 
 #include "cuda/block/tile_splitters.cuh"
 #include "cuda/device/pieces.cuh"
-#include "cuda/hybrid/splitters/parts.cuh"
+#include "cuda/hybrid/routes.cuh"
 #include "cuda/spread.cuh"
 
 namespace radixlab::hybrid::splitters {
+
+constexpr u32 MOST_LEVELS = 10; // enough for MOST_KEYS with the smallest blocks
 
 // Places in a level's two lists, or how many of them there are.
 struct Slots {
   u32 tiles, buckets;
 };
 
-struct Extent {
-  Count begin, count;
-};
-
-// A bucket has one of these in each of the array's parts, for its keys in that part.
 struct Bucket {
-  Count group_begin, segment_begin;
-  u32 first_tile, tiles; // of its group; an unused slot has no tiles in any part
+  Count group_begin;
+  u32 first_tile, tiles; // of its group; an unused slot has no tiles
   u32 digit;             // its number within the group
   Slots family;          // where the group's share of the next level's lists starts
   Bounds<u64> bounds;    // on its codes; unknown if they are the wrong way round
@@ -38,8 +35,7 @@ struct Tile {
 
   Count position;    // within the group
   Count group_begin; // the tile is written at group_begin + position
-  Count segment_begin;
-  u32 count; // 0 in an unused slot
+  u32 count;         // 0 in an unused slot
   u32 first_bucket, buckets;
   // It is gathered from these pieces of a bucket of the level before, less `skip` keys at their start.
   u32 digit; // ENTERS if it is one run of the input instead
@@ -53,7 +49,7 @@ struct Progress {
   u64 any_key;
   u32 differences; // the low bits in which some key differs from that one, and TIES_MAY_DIFFER
   u32 overflow;    // buckets too large for an ordinary block of the finish
-  Slots used[MOST_LEVELS][MOST_PARTS]; // only the first part counts buckets
+  Slots used[MOST_LEVELS];
   u32 entering[MOST_LEVELS];
 
   __device__ __forceinline__ void reset(u64 first_key) {
@@ -62,26 +58,33 @@ struct Progress {
   }
 };
 
-// What a level leaves in its tiles.
-enum class Output {
-  PAIRS,    // keys, and their values if they have any
-  DRIFTS,   // keys, and for each a 16-bit offset to its input position: see DriftKind
-  POSITIONS // no keys, so the next level fetches them from the input
+// How segments that no block holds join the route. Each enters at the latest level that can still cut it into
+// buckets for the finish, so its own length decides how often its keys move.
+struct Entrance {
+  Progress *progress;
+  u32 levels;
+  Count longest[MOST_LEVELS];
+  Extent *list[MOST_LEVELS];
+
+  __device__ __forceinline__ void add(Extent segment) const {
+    u32 level = levels - 1;
+    while (level && segment.count > longest[level]) level--;
+    list[level][atomicAdd(&progress->entering[level], 1)] = segment;
+  }
 };
+
+// For listed segments. The steps between these two fill the entrance's lists.
+Entrance open(Plan &plan, const Problem &problem);
+void add_levels(Plan &plan, const Problem &problem, const Entrance &entrance);
 
 struct Level {
   Progress *progress;
   u32 number;
   LiveCount count; // of all keys
   u32 tile;        // keys in one
-  Slots slots;     // at most, in each part
+  Slots slots;     // at most
   bool all_used;
-  Parts parts;
-  u32 part;          // the one that a split works on
-  bool follows_part; // the kernel before this one is another part's split
-  Buffer target;     // for its tiles
-  bool in_parts;     // whether its tiles go to Parts::interim() instead
-  Output leaves;
+  bool drifts; // whether its tiles get those in place of positions: see DriftKind
   // 2 where 32-bit indices wait in the 64-bit result. A group's then start where its wide ones will, so that
   // they overwrite no other segment's.
   u32 value_stretch;
@@ -91,35 +94,15 @@ struct Level {
   Bucket *buckets;
   Tile *tiles;
 
-  // The level for one part's split kernel, in which that part's tiles count from 0.
-  Level of_part(u32 which, bool follows) const {
-    Level level = *this;
-    level.part = which, level.follows_part = follows, level.all_used &= parts.count == 1;
-    level.starts.entries += size_t{which} * slots.tiles;
-    if (tiles) level.tiles += size_t{which} * slots.tiles;
-    return level;
-  }
+  __device__ __forceinline__ Slots used() const { return all_used ? slots : progress->used[number]; }
 
-  // The buffers that this level writes a part's tiles to.
-  template <class S> PairsOf<S> output(const Call &call, u32 which) const {
-    return in_parts
-               ? parts.interim<S>(call, which, leaves == Output::DRIFTS ? sizeof(i16) : call.value_bytes())
-               : call.pairs<S>(target);
-  }
-
-  __device__ __forceinline__ Slots used() const { return all_used ? slots : progress->used[number][part]; }
-
-  __device__ __forceinline__ Bucket &entry(u32 slot, u32 which) const {
-    return buckets[which * slots.buckets + slot];
-  }
-
-  __device__ __forceinline__ Bucket bucket(u32 slot, u32 which) const {
-    if (buckets) return entry(slot, which);
-    const bool full = !count.at && parts.count == 1, inner = slot && slot + 1 < slots.buckets;
-    const u32 live_tiles = full ? slots.tiles : ceil_div(parts.keys_in(which, count.get()), Count{tile});
+  __device__ __forceinline__ Bucket bucket(u32 slot) const {
+    if (buckets) return buckets[slot];
+    const u32 live_tiles = count.at ? ceil_div(count.get(), Count{tile}) : slots.tiles;
+    const bool inner = slot && slot + 1 < slots.buckets;
     const Bounds<u64> bounds =
         inner ? Bounds<u64>{splitters[slot].code, splitters[slot + 1].code} : Bounds<u64>{1, 0};
-    return {parts.begin(which), 0, which * slots.tiles, live_tiles, slot, {}, bounds};
+    return {0, 0, live_tiles, slot, {}, bounds};
   }
 
   __device__ __forceinline__ Pieces pieces(const Bucket &bucket) const {

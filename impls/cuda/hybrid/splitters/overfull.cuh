@@ -44,9 +44,8 @@ __device__ __forceinline__ void each_key_of(const Level &level, const Bucket &bu
 
 // The keys go back and forth between their place in the result and their pieces in the spare buffers.
 template <class S>
-__device__ __forceinline__ void merge_overfull(const Move<S> &move, const Level &level, u32 slot) {
-  const Bucket bucket = level.bucket(slot, 0);
-  const Pieces::Sums sums = level.pieces(bucket).add_up();
+__device__ __forceinline__ void merge_overfull(const Move<S> &move, const Level &level, const Bucket &bucket,
+                                               const Pieces::Sums &sums) {
   const Count begin = bucket.group_begin + sums.lower;
   const auto copy = [](const PairsOf<S> &to, Count to_at, const PairsOf<S> &from, Count from_at) {
     to.keys.set(to_at, from.keys[from_at]);
@@ -80,40 +79,33 @@ template <class Order> __device__ __forceinline__ void run_network(Count count, 
 // Where the result has no keys, they stay in the spare buffers, and the result's values hold their offsets
 // there until those are sorted. Offsets rise with the keys' positions, so they break ties.
 template <class S>
-__device__ __forceinline__ void rank_overfull(const Move<S> &move, const Level &level, u32 slot) {
+__device__ __forceinline__ void rank_overfull(const Move<S> &move, const Level &level, const Bucket &bucket,
+                                              const Pieces::Sums &sums) {
   const ValueArray &result = move.to.values;
-  const Count first = level.bucket(slot, 0).group_begin;
-  Count begin = 0, count = 0;
-#pragma unroll 1
-  for (u32 part = 0; part < level.parts.count; part++) {
-    const Bucket share = level.bucket(slot, part);
-    begin += share.group_begin - level.parts.begin(part) + level.pieces(share).add_up().lower;
-    __syncthreads();
-  }
-#pragma unroll 1
-  for (u32 part = 0; part < level.parts.count; part++) {
-    const Bucket share = level.bucket(slot, part);
-    const Pieces::Sums sums = level.pieces(share).add_up();
-    each_key_of(level, share, sums,
-                [&](Count place, Count at) { result.set(begin + count + place, at - first); });
-    count += sums.keys;
-  }
-  run_network(count, [&](Count i, Count j) {
-    const Count a = result[begin + i], b = result[begin + j];
+  const Count first = bucket.group_begin, begin = first + sums.lower;
+  // Where segments overlap, another block may write there too.
+  const auto offset = [&](Count i) {
+    return min(Count{result[begin + i]}, level.count.capacity - 1 - first);
+  };
+  each_key_of(level, bucket, sums, [&](Count place, Count at) { result.set(begin + place, at - first); });
+  run_network(sums.keys, [&](Count i, Count j) {
+    const Count a = offset(i), b = offset(j);
     const auto code_a = move.code(move.from.keys[first + a]), code_b = move.code(move.from.keys[first + b]);
     if (code_b < code_a || (code_b == code_a && b < a)) result.set(begin + i, b), result.set(begin + j, a);
   });
 #pragma unroll 1
-  for (Count i = begin + threadIdx.x; i < begin + count; i += blockDim.x)
-    result.set(i, move.from.values[first + result[i]]);
+  for (Count i = threadIdx.x; i < sums.keys; i += blockDim.x)
+    result.set(begin + i, move.from.values[first + offset(i)]);
 }
 
 template <class S>
 __device__ __forceinline__ void sort_overfull(const Move<S> &move, const Level &level, u32 slot) {
+  const Bucket bucket = level.bucket(slot);
+  const Pieces::Sums sums = level.pieces(bucket).add_up();
   if (S::STABLE && !move.writes_keys)
-    rank_overfull(move, level, slot);
+    rank_overfull(move, level, bucket, sums);
   else
-    merge_overfull(move, level, slot);
+    merge_overfull(move, level, bucket, sums);
 }
 
 } // namespace radixlab::hybrid::splitters

@@ -6,18 +6,18 @@
 namespace radixlab::hybrid::splitters {
 namespace {
 
-template <class S> __global__ void reset_progress(Progress *progress, const KeysOf<S> keys) {
-  wait_for_previous_kernel();
+template <class S> __global__ void reset_progress(Turn turn, Progress *progress, const KeysOf<S> keys) {
+  turn.wait();
   progress->reset(keys[0]);
 }
 
 template <class S>
 __global__ void __launch_bounds__(GridRank::THREADS)
-    rank_sample(const __grid_constant__ Move<S> move, const __grid_constant__ Level level, Sampling sampling,
-                u32 samples_per_bucket, NextLevel next, Gate gate) {
-  wait_for_previous_kernel();
-  if (gate.closed()) return;
-  const KeysOf<S> &keys = move.from.keys;
+    rank_sample(Turn turn, const KeysOf<S> keys, const __grid_constant__ Coder<S> code_of,
+                const __grid_constant__ Level level, Sampling sampling, u32 samples_per_bucket,
+                NextLevel next) {
+  turn.wait();
+  if (turn.skipped()) return;
   const u32 samples = level.slots.buckets * samples_per_bucket, mine = GridRank::own_index();
   const Count count = level.count.get();
   if (level.count.at) sampling = Sampling::over(count, samples, sampling.salt);
@@ -25,37 +25,37 @@ __global__ void __launch_bounds__(GridRank::THREADS)
     if (threadIdx.x) return;
     level.progress->reset(keys[0]);
     if (!next.bucket_keys || !count) return;
-    for (u32 part = 0; part < level.parts.count; part++)
-      level.progress->used[1][part].tiles =
-          family_slots(level.parts.keys_in(part, count), level.slots.buckets, next.tile);
-    level.progress->used[1][0].buckets = family_slots(count, level.slots.buckets, next.bucket_keys);
+    level.progress->used[1] = {family_slots(count, level.slots.buckets, next.tile),
+                               family_slots(count, level.slots.buckets, next.bucket_keys)};
     return;
   }
   if (!count) return;
   const u32 rank = GridRank::rank(
-      keys, samples, [&](u32 i) { return sampling.position(i); }, move.code);
+      keys, samples, [&](u32 i) { return sampling.position(i); }, code_of);
   if (GridRank::leads(samples) && rank % samples_per_bucket == 0)
-    level.splitters[rank / samples_per_bucket] = {move.code.unshifted(keys[sampling.position(mine)]),
+    level.splitters[rank / samples_per_bucket] = {code_of.unshifted(keys[sampling.position(mine)]),
                                                   sampling.position(mine)};
 }
 
 } // namespace
 
-void enqueue_reset(Call &call, Progress *progress) {
-  call.with_key([&](auto key) {
+void add_reset(Plan &plan, const Problem &problem, Progress *progress) {
+  problem.with_key([&](auto key) {
     using S = KeyKind<decltype(key), true>;
-    call.queue.add(reset_progress<S>, 1, 1, 0, progress, call.pairs<S>(Buffer::INPUT).keys);
+    plan.add("reset_progress: clears the splitters' counters", reset_progress<S>, {1, 1}, progress,
+             problem.pairs<S>(problem.input).keys);
   });
 }
 
-void enqueue_sample(Call &call, const Level &level, u32 samples_per_bucket, u32 salt, NextLevel next,
-                    Gate gate) {
+void add_sample(Plan &plan, const Problem &problem, const Level &level, u32 samples_per_bucket, u32 salt,
+                NextLevel next) {
   const u32 samples = level.slots.buckets * samples_per_bucket;
-  call.with_key_kind([&](auto kind) {
+  problem.with_key_kind([&](auto kind) {
     using S = decltype(kind);
-    call.queue.add(rank_sample<S>, GridRank::blocks(samples) + 1, GridRank::THREADS, 0,
-                   call.move<S>(Buffer::INPUT, level.target), level,
-                   Sampling::over(call.job.count, samples, salt), samples_per_bucket, next, gate);
+    plan.add("rank_sample: sorts a sample, and takes splitters from it", rank_sample<S>,
+             {GridRank::blocks(samples) + 1, GridRank::THREADS}, problem.pairs<S>(problem.input).keys,
+             Coder<S>::of(problem.ordering), level, Sampling::over(problem.count(), samples, salt),
+             samples_per_bucket, next);
   });
 }
 

@@ -3,33 +3,36 @@
 #pragma once
 
 #include "cuda/device/rank.cuh"
-#include "cuda/hybrid/routes.cuh"
 #include "cuda/hybrid/splitters/steps.cuh"
 #include <cmath>
 
 namespace radixlab::hybrid::splitters {
 
-// The blocks that the card and the job's block size allow.
-struct Blocks {
-  u32 tile_threads, tile_items, digits;
-  u32 plan_threads;                // at most
-  ChunkBlocks small, usual, large; // of the finish
+// A single level takes enough samples that a bucket exceeds its room with a chance of e to minus this.
+constexpr double OVERFULL_RARITY = 11;
+// Every segment that enters has a column in the table of starts, which may have an entry for every so many of
+// its keys. That keeps the scratch within its bound on cards with small blocks.
+constexpr u32 KEYS_PER_START = 64;
 
+// The blocks that the policy allows.
+struct Blocks {
+  Policy policy;
+  u32 tile_threads, tile_items, digits;
+  u32 grouping_threads;            // at most
+  ChunkBlocks small, usual, large; // of the finish
   double bucket_room;
 
-  explicit Blocks(const Call &call)
-      : bucket_room(call.job.count <= MIDDLE_ROOM_TO ? MIDDLE_ROOM : BUCKET_ROOM) {
-    const u32 block = call.job.block,
-              items = call.with_key_kind([](auto kind) { return decltype(kind)::CHUNK_ITEMS; });
-    tile_threads = call.fit_threads(block, [&](u32 threads) { return split_shared_bytes(call, threads); });
-    tile_items = call.with_kind([](auto kind) { return decltype(kind)::SPLIT_ITEMS; });
+  Blocks(const Problem &problem, const Policy &policy)
+      : policy(policy),
+        bucket_room(problem.count() <= policy.middle_room_to ? policy.middle_room : policy.bucket_room) {
+    const u32 block = policy.threads,
+              items = problem.with_key_kind([](auto kind) { return decltype(kind)::CHUNK_ITEMS; });
+    tile_threads = policy.fit_threads(block, [&](u32 t) { return split_shared_bytes(problem, t); });
+    tile_items = problem.with_kind([](auto kind) { return decltype(kind)::SPLIT_ITEMS; });
     digits = digits_for(tile_threads);
-    plan_threads = call.fit_threads(2 * block, plan_shared_bytes);
-    large = {call.fit_threads(2 * block,
-                              [&](u32 threads) {
-                                return finish_shared_bytes(call, {threads, items});
-                              }),
-             items};
+    grouping_threads = policy.fit_threads(2 * block, grouping_shared_bytes);
+    const auto finish_bytes = [&](u32 t) { return finish_shared_bytes(problem, {t, items}); };
+    large = {policy.fit_threads(2 * block, finish_bytes), items};
     usual = {std::min(block, large.threads), items};
     small = {std::clamp(block / 2, WARP, large.threads), items};
   }
@@ -37,29 +40,13 @@ struct Blocks {
   // The mean size of a bucket for such blocks. Only where larger ones follow may a few buckets exceed them.
   u32 bucket_keys_for(ChunkBlocks finish) const {
     return static_cast<u32>(finish.capacity() /
-                            (finish.threads < large.threads ? bucket_room : ONE_LEVEL_ROOM));
+                            (finish.threads < large.threads ? bucket_room : policy.one_level_room));
   }
 
   // The most keys that one level can cut into buckets that fit the finish.
   Count one_level_limit() const {
     return std::min(Count{bucket_keys_for(large)} * digits, Count{large.threads} * tile_threads * tile_items);
   }
-};
-
-// A bucket's size has a gamma distribution. This many samples make it rare to exceed `room` times the mean.
-inline u32 samples_for_room(double room) {
-  return static_cast<u32>(std::clamp(OVERFULL_RARITY / (room - 1 - std::log(room)),
-                                     1.0 * FEWEST_SAMPLES_PER_BUCKET, 1.0 * MOST_SAMPLES_PER_BUCKET));
-}
-
-// Where the keys wait between two levels that write the spare buffers. All but the first are for an argsort
-// that wants only indices.
-enum class Interim {
-  RESULT,
-  SCRATCH, // a second buffer, for a small array
-  PARTS,   // see parts.cuh
-  BATCHES, // of rows, each of which leaves half of the spare keys free
-  NOWHERE  // the next level fetches them from the input by their positions
 };
 
 struct Setup : Blocks {
@@ -74,22 +61,20 @@ struct Setup : Blocks {
   u32 entering[MOST_LEVELS] = {}; // at most
   ChunkBlocks finish = {};
   bool overflows = false; // whether larger blocks follow those
-  Interim interim = Interim::RESULT;
-  Parts parts = {1, count};
-  bool drifts = false; // whether the first level leaves Output::DRIFTS
+  bool drifts = false;    // whether the first level leaves those
 
-  Setup(const Call &call, bool segmented)
-      : Blocks(call), count(call.job.count), row_length(segmented ? call.job.row_length : 0),
-        segmented(segmented), longest_short(segmented ? segments::longest_short(call) : 0) {
+  Setup(const Problem &problem, const Policy &policy)
+      : Blocks(problem, policy), count(problem.count()), row_length(problem.row_length),
+        segmented(problem.segmented()),
+        longest_short(segmented ? segments::longest_short(problem, policy) : 0) {
     while (segmented && digits * KEYS_PER_START > std::max<Count>(row_length, longest_short)) digits /= 2;
     if (!segmented && count <= one_level_limit())
-      choose_one_level(call);
+      choose_one_level();
     else
-      choose_levels(call, row_length ? row_length : count);
+      choose_levels(row_length ? row_length : count);
     first_samples_per_bucket = std::min(first_samples_per_bucket, GridRank::MOST_KEYS / first_buckets);
-    if (levels > 1 && call.only_indices() && !call.job.keys) choose_interim(call);
-    choose_drifts(call);
-    count_slots(call.job.segment_count);
+    choose_drifts(problem);
+    count_slots(problem.segments.count);
   }
 
   Count longest_entering(u32 level) const { return bucket_keys[level] * digits; }
@@ -100,24 +85,28 @@ struct Setup : Blocks {
 
 private:
   // Latency decides here, so the keys are spread over all the multiprocessors once.
-  void choose_one_level(const Call &call) {
-    const u32 spread = std::min<Count>(count / SMALLEST_BUCKET + 1, call.card.multiprocessors);
+  void choose_one_level() {
+    const u32 spread = std::min<Count>(count / policy.smallest_bucket + 1, policy.card.multiprocessors);
     first_buckets = count > Count{spread} * bucket_keys_for(large) ? digits : std::min(spread, digits);
     const double mean = static_cast<double>(count) / first_buckets;
-    tile = call.tile_keys(tile_threads, tile_items, std::min(call.fine_tiles(), large.threads));
+    tile = policy.tile_keys(count, tile_threads, tile_items, std::min(policy.fine_tiles(), large.threads));
     finish.items =
-        mean * ONE_LEVEL_ROOM <= large.threads * SMALL_CHUNK_ITEMS ? SMALL_CHUNK_ITEMS : large.items;
+        mean * policy.one_level_room <= large.threads * SMALL_CHUNK_ITEMS ? SMALL_CHUNK_ITEMS : large.items;
     // A thread brings the piece of one tile.
-    const u32 threads =
-        std::max<u32>(static_cast<u32>(mean * AMPLE_ROOM / finish.items) + 1, ceil_div(count, Count{tile}));
+    const u32 threads = std::max<u32>(static_cast<u32>(mean * policy.ample_room / finish.items) + 1,
+                                      ceil_div(count, Count{tile}));
     finish.threads = std::min(round_up(threads, WARP), large.threads);
-    first_samples_per_bucket = samples_for_room(finish.capacity() / mean);
+    // A bucket's size has a gamma distribution.
+    const double room = finish.capacity() / mean;
+    first_samples_per_bucket = static_cast<u32>(
+        std::clamp<double>(OVERFULL_RARITY / (room - 1 - std::log(room)), policy.fewest_samples_per_bucket,
+                           policy.most_samples_per_bucket));
   }
 
   // Small blocks overlap each other's loads best in the finish, but a larger one is quicker than another
   // level.
-  void choose_levels(const Call &call, Count longest) {
-    const double most_fan_out = digits / GROUP_ROOM;
+  void choose_levels(Count longest) {
+    const double most_fan_out = digits / policy.group_room;
     double buckets = 0;
     const auto reaches = [&](ChunkBlocks blocks) {
       finish = blocks;
@@ -126,7 +115,7 @@ private:
     };
     for (levels = segmented ? 1 : 2; !reaches(small) && !reaches(usual);) levels++;
     overflows = finish.threads < large.threads;
-    tile = call.tile_keys(tile_threads, tile_items, std::min(call.fine_tiles(), finish.threads));
+    tile = policy.tile_keys(count, tile_threads, tile_items, std::min(policy.fine_tiles(), finish.threads));
 
     // About as many buckets in every level.
     const auto even = static_cast<Count>(std::ceil(std::pow(buckets, 1.0 / levels)));
@@ -135,24 +124,14 @@ private:
     bucket_keys[levels - 1] = bucket_keys_for(finish);
     for (u32 level = levels - 1; level--;)
       bucket_keys[level] = bucket_keys[level + 1] * static_cast<Count>(fan_out);
-    first_samples_per_bucket = fan_out * AMPLE_ROOM <= digits ? SAMPLES_PER_GROUP : MOST_SAMPLES_PER_BUCKET;
+    first_samples_per_bucket =
+        fan_out * policy.ample_room <= digits ? policy.samples_per_group : policy.most_samples_per_bucket;
   }
 
-  // Parts need one array: segments in a list may leave gaps in the result, which must stay untouched. The
-  // finish also has only 32 bits to reach from one part to another.
-  void choose_interim(const Call &call) {
-    interim = count * call.key_bytes() <= MOST_INTERIM_BYTES ? Interim::SCRATCH
-              : row_length                                   ? Interim::BATCHES
-              : segmented || count > Count{1} << 32          ? Interim::NOWHERE
-                                                             : Interim::PARTS;
-    if (interim == Interim::PARTS) parts = Parts::to_fit_result(call);
-  }
-
-  void choose_drifts(const Call &call) {
-    drifts =
-        levels > 1 && !segmented && call.job.options & RADIXLAB_ARGSORT && call.value_bytes() == sizeof(u32);
-    const bool longer = drifts && count >= LONG_DRIFT_FROM && call.key_bytes() <= sizeof(u32) &&
-                        long_drift_shared_bytes(tile_threads) + STATIC_SHARED <= call.card.shared_per_block;
+  void choose_drifts(const Problem &problem) {
+    drifts = levels > 1 && !segmented && problem.argsort && problem.value_bytes() == sizeof(u32);
+    const bool longer = drifts && count >= policy.long_drift_from && problem.key_bytes() <= sizeof(u32) &&
+                        long_drift_shared_bytes(tile_threads) + STATIC_SHARED <= policy.card.shared_per_block;
     first_tile = longer ? tile_threads * LongDriftKind::SPLIT_ITEMS : tile;
   }
 
@@ -163,10 +142,10 @@ private:
       else if (segmented)
         entering[level] = std::min(listed_segments, count / shortest_entering(level));
       if (level || segmented)
-        slots[level] = {family_slots(parts.keys, groups(level), tile),
+        slots[level] = {family_slots(count, groups(level), tile),
                         family_slots(count, groups(level), bucket_keys[level])};
       else
-        slots[level] = {static_cast<u32>(ceil_div(parts.keys, Count{first_tile})), first_buckets};
+        slots[level] = {static_cast<u32>(ceil_div(count, Count{first_tile})), first_buckets};
     }
   }
 };
@@ -175,14 +154,12 @@ private:
 // count. Levels take turns with two sets of tables, since each reads only those of the one before.
 struct Room {
   Slots last, other = {}; // for the last level and every second before it, and for the rest
-  size_t entering = 0, interim_bytes = 0;
+  size_t entering = 0;
   bool lists;
 
-  Room(const Call &call, const Setup &setup) : lists(setup.segmented || setup.levels > 1) {
+  explicit Room(const Setup &setup) : lists(setup.segmented || setup.levels > 1) {
     const Count count = setup.count;
-    const u32 tiles = std::max(count / (Count{setup.tile_threads} * setup.tile_items),
-                               std::min<Count>(count / setup.tile_threads, call.fine_tiles())) +
-                      1;
+    const u32 tiles = setup.policy.most_tiles(count, setup.tile_threads, setup.tile_items);
     last = {tiles, setup.digits};
     if (!lists) return;
     const u32 buckets =
@@ -193,15 +170,8 @@ struct Room {
                                              : 0;
     const u32 entering_last =
         !setup.segmented ? 0 : count / std::max<Count>(setup.row_length, setup.longest_short);
-    // Each part has its own lists, and may end a tile early.
-    const u32 parts = setup.parts.count, more_tiles = tiles + 2 * (parts - 1) + parts * inherited;
-    last = {more_tiles + entering_last, parts * (buckets + inherited) + entering_last};
-    if (inherited) other = {more_tiles, parts * inherited};
-    // Only Interim::SCRATCH uses this. It tapers off above that limit, so that the whole scratch never falls.
-    const size_t key_bytes = round_up<size_t>(count * call.key_bytes(), SCRATCH_ALIGNMENT);
-    if (setup.interim != Interim::RESULT)
-      interim_bytes =
-          std::min(key_bytes, 2 * MOST_INTERIM_BYTES - std::min(key_bytes, 2 * MOST_INTERIM_BYTES));
+    last = {tiles + inherited + entering_last, buckets + inherited + entering_last};
+    if (inherited) other = {tiles + inherited, inherited};
     if (setup.segmented && !setup.row_length)
       entering = size_t{entering_last} + 2 * buckets / setup.digits + 1;
   }

@@ -7,61 +7,50 @@ namespace {
 
 template <class S>
 __global__ void __launch_bounds__(MOST_THREADS)
-    split_array(const __grid_constant__ Move<typename S::Keys> move, const __grid_constant__ Level level,
-                Gate gate) {
-  constexpr bool MAY_FOLLOW = TileSplit<S>::DRIFTS;
-  const bool follows = MAY_FOLLOW && level.follows_part;
+    split_array(Turn turn, const __grid_constant__ Move<typename S::Keys> move,
+                const __grid_constant__ Level level) {
   // Unless a survey came first, only the sample is still running, and the keys can load beside it.
-  if (gate.exists()) {
-    if (!follows) wait_for_previous_kernel();
-    if (gate.closed()) return wait_for_previous_kernel();
+  if (turn.gate.choice) {
+    turn.wait();
+    if (turn.skipped()) return;
   }
   Tile tile = {};
-  const Count before = Count{blockIdx.x} * level.tile,
-              live = level.parts.keys_in(level.part, level.count.get());
-  tile.position = level.parts.begin(level.part) + before, tile.buckets = level.slots.buckets;
-  tile.count = uniform(static_cast<u32>(min(max(live, before) - before, Count{level.tile})));
-  if (!tile.count) return wait_for_previous_kernel();
-  TileSplit<S, MAY_FOLLOW> block(tile.count);
+  tile.position = Count{blockIdx.x} * level.tile, tile.buckets = level.slots.buckets;
+  tile.count = uniform(
+      static_cast<u32>(min(max(level.count.get(), tile.position) - tile.position, Count{level.tile})));
+  if (!tile.count) return turn.wait();
+  TileSplit<S> block(tile.count);
   block.load(move.from, tile);
-  if (!follows) wait_for_previous_kernel();
+  turn.wait();
   const auto splitter = block.own_splitter(level, tile);
   block.split(move, level, tile, blockIdx.x, splitter, block.ties_may_differ(move.code, *level.progress));
 }
 
-template <class S> void add_split(Call &call, const Level &level, u32 threads, Gate gate) {
-  using Keys = typename S::Keys;
-  const PairsOf<Keys> to = level.output<Keys>(call, level.part);
-  call.queue.add(split_array<S>, level.slots.tiles, threads,
-                 TileSplit<S>::shared_bytes(threads, digits_for(threads)),
-                 call.move<Keys>(call.pairs<Keys>(Buffer::INPUT), to, to.keys.at != nullptr), level, gate);
+template <class S> size_t shared_bytes(u32 threads) {
+  return TileSplit<S>::shared_bytes(threads, digits_for(threads));
 }
 
 } // namespace
 
-size_t long_drift_shared_bytes(u32 threads) {
-  return TileSplit<LongDriftKind>::shared_bytes(threads, digits_for(threads));
+size_t long_drift_shared_bytes(u32 threads) { return shared_bytes<LongDriftKind>(threads); }
+
+size_t split_shared_bytes(const Problem &problem, u32 threads) {
+  return problem.with_kind([&](auto kind) { return shared_bytes<decltype(kind)>(threads); });
 }
 
-size_t split_shared_bytes(const Call &call, u32 threads) {
-  return call.with_kind(
-      [&](auto kind) { return TileSplit<decltype(kind)>::shared_bytes(threads, digits_for(threads)); });
-}
-
-void enqueue_split_array(Call &call, const Level &level, u32 threads, Gate gate) {
-  if (level.leaves != Output::DRIFTS)
-    call.with_kind([&](auto kind) { add_split<decltype(kind)>(call, level, threads, gate); });
-  else if (level.tile > threads * DriftKind<u32>::SPLIT_ITEMS)
-    add_split<LongDriftKind>(call, level, threads, gate);
+void add_split_array(Plan &plan, const Problem &problem, const Stage &stage, u32 threads) {
+  const auto add = [&](auto kind) {
+    using S = decltype(kind);
+    plan.add("split_array: groups each tile by bucket", split_array<S>,
+             {stage.level.slots.tiles, threads, shared_bytes<S>(threads)},
+             problem.move<typename S::Keys>(problem.input, stage.output), stage.level);
+  };
+  if (!stage.level.drifts)
+    problem.with_kind(add);
+  else if (stage.level.tile > threads * DriftKind<u32>::SPLIT_ITEMS)
+    add(LongDriftKind{});
   else
-    call.with_key([&](auto key) { add_split<DriftKind<decltype(key)>>(call, level, threads, gate); });
-}
-
-radixlab_status describe_split(const Call &call, u32 threads, radixlab_shape &shape) {
-  return call.with_kind([&](auto kind) {
-    return describe_kernel(reinterpret_cast<const void *>(split_array<decltype(kind)>), threads,
-                           split_shared_bytes(call, threads), shape);
-  });
+    problem.with_key([&](auto key) { add(DriftKind<decltype(key)>{}); });
 }
 
 } // namespace radixlab::hybrid::splitters

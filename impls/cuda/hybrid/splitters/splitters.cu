@@ -1,217 +1,160 @@
-// Lays out the splitter route's scratch, and queues its kernels. level.cuh says how the route works.
-#include "cuda/hybrid/routes.cuh"
-#include "cuda/hybrid/splitters/entrance.cuh"
+// Adds the splitter route to a plan. level.cuh says how the route works.
 #include "cuda/hybrid/splitters/setup.cuh"
 #include <chrono>
 
 namespace radixlab::hybrid::splitters {
 namespace {
 
-struct Tables {
-  Progress *progress = nullptr;
-  Splitter<u64> *splitters = nullptr;
-  u16 *starts[2] = {};
-  Bucket *buckets[2] = {};
-  Tile *tiles = nullptr;
-  u32 *overflow = nullptr;
-  Extent *entering = nullptr;
-  u8 *interim_keys = nullptr;
-
-  Tables(Carver &carver, const Call &call, const Setup &setup) {
-    const Room room(call, setup);
-    carver.take(progress, 1);
-    carver.take(splitters, room.last.buckets);
-    carver.take(starts[0], StartTable::entries_for(setup.digits, room.last.tiles));
-    if (!room.lists) return;
-    carver.take(starts[1], StartTable::entries_for(setup.digits, room.other.tiles));
-    carver.take(buckets[0], room.last.buckets);
-    carver.take(buckets[1], room.other.buckets);
-    carver.take(tiles, room.last.tiles);
-    carver.take(overflow, room.last.buckets);
-    carver.take(entering, room.entering);
-    carver.take(interim_keys, room.interim_bytes);
-  }
-};
-
 // Each sort samples other places, so no input is slow every time. Tests need to know them.
 u32 fresh_salt() { return EMULATED ? 0 : std::chrono::steady_clock::now().time_since_epoch().count(); }
 
-class Launches {
+// With a single level of rows, nothing reads the progress before the split.
+bool grouping_resets(const Setup &setup) { return setup.row_length && setup.levels == 1; }
+
+class Levels {
 public:
-  Launches(Call &call, bool segmented, Gate gate, Count keys_before = 0)
-      : call(call), setup(call, segmented), carver(call.scratch), tables(carver, call, setup), gate(gate),
-        keys_before(keys_before) {}
-
-  Entrance entrance() const {
-    Entrance entrance = {tables.progress, setup.levels, {}, {}};
-    Extent *list = setup.segmented && !setup.row_length ? tables.entering : nullptr;
-    for (u32 level = 0; list && level < setup.levels; list += setup.entering[level++])
-      entrance.longest[level] = setup.longest_entering(level), entrance.list[level] = list;
-    return entrance;
+  Levels(Plan &plan, const Problem &problem, const Setup &setup, const Entrance &entrance)
+      : plan(plan), problem(problem), setup(setup), entrance(entrance) {
+    const Room room(setup);
+    const auto entries = [&](Slots slots) { return StartTable::entries_for(setup.digits, slots.tiles); };
+    splitters = plan.take<Splitter<u64>>("splitters", room.last.buckets);
+    sets[0] = {problem.spare, plan.take<u16>("start of each bucket in each tile", entries(room.last)),
+               nullptr};
+    if (!room.lists) return;
+    sets[0].buckets = plan.take<Bucket>("buckets", room.last.buckets);
+    tiles = plan.take<Tile>("tiles", room.last.tiles);
+    overflow = plan.take<u32>("buckets that are too full", room.last.buckets);
+    sets[1].starts = plan.take<u16>("starts, for the level before", entries(room.other));
+    sets[1].buckets = plan.take<Bucket>("buckets, for the level before", room.other.buckets);
+    if (setup.levels > 1)
+      sets[1].output = take_interim(plan, problem,
+                                    setup.drifts && setup.levels == 2 ? sizeof(i16) : problem.value_bytes());
   }
 
-  void reset() {
-    if (!plan_resets()) enqueue_reset(call, tables.progress);
-  }
-
-  void enqueue() {
-    if (setup.interim == Interim::SCRATCH) call.job.keys = tables.interim_keys;
-    Level previous = {};
+  void add() const {
+    Stage previous = {};
     for (u32 number = 0; number < setup.levels; number++) {
-      const Level level = level_for(number);
-      if (level.buckets)
-        add_plan(previous, level);
-      else
-        enqueue_sample(call, level, setup.first_samples_per_bucket, salt, {setup.bucket_keys[1], setup.tile},
-                       gate);
-      add_splits(previous, level);
-      previous = level;
+      const Stage stage = stage_for(number);
+      if (number || setup.segmented) {
+        add_groups(previous, stage.level);
+        add_split_groups(plan, problem, previous, stage, setup.tile_threads);
+      } else {
+        add_sample(plan, problem, stage.level, setup.first_samples_per_bucket, salt,
+                   {setup.bucket_keys[1], setup.tile});
+        add_split_array(plan, problem, stage, setup.tile_threads);
+      }
+      if (!number && problem.layout != Layout::LISTED) plan.mark_main();
+      previous = stage;
     }
-    add_finish(previous);
+    add_finishes(previous.level);
   }
 
 private:
-  Call &call;
-  const Setup setup;
-  Carver carver;
-  const Tables tables;
-  const Gate gate;
-  const Count keys_before;
+  Plan &plan;
+  const Problem &problem;
+  const Setup &setup;
+  const Entrance &entrance;
   const u32 salt = fresh_salt();
+  // Levels take turns with these. The first may write where it reads, as no key leaves its tile.
+  struct {
+    Buffer output;
+    u16 *starts;
+    Bucket *buckets;
+  } sets[2] = {};
+  Splitter<u64> *splitters = nullptr;
+  Tile *tiles = nullptr;
+  u32 *overflow = nullptr;
 
-  bool plan_resets() const { return setup.row_length && setup.levels == 1; }
-  bool count_known() const { return !call.job.count_at && !job_has_offsets(&call.job); }
+  bool count_known() const { return !problem.live.at && problem.layout != Layout::LISTED; }
 
-  // The last level writes the spare buffers. The first may write where it reads, as no key leaves its tile.
-  Level level_for(u32 number) const {
-    const u32 set = (setup.levels - 1 - number) % 2;
-    const bool listed = number || setup.segmented;
-    const bool in_parts = set && setup.interim == Interim::PARTS;
-    const bool stretched = set && !in_parts && call.value_bytes() < radixlab_value_bytes(call.job.value_type);
-    return {tables.progress,
-            number,
-            call.live,
-            number ? setup.tile : setup.first_tile,
-            setup.slots[number],
-            number ? number == 1 && !setup.segmented && count_known() : !job_has_offsets(&call.job),
-            setup.parts,
-            0,
-            false,
-            set ? Buffer::INTERIM : Buffer::SPARE,
-            in_parts,
-            !number && setup.drifts                    ? Output::DRIFTS
-            : set && setup.interim == Interim::NOWHERE ? Output::POSITIONS
-                                                       : Output::PAIRS,
-            stretched ? 2U : 1U,
-            {tables.starts[set], setup.parts.count * setup.slots[number].tiles},
-            tables.splitters,
-            listed ? tables.buckets[set] : nullptr,
-            tables.tiles};
+  Stage stage_for(u32 number) const {
+    const auto &set = sets[(setup.levels - 1 - number) % 2];
+    Level level = {};
+    level.progress = entrance.progress, level.number = number, level.count = problem.live;
+    level.tile = number ? setup.tile : setup.first_tile, level.slots = setup.slots[number];
+    level.all_used =
+        number ? number == 1 && !setup.segmented && count_known() : problem.layout != Layout::LISTED;
+    level.drifts = !number && setup.drifts;
+    const bool in_result = set.output.values == problem.result.values;
+    level.value_stretch = in_result && problem.value_bytes() < problem.result.value_bytes ? 2 : 1;
+    level.starts = {set.starts, level.slots.tiles}, level.splitters = splitters, level.tiles = tiles;
+    level.buckets = number || setup.segmented ? set.buckets : nullptr;
+    return {level, set.output};
   }
 
   // A block an entry, unless there may be far fewer entries than the list has room for.
   u32 blocks_for(u32 entries, u32 threads, size_t shared) const {
-    return count_known() ? entries : std::min(entries, LIST_WAVES * call.resident_blocks(threads, shared));
+    return count_known()
+               ? entries
+               : std::min(entries, plan.policy.list_waves * plan.policy.resident_blocks(threads, shared));
   }
 
-  void add_plan(const Level &previous, const Level &level) {
+  void add_groups(const Stage &previous, const Level &level) const {
     const u32 number = level.number, groups = std::max(setup.groups(number), 1U);
-    const Planning planning = {setup.bucket_keys[number],
-                               setup.bucket_keys[number + 1],
-                               setup.digits,
-                               salt + number,
-                               entrance().list[number],
-                               setup.row_length ? setup.entering[number] : 0,
-                               setup.row_length,
-                               keys_before,
-                               plan_resets()};
+    Grouping grouping = {};
+    grouping.bucket_keys = setup.bucket_keys[number],
+    grouping.next_bucket_keys = setup.bucket_keys[number + 1];
+    grouping.most_buckets = setup.digits,
+    grouping.most_samples_per_bucket = plan.policy.most_samples_per_bucket;
+    grouping.salt = salt + number, grouping.list = entrance.list[number];
+    grouping.rows = setup.row_length ? setup.entering[number] : 0, grouping.row_length = setup.row_length;
+    grouping.resets = grouping_resets(setup);
     // Enough threads for the sample of a group that is larger than most, and one for each bucket.
-    const auto wanted =
-        static_cast<u32>(PLAN_ROOM * MOST_SAMPLES_PER_BUCKET * level.slots.buckets / groups / SAMPLE_ITEMS);
-    const u32 threads = planning.list
-                            ? setup.plan_threads
-                            : std::min(round_up(std::max(wanted, setup.digits), WARP), setup.plan_threads);
-    enqueue_plan(call, previous, level, planning, blocks_for(groups, threads, plan_shared_bytes(threads)),
-                 threads, gate);
+    const auto wanted = static_cast<u32>(plan.policy.sample_room * grouping.most_samples_per_bucket *
+                                         level.slots.buckets / groups / SAMPLE_ITEMS);
+    const u32 threads = std::min(
+        problem.layout == Layout::LISTED ? MOST_THREADS : round_up(std::max(wanted, setup.digits), WARP),
+        setup.grouping_threads);
+    const size_t shared = grouping_shared_bytes(threads);
+    add_grouping(plan, problem, previous, level, grouping,
+                 {blocks_for(groups, threads, shared), threads, shared});
   }
 
-  // A part moves only when the one whose place it takes has left.
-  void add_splits(const Level &previous, const Level &level) {
-    for (u32 i = 0; i < setup.parts.count; i++) {
-      const Level part = level.of_part(level.in_parts ? setup.parts.count - 1 - i : i, i > 0);
-      if (level.buckets)
-        enqueue_split_groups(call, previous, part, setup.tile_threads, gate);
-      else
-        enqueue_split_array(call, part, setup.tile_threads, gate);
-    }
-  }
-
-  void add_finish(const Level &level) {
-    const u32 ahead = !setup.segmented && setup.count >= AHEAD_FROM ? KEYS_AHEAD : 0;
+  void add_finishes(const Level &level) const {
+    const Policy &policy = plan.policy;
+    const u32 ahead = !setup.segmented && setup.count >= policy.ahead_from ? policy.keys_ahead : 0;
     const ChunkBlocks first = setup.finish,
                       second = {std::min(2 * first.threads, setup.large.threads), first.items};
-    enqueue_finish(call, level, {setup.overflows ? tables.overflow : nullptr, false, ahead},
-                   blocks_for(level.slots.buckets, first.threads, finish_shared_bytes(call, first)), first,
-                   gate);
+    add_finish(plan, problem, level, {setup.overflows ? overflow : nullptr, false, ahead},
+               blocks_for(level.slots.buckets, first.threads, finish_shared_bytes(problem, first)), first);
     if (setup.overflows)
-      enqueue_finish(call, level, {tables.overflow, true, 0},
-                     call.resident_blocks(second.threads, finish_shared_bytes(call, second)), second, gate);
+      add_finish(plan, problem, level, {overflow, true, 0},
+                 policy.resident_blocks(second.threads, finish_shared_bytes(problem, second)), second);
   }
 };
 
+Entrance open_for(Plan &plan, const Problem &problem, const Setup &setup) {
+  Entrance entrance = {plan.take<Progress>("progress", 1), setup.levels, {}, {}};
+  if (problem.layout == Layout::LISTED) {
+    auto *list = plan.take<Extent>("segments that enter each level", Room(setup).entering);
+    for (u32 level = 0; level < setup.levels; list += setup.entering[level++])
+      entrance.longest[level] = setup.longest_entering(level), entrance.list[level] = list;
+  }
+  if (setup.segmented && !grouping_resets(setup)) add_reset(plan, problem, entrance.progress);
+  return entrance;
+}
+
 } // namespace
 
-size_t one_level_limit(const Call &call) { return Blocks(call).one_level_limit(); }
-
-size_t scratch_bytes(const Call &call, bool segmented) {
-  const auto bytes_for = [&](const Call &sized) {
-    Carver carver = {};
-    const Tables tables(carver, sized, Setup(sized, segmented));
-    return carver.at;
-  };
-  // Up to that count the buckets are finer, and so need more.
-  Call middle = call;
-  middle.job.count =
-      MIDDLE_ROOM_TO - (segmented && call.job.row_length ? MIDDLE_ROOM_TO % call.job.row_length : 0);
-  return std::max(bytes_for(call),
-                  middle.job.count && call.job.count > MIDDLE_ROOM_TO ? bytes_for(middle) : 0);
+Count one_level_limit(const Problem &problem, const Policy &policy) {
+  return Blocks(problem, policy).one_level_limit();
 }
 
-void enqueue(Call &call, Gate gate) { Launches(call, false, gate).enqueue(); }
-
-void enqueue_rows(Call &call) {
-  const radixlab_job &job = call.job;
-  const bool batches = Setup(call, true).interim == Interim::BATCHES;
-  const size_t batch = batches ? job.count / job.row_length / 2 * job.row_length : job.count;
-  for (size_t begin = 0; begin < job.count; begin += batch) {
-    Call some = call;
-    if (batches) {
-      some.job.count = std::min(batch, job.count - begin);
-      some.job.keys_in = static_cast<const u8 *>(job.keys_in) + begin * call.key_bytes();
-      some.job.values = static_cast<u8 *>(job.values) + begin * radixlab_value_bytes(job.value_type);
-      some.job.keys = static_cast<u8 *>(job.keys_alt) + batch * call.key_bytes();
-    }
-    Launches launches(some, true, {}, begin);
-    launches.reset();
-    launches.enqueue();
-    call.queue = some.queue;
-  }
+std::array<size_t, 4> edges(const Problem &problem, const Policy &policy) {
+  const Blocks blocks(problem, policy);
+  return {size_t{blocks.tile_threads} * blocks.tile_items, ranks::most_keys(), blocks.large.capacity(),
+          blocks.one_level_limit()};
 }
 
-Entrance begin_segments(Call &call) {
-  Launches launches(call, true, {});
-  launches.reset();
-  return launches.entrance();
+void add(Plan &plan, const Problem &problem) {
+  const Setup setup(problem, plan.policy);
+  Levels(plan, problem, setup, open_for(plan, problem, setup)).add();
 }
 
-void enqueue_segments(Call &call) { Launches(call, true, {}).enqueue(); }
+Entrance open(Plan &plan, const Problem &problem) { return open_for(plan, problem, {problem, plan.policy}); }
 
-radixlab_status describe(const Call &call, radixlab_shape &shape) {
-  const Blocks blocks(call);
-  const size_t counts[] = {size_t{blocks.tile_threads} * blocks.tile_items, ranks::most_keys(),
-                           size_t{blocks.large.capacity()}, blocks.one_level_limit()};
-  std::copy_n(counts, 4, shape.tiles);
-  return describe_split(call, blocks.tile_threads, shape);
+void add_levels(Plan &plan, const Problem &problem, const Entrance &entrance) {
+  Levels(plan, problem, {problem, plan.policy}, entrance).add();
 }
 
 } // namespace radixlab::hybrid::splitters

@@ -9,18 +9,15 @@
 
 namespace radixlab::hybrid::splitters {
 
-// With MAY_FOLLOW and level.follows_part, the block waits for the previous kernel only just before it writes
-// the tile. Until then it overlaps the previous part's split, which may still be reading that place.
-template <class S, bool MAY_FOLLOW = false> class TileSplit {
+template <class S> class TileSplit {
   using K = typename S::Key;
   using V = typename S::Value;
   using Keys = typename S::Keys;
   static constexpr u32 ITEMS = S::SPLIT_ITEMS;
   using Ranks = TileRank<ITEMS>;
-
-public:
   static constexpr bool DRIFTS = std::is_same_v<V, i16>;
 
+public:
   static constexpr size_t shared_bytes(u32 threads, u32 buckets) {
     return stage_bytes(threads) +
            std::max(Ranks::shared_bytes(threads, buckets, S::STABLE), Gather<ITEMS>::shared_bytes(threads));
@@ -39,11 +36,9 @@ public:
             tile.last_piece + 1 - tile.first_piece};
   }
 
-  // FOUND is what the level before left in `from`.
-  template <Output FOUND>
-  __device__ __forceinline__ void gather(const PairsOf<Keys> &from, const KeysOf<Keys> &input,
-                                         const Level &previous, const Tile &tile) {
-    using Stored = std::conditional_t<FOUND == Output::DRIFTS, i16, V>;
+  template <bool FROM_DRIFTS>
+  __device__ __forceinline__ void gather(const PairsOf<Keys> &from, const Level &previous, const Tile &tile) {
+    using Stored = std::conditional_t<FROM_DRIFTS, i16, V>;
     const Gather<ITEMS> gather(counters());
     const Pieces pieces = pieces_of(previous, tile);
     const auto map = [&](u32 first, u32 filled) {
@@ -58,7 +53,7 @@ public:
       values =
           from.values.template as<Stored>(uniform(u64{tile.source_begin * previous.value_stretch + skipped}));
     const auto value_of = [&](Stored stored, [[maybe_unused]] u32 offset) -> V {
-      if constexpr (FOUND == Output::DRIFTS)
+      if constexpr (FROM_DRIFTS)
         return static_cast<V>(begin) + offset + stored;
       else
         return stored;
@@ -66,16 +61,13 @@ public:
     if (uniform(tile.last_piece - tile.first_piece) < blockDim.x) {
       map(0, 0);
       const u32 first = gather.first_offset();
-      if constexpr (FOUND == Output::POSITIONS)
-        gather.load_repeating(rows, value, values);
-      else
-        from.keys.visit(begin, [&](auto *keys) {
-          gather.each(rows, [&](u32 i, u32 offset) {
-            if (!rows.has(i)) offset = first;
-            key[i] = as_loaded(load_with_neighbours(keys + offset));
-            if constexpr (S::PAIRS) value[i] = value_of(load_with_neighbours(values + offset), offset);
-          });
+      from.keys.visit(begin, [&](auto *keys) {
+        gather.each(rows, [&](u32 i, u32 offset) {
+          if (!rows.has(i)) offset = first;
+          key[i] = as_loaded(load_with_neighbours(keys + offset));
+          if constexpr (S::PAIRS) value[i] = value_of(load_with_neighbours(values + offset), offset);
         });
+      });
     } else {
       // More pieces than threads take several rounds. Those meet in shared memory, to spare the registers.
       K *const staged_keys = dynamic_shared<K>();
@@ -86,7 +78,7 @@ public:
           const u32 place = rows.first + i * WARP;
           if (!rows.has(i) || place - filled >= found) return;
           const Count at = Count{first} * previous.tile + offset;
-          if constexpr (FOUND != Output::POSITIONS) staged_keys[place] = from.keys[begin + at];
+          staged_keys[place] = from.keys[begin + at];
           if constexpr (S::PAIRS) staged_values[place] = value_of(values[at], at);
         });
         filled += found;
@@ -98,12 +90,6 @@ public:
         if constexpr (S::PAIRS) value[i] = staged_values[rows.first + i * WARP];
       }
     }
-    if constexpr (FOUND == Output::POSITIONS)
-      input.visit(tile.segment_begin, [&](auto *keys) {
-#pragma unroll
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): both gathers set every value
-        for (u32 i = 0; i < ITEMS; i++) key[i] = as_loaded(keys[rows.has(i) ? value[i] : 0]);
-      });
   }
 
   // For keys that the route has not seen yet. Tells the later kernels too, and holds a barrier.
@@ -155,10 +141,9 @@ private:
       level.starts.record(slot, tile.buckets, ranks.scan(count, [](u32) {}), count);
       __syncthreads();
       const Count begin = tile.group_begin + tile.position;
-      const bool narrow = move.to.keys.width() < sizeof(K),
-                 writes_keys = !S::PAIRS || DRIFTS || move.writes_keys;
+      const bool narrow = move.to.keys.width() < sizeof(K);
       const OutputStage<K> keys(dynamic_shared<u8>(),
-                                narrow || !writes_keys ? nullptr : static_cast<K *>(move.to.keys.at) + begin);
+                                narrow ? nullptr : static_cast<K *>(move.to.keys.at) + begin);
       const OutputStage<V> values(
           dynamic_shared<u8>() + OutputStage<K>::shared_bytes(blockDim.x * ITEMS),
           S::PAIRS ? move.to.values.template as<V>(tile.group_begin * level.value_stretch + tile.position)
@@ -173,15 +158,14 @@ private:
       });
       finish_shared_writes();
       __syncthreads();
-      if (MAY_FOLLOW && level.follows_part) wait_for_previous_kernel();
       if constexpr (S::PAIRS) values.write(count);
-      if (writes_keys && narrow)
+      if (narrow)
         move.to.keys.visit(begin, [&](auto *to) {
 #pragma unroll 4
           for (u32 i = threadIdx.x; i < count; i += blockDim.x)
             to[i] = as_stored<std::remove_pointer_t<decltype(to)>>(keys[i]);
         });
-      else if (writes_keys)
+      else
         keys.write(count);
       wait_for_copies();
     });

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/block/scan.cuh"
-#include "cuda/hybrid/call.cuh"
+#include "cuda/hybrid/routes.cuh"
 
 namespace radixlab::hybrid::survey {
 

@@ -9,6 +9,15 @@
 
 namespace radixlab::hybrid::survey {
 
+// A thread's samples, which make 4,096. Up to 2^30 keys, their collisions tell a cell's size within a tenth.
+constexpr u32 SURVEY_ITEMS = 4;
+// The tally has this many times the slots that the sample spans, which may be up to this part of those that
+// fit.
+constexpr u32 TALLY_SPARE = 3;
+constexpr float TALLY_SPAN = 0.8F;
+// A cell's samples must exceed a large block's by this many standard deviations to rule the cells out.
+constexpr float SPILL_DEVIATIONS = 3.2F;
+
 template <class K> struct Proposal {
   Route route;
   tally::Map<K> tally;
@@ -54,7 +63,7 @@ public:
     const K low = inner.low >> shift, span = (inner.high >> shift) - low;
     if (span > static_cast<K>(TALLY_SPAN * static_cast<float>(most))) return false;
     // Slots to spare catch what the sample missed, but each block has to clear them and add them up.
-    const u32 window = min(TALLY_SPARE * (static_cast<u32>(span) + WIDE_THREADS), most);
+    const u32 window = min(TALLY_SPARE * (static_cast<u32>(span) + blockDim.x), most);
     const K base = low - min(low, static_cast<K>((window - span) / 2));
     map = {order,
            base,
@@ -70,13 +79,13 @@ public:
   __device__ __forceinline__ bool fits_cells(const cells::Layout &layout, cells::CellMap<K> &map) const {
     map = {cells::CodeCells<K>::over(order, seen, layout.cells), {}, false};
     Crowding best = crowding(layout, map.by_code);
-    if (best.load > BY_VALUE_LOAD && order.negative &&
+    if (best.load > layout.by_value_load && order.negative &&
         map.by_value.fit(decode(order, seen.low), decode(order, seen.high), layout.cells)) {
       const Crowding by_value = crowding(layout, map.by_value);
       map.real = by_value.load < best.load;
       if (map.real) best = by_value;
     }
-    return !best.spills && best.load <= MOST_LOAD;
+    return !best.spills && best.load <= layout.most_load;
   }
 
 private:
@@ -109,7 +118,8 @@ private:
     for (const K sample : key) atomicAdd(&counters[cell_of(sample) / 2], 1U << cell_of(sample) % 2 * 16);
     __syncthreads();
     // A cell that just fills a large block has `full` samples on average.
-    const float sampled = SURVEY_SAMPLES / static_cast<float>(count),
+    const auto samples = static_cast<float>(blockDim.x * SURVEY_ITEMS);
+    const float sampled = samples / static_cast<float>(count),
                 full = sampled * static_cast<float>(layout.large.capacity());
     u32 all_others = 0;
     bool spills = false;
@@ -119,7 +129,7 @@ private:
       spills |= static_cast<float>(others) > full + SPILL_DEVIATIONS * (sqrtf(full) + 1);
     }
     const auto others = static_cast<float>(block_reduce(all_others, Sum{}, 0U, storage));
-    return {others / (sampled * static_cast<float>(layout.ordinary.capacity()) * SURVEY_SAMPLES),
+    return {others / (sampled * static_cast<float>(layout.ordinary.capacity()) * samples),
             __syncthreads_or(spills) != 0};
   }
 };

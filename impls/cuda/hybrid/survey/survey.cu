@@ -2,7 +2,6 @@
 // The second settles the route and takes its first step: a histogram, or all that keys in order need.
 #include "cuda/device/each_key.cuh"
 #include "cuda/hybrid/copy.cuh"
-#include "cuda/hybrid/routes.cuh"
 #include "cuda/hybrid/survey/order.cuh"
 #include "cuda/hybrid/survey/proposal.cuh"
 
@@ -27,16 +26,6 @@ struct Survey {
     const u32 slots = tally_window ? tally_window + tally::Map<u32>::OUTER_SLOTS + 1 : 0;
     return slots > layout.cells ? slots : layout.cells;
   }
-
-  void carve(Carver &carver, bool with_counts) {
-    carver.take(route, 1);
-    carver.take(steps, WIDE_THREADS);
-    if (!with_counts) return;
-    carver.take(chunks, 2);
-    carver.take(proposal_memory, 1);
-    carver.take(counts.of_slot, std::max(tally::MOST_SLOTS + 1, MOST_DIGITS * MOST_DIGITS));
-    carver.take(counts.of_group, MOST_DIGITS);
-  }
 };
 
 template <class K>
@@ -51,7 +40,7 @@ __device__ __forceinline__ void propose(const Survey &survey, const K *keys, key
 }
 
 __device__ __forceinline__ void clear_counts(const Survey &survey) {
-  const u32 me = blockIdx.x * WIDE_THREADS + threadIdx.x, threads = survey.checkers * WIDE_THREADS;
+  const u32 me = blockIdx.x * blockDim.x + threadIdx.x, threads = survey.checkers * blockDim.x;
   for (u32 i = me; i < survey.counters(); i += threads) survey.counts.of_slot[i] = 0;
   for (u32 i = me; i < MOST_DIGITS; i += threads) survey.counts.of_group[i] = 0;
   if (me < 2) survey.chunks[me] = 0;
@@ -59,9 +48,9 @@ __device__ __forceinline__ void clear_counts(const Survey &survey) {
 
 // The block after the checkers proposes.
 template <class S>
-__global__ void __launch_bounds__(WIDE_THREADS)
-    look_at_keys(const __grid_constant__ Move<S> move, const __grid_constant__ Survey survey) {
-  wait_for_previous_kernel();
+__global__ void __launch_bounds__(MOST_THREADS)
+    look_at_keys(Turn turn, const __grid_constant__ Move<S> move, const __grid_constant__ Survey survey) {
+  turn.wait();
   const auto *keys = static_cast<const typename S::Key *>(move.from.keys.at);
   if constexpr (!S::STABLE) {
     if (blockIdx.x == survey.checkers) return propose(survey, keys, move.code.order);
@@ -77,7 +66,7 @@ template <class K> __device__ __forceinline__ void count_for_tally(const Survey 
   u32 *counters = Histogram::cleared_counters(map.slots() + 1);
   each_key(keys, survey.count.get(), blockIdx.x, gridDim.x,
            [&](K key) { atomicAdd(&counters[map.slot_of(key)], 1); });
-  survey.counts.add(map.slots(), TALLY_GROUP_BITS, [&](u32 slot) { return counters[slot]; });
+  survey.counts.add(map.slots(), tally::GROUP_BITS, [&](u32 slot) { return counters[slot]; });
   if (threadIdx.x == 0 && counters[map.slots()]) atomicMax(survey.route, u32{SPLITTERS});
 }
 
@@ -91,11 +80,11 @@ template <class K> __device__ __forceinline__ void count_for_cells(const Survey 
 }
 
 template <class S>
-__global__ void __launch_bounds__(WIDE_THREADS)
-    settle_route(const __grid_constant__ Move<S> move, const __grid_constant__ Survey survey) {
+__global__ void __launch_bounds__(MOST_THREADS)
+    settle_route(Turn turn, const __grid_constant__ Move<S> move, const __grid_constant__ Survey survey) {
   using K = typename S::Key;
   __shared__ BlockScanStorage<u32> storage;
-  wait_for_previous_kernel();
+  turn.wait();
   const Route proposed = survey.tally_window ? survey.proposal<K>().route : SPLITTERS;
   Route route = route_for_steps<S>(
       block_reduce(threadIdx.x < survey.checkers ? survey.steps[threadIdx.x] : 0, Or{}, 0U, storage));
@@ -108,49 +97,50 @@ __global__ void __launch_bounds__(WIDE_THREADS)
   }
 }
 
-bool pays(const Call &call) {
-  return !call.narrow() && call.job.count >= (call.stable() ? STABLE_SURVEY_FROM : SURVEY_FROM);
+// Beyond the order, only whole keys alone have a choice.
+void offer_routes(Plan &plan, const Problem &problem, Survey &survey) {
+  const Policy &policy = plan.policy;
+  survey.chunks = plan.take<u32>("numbers of chunks", 2);
+  survey.proposal_memory = plan.take<Proposal<u64>>("proposal", 1);
+  survey.counts = {plan.take<u32>("count of each slot or cell", tally::MOST_SLOTS + 1),
+                   plan.take<u32>("count of each group of them", MOST_DIGITS)};
+  static_assert(tally::MOST_SLOTS >= cells::MOST_CELLS);
+  if (problem.count() > MOST_COUNTED_KEYS) return;
+  survey.tally_window = std::min<u32>(
+      (policy.card.shared_per_block - HISTOGRAM_STATIC_SHARED) / sizeof(u32) - WARP, tally::MOST_WINDOW);
+  if (problem.key_bytes() == sizeof(u32) || problem.count() >= policy.wide_cells_from)
+    survey.layout = cells::layout_for(problem, policy);
 }
 
 } // namespace
 
-size_t scratch_bytes(const Call &call) {
-  if (!pays(call)) return 0;
-  Carver carver = {};
-  Survey{}.carve(carver, !call.stable());
-  return carver.at + (call.stable() ? 0 : cells::scratch_bytes(call));
-}
-
-Gate enqueue(Call &call) {
-  // Beside a second set of kernels for few keys, it would cost those too much.
-  if (!pays(call) || call.live.least) return {};
-  const Carver after = {call.scratch.at + survey::scratch_bytes(call)};
+void add(Plan &plan, const Problem &problem) {
+  const u32 threads = plan.policy.wide_threads;
   Survey survey = {};
-  survey.count = call.live;
-  survey.checkers = call.readers(std::min(call.card.multiprocessors, WIDE_THREADS));
-  survey.carve(call.scratch, !call.stable());
-  if (!call.stable() && call.job.count <= MOST_COUNTED_KEYS) {
-    survey.tally_window = std::min<u32>(
-        (call.card.shared_per_block - HISTOGRAM_STATIC_SHARED) / sizeof(u32) - WARP, MOST_TALLY_WINDOW);
-    if (call.key_bytes() == sizeof(u32) || call.job.count >= WIDE_CELLS_FROM)
-      survey.layout = cells::layout_for(call);
-  }
-  call.with_key_kind([&](auto kind) {
+  survey.count = problem.live;
+  survey.checkers = plan.policy.readers(problem.count(), std::min(plan.policy.card.multiprocessors, threads));
+  survey.route = plan.take<u32>("chosen route", 1);
+  survey.steps = plan.take<u32>("order that each block saw", threads);
+  if (!problem.stable()) offer_routes(plan, problem, survey);
+  problem.with_key_kind([&](auto kind) {
     using S = decltype(kind);
     using K = typename S::Key;
-    const Move<S> move = call.move<S>(Buffer::INPUT, Buffer::RESULT);
-    call.queue.add(look_at_keys<S>, survey.checkers + (survey.tally_window != 0), WIDE_THREADS,
-                   proposal_shared_bytes(survey.layout.cells), move, survey);
-    call.queue.add(settle_route<S>, survey.checkers, WIDE_THREADS,
-                   round_up(survey.counters(), 4U) * sizeof(u32), move, survey);
-    if (survey.tally_window)
-      tally::enqueue_fill(call, &survey.proposal<K>().tally, survey.counts, {survey.route, TALLY});
-    if (survey.layout.cells)
-      cells::enqueue(call, survey.layout,
-                     {survey.route, &survey.proposal<K>().cells, survey.counts, survey.chunks});
+    const Move<S> move = problem.move<S>(problem.input, problem.result);
+    plan.add(
+        "look_at_keys: checks their order, and samples them", look_at_keys<S>,
+        {survey.checkers + (survey.tally_window != 0), threads, proposal_shared_bytes(survey.layout.cells)},
+        move, survey);
+    plan.add("settle_route: copies or reverses keys that are in order, or counts them", settle_route<S>,
+             {survey.checkers, threads, round_up(survey.counters(), 4U) * sizeof(u32)}, move, survey);
+    if (S::STABLE) return;
+    plan.begin("tally: if the keys take few different values", {survey.route, TALLY});
+    if (survey.tally_window) tally::add_fill(plan, problem, &survey.proposal<K>().tally, survey.counts);
+    plan.begin("cells: if the keys are evenly spread", {survey.route, CELLS});
+    cells::add(plan, problem, survey.layout,
+               {survey.route, &survey.proposal<K>().cells, survey.counts, survey.chunks});
   });
-  call.scratch = after;
-  return {survey.route, SPLITTERS};
+  plan.begin("splitters: if the survey finds nothing quicker", {survey.route, SPLITTERS});
+  splitters::add(plan, problem);
 }
 
 } // namespace radixlab::hybrid::survey
