@@ -17,6 +17,7 @@ harness_sources = files(
   'commands/scripts.c',
   'commands/sort.c',
   'commands/sort_offsets.c',
+  'commands/sort_top.c',
   'machine/device.c',
   'machine/memory.c',
   'machine/supervisor.c',

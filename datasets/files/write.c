@@ -2,9 +2,11 @@
 #include "number.h"
 #include "stored_array.h"
 
-static size_t format_cell(const key_file *file, size_t index, char text[KEY_TEXT_BYTES]) {
-  const bool absent = file->positions && file->positions[index] < 0;
-  const size_t length = absent ? 0 : format_key(file->type, type_load(file->type, file->keys, index), text);
+static bool is_absent(const key_file *file, size_t i) { return file->positions && file->positions[i] < 0; }
+
+static size_t format_cell(const key_file *file, size_t i, char text[KEY_TEXT_BYTES]) {
+  const size_t length =
+      is_absent(file, i) ? 0 : format_key(file->type, type_load(file->type, file->keys, i), text);
   text[length] = '\0';
   return length;
 }
@@ -33,7 +35,8 @@ static bool write_text(FILE *stream, const key_file *file) {
     if (!i && file->separator != ' ' && !file->has_header && strcmp(text, "0") == 0) fputc(' ', stream);
     fwrite_unlocked(text, 1, length, stream);
     if (add_points && length && strspn(text, "-0123456789") == length) fputs(".0", stream);
-    fputc_unlocked((i + 1) % columns ? file->separator : '\n', stream);
+    const int after = (i + 1) % columns ? file->separator : '\n';
+    if (after != ' ' || !is_absent(file, i + 1)) fputc_unlocked(after, stream);
   }
   return !ferror(stream);
 }

@@ -6,6 +6,7 @@
 #include "options.h"
 #include "output.h"
 #include "sort_offsets.h"
+#include "sort_top.h"
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,14 +16,15 @@ typedef enum nan_order { NANS_BY_BITS, NANS_LAST, NANS_UNSTATED } nan_order;
 typedef struct sort_request {
   const char *path, *offsets_path, *impl_name;
   const radixlab_impl *impl; /* null for the fastest */
-  bool argsort;
+  bool argsort, has_top;
+  size_t top;
   nan_order nans;
   radixlab_job job;
   read_options input;
   key_output output;
 } sort_request;
 
-enum { TYPE = 0x100, IMPL, DESCENDING, ARGSORT, NANS, EACH_ROW, OFFSETS, BITS, BLOCK, THREADS };
+enum { TYPE = 0x100, IMPL, DESCENDING, ARGSORT, TOP, NANS, EACH_ROW, OFFSETS, BITS, BLOCK, THREADS };
 
 static const struct argp_option sort_options[] = {
     {"type", TYPE, "T", 0, KEY_TYPE_NAMES "; by default what the file holds", 0},
@@ -30,6 +32,8 @@ static const struct argp_option sort_options[] = {
     {"descending", DESCENDING, NULL, 0, "Largest first", 0},
     {"argsort", ARGSORT, NULL, 0, "Write the stable permutation, as i64 indexes from 0, instead of the keys",
      0},
+    {"top", TOP, "K", 0,
+     "Write only the first K of the result, or of each row or segment; with --descending, the K largest", 0},
     {"nans", NANS, "WHERE", 0,
      "last (the default without --bits): all tied, above infinity, as in NumPy; bits: by sign and bits, as "
      "in CUB",
@@ -60,6 +64,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     return 0;
   case ARGSORT:
     request->argsort = true;
+    return 0;
+  case TOP:
+    request->has_top = true;
+    request->top = option_count("--top", text, 0, SIZE_MAX);
     return 0;
   case NANS:
     request->nans = (nan_order)option_choice("--nans", text, nans_names);
@@ -120,7 +128,7 @@ static int prepare_request(sort_request *request) {
   read_options *input = &request->input;
   input->counts_rows = request->argsort;
   input->in_place = is_output(request, request->path);
-  if (input->in_place && request->argsort) return refuse_to_lose(request, "keys");
+  if (input->in_place && (request->argsort || request->has_top)) return refuse_to_lose(request, "keys");
   if (request->offsets_path && is_output(request, request->offsets_path))
     return refuse_to_lose(request, "offsets");
   if (request->job.end_bit != RADIXLAB_ALL_BITS)
@@ -165,6 +173,10 @@ static int check_request(sort_request *request, const key_file *file) {
   if (request->nans == NANS_UNSTATED) request->nans = whole_keys ? NANS_LAST : NANS_BY_BITS;
   if (request->nans == NANS_LAST && type_is_float(file->type) && !whole_keys)
     return fail(EXIT_USAGE, "--nans last orders whole keys, so it cannot be combined with --bits");
+  if (request->nans == NANS_LAST && request->impl && !(request->impl->features & RADIXLAB_TAKES_NANS_LAST) &&
+      nans_are_ordered_by_bits(file))
+    return fail(EXIT_USAGE, "%s does not put NaNs last: give --nans bits, or another --impl",
+                request->impl->name);
   if (!file->count) note("note: the input holds no keys");
   if (request->output.format == FORMAT_RAW && !request->input.has_type && !request->argsort)
     note("note: the raw output holds %s keys", type_name(written));
@@ -189,18 +201,12 @@ static void describe_job(sort_request *request, const key_file *file, const key_
   if (request->nans == NANS_LAST && nans_are_ordered_by_bits(file)) job->options |= RADIXLAB_NANS_LAST;
 }
 
-static size_t offset_of(const radixlab_job *job, size_t segment) {
-  return word_at(job->offsets, radixlab_value_bytes(job->offset_type), segment);
-}
-
 /* Numbers each key from the start of its segment, as values for a sort that has no argsort of its own. */
 static void number_keys(const radixlab_job *job) {
   uint64_t *numbers = job->values;
   for (size_t i = 0; i < job->count; i++) numbers[i] = job->row_length ? i % job->row_length : i;
-  for (size_t segment = 0; segment < job->segment_count; segment++) {
-    const size_t start = offset_of(job, segment), end = offset_of(job, segment + 1);
-    for (size_t i = start; i < end; i++) numbers[i] = i - start;
-  }
+  for (size_t segment = 0; segment < job->segment_count; segment++)
+    for (size_t i = 0, length = segment_length(job, segment); i < length; i++) *numbers++ = i;
 }
 
 /* The keys and their second buffer, the indexes and theirs, and the offsets. */
@@ -211,13 +217,20 @@ static size_t bytes_needed(const radixlab_job *job) {
          job->segment_count * radixlab_value_bytes(job->offset_type);
 }
 
+/* Keys that replace their input keep its heading, shape and dtype. Any other output is plain. */
+static key_file result_of(const sort_request *request, const key_file *file) {
+  key_file result = *file;
+  if (request->argsort) {
+    result.type = RADIXLAB_I64;
+    result.keys = request->job.values;
+  }
+  if (!request->input.in_place || request->input.has_type) result.dtype = (item_type){0};
+  return result;
+}
+
 /* Sorts the file's keys where they are. For an argsort it leaves job.values, for the caller to free. */
-static int sort_file(sort_request *request) {
+static int write_sorted(sort_request *request, const key_file *file) {
   radixlab_job *job = &request->job;
-  if (job->options & RADIXLAB_NANS_LAST && request->impl &&
-      !(request->impl->features & RADIXLAB_TAKES_NANS_LAST))
-    return fail(EXIT_USAGE, "%s does not put NaNs last: give --nans bits, or another --impl",
-                request->impl->name);
   const size_t needed = bytes_needed(job);
   if (needed > memory_limit())
     return fail(EXIT_MACHINE, "this sort needs %zu bytes of memory, and %zu are available", needed,
@@ -227,20 +240,8 @@ static int sort_file(sort_request *request) {
     if (!(job->options & RADIXLAB_ARGSORT)) number_keys(job);
   }
   const radixlab_status status = radixlab_sort_host(request->impl, job);
-  return status == RADIXLAB_OK ? EXIT_DONE : fail_library(status);
-}
-
-/* Keys that replace their input keep its heading, shape and dtype. Any other output is plain. */
-static key_file result_of(const sort_request *request, const key_file *file) {
-  const bool as_it_was = request->input.in_place;
-  key_file result = *file;
-  if (request->argsort) {
-    result.type = RADIXLAB_I64;
-    result.keys = request->job.values;
-  }
-  if (!as_it_was || request->input.has_type) result.dtype = (item_type){0};
-  if (!as_it_was) result.is_matrix = request->input.whole_matrix;
-  return result;
+  return status == RADIXLAB_OK ? finish_key_output(&request->output, result_of(request, file))
+                               : fail_library(status);
 }
 
 int command_sort(int argc, char **argv) {
@@ -259,11 +260,13 @@ int command_sort(int argc, char **argv) {
   int status = prepare_request(&request);
   if (!status) status = open_key_output(&request.output);
   if (!status) status = load_keys(request.path, &request.input, &file);
+  if (!request.input.in_place) file.is_matrix = request.input.whole_matrix; /* a --column is a plain array */
   if (!status && request.offsets_path) status = load_offsets(request.offsets_path, file.count, &offsets);
   if (!status) status = check_request(&request, &file);
   describe_job(&request, &file, &offsets);
-  if (!status) status = sort_file(&request);
-  if (!status) status = finish_key_output(&request.output, result_of(&request, &file));
+  if (!status)
+    status = request.has_top ? write_top(request.impl, &request.job, request.top, &file, &request.output)
+                             : write_sorted(&request, &file);
   free(request.job.values);
   free(offsets.keys);
   free(file.heading);

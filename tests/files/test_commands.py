@@ -164,6 +164,7 @@ class OutputTest(ProgramTest):
         name = self.write("a.txt", "k\n0\n2\n")
         for lost, options in [
             ("keys", [name, "--argsort"]),
+            ("keys", [name, "--top=1"]),
             ("heading", [name, "--output-format=npy"]),
             ("offsets", ["--offsets", name]),
         ]:

@@ -1,4 +1,4 @@
-"""sort --each-row and --offsets, held against NumPy."""
+"""sort --each-row, --offsets and --top, held against NumPy."""
 
 import unittest
 
@@ -72,6 +72,40 @@ class SegmentsTest(ProgramTest):
             self.assert_same(self.through(keys, *options, "--argsort"), order)
             self.assert_same(self.through(keys, *options), keys[starts + order])
             self.assertEqual(self.notes, "")
+
+    def test_top_is_the_start_of_the_stable_sort(self):
+        for shape in (300,), (7, 50), (0,), (0, 3), (3, 0):
+            keys = awkward_floats(shape)
+            for k, descending in (0, False), (1, True), (20, False), (20, True), (2**40, False):
+                with self.subTest(shape=shape, k=k, descending=descending):
+                    options = (
+                        [f"--top={k}"] + ["--each-row"] * (keys.ndim - 1) + ["--descending"] * descending
+                    )
+                    order = stable_order(keys, descending)[..., :k]
+                    self.assert_same(self.through(keys, *options, "--argsort"), order)
+                    top, expected = self.through(keys, *options), numpy.take_along_axis(keys, order, -1)
+                    self.assertEqual((top.shape, top.tobytes()), (expected.shape, expected.tobytes()))
+
+    def test_top_of_a_column_and_by_bits(self):
+        table = numpy.array([[1, 0x12], [2, 0x21], [3, 0x01]], "i2")
+        self.assertEqual(self.through(table, "--column=2", "--top=2").tolist(), [0x01, 0x12])
+        self.assertEqual(self.through(table, "--column=2", "--top=2", "--bits=0:4").tolist(), [0x21, 0x01])
+        self.assertEqual(self.sort("--top=1", "--impl=serial", "--descending", stdin="2\n7\n"), "7")
+        self.refused("qsort does not select", "sort", "--top=1", "--impl=qsort", stdin="2\n7\n")
+
+    def test_top_of_short_segments_has_no_made_up_keys(self):
+        keys = numpy.array([9, 7, 8, 5, 4, 6])
+        options = [self.save("in.npy", keys), "--offsets", self.write("o.txt", "0\n3\n3\n4\n6\n")]
+        self.assertEqual(self.run_program("sort", *options, "--top=2"), b"7 8\n\n5\n4 6\n")
+        self.sort(*options, "--top=99", "-o", "a.csv")
+        self.assertEqual(self.read("a.csv"), b"7,8,9\n,,\n5,,\n4,6,\n")
+        indexes = self.through(keys, *options[1:], "--top=2", "--argsort", "--descending")
+        self.assertEqual(indexes.tolist(), [[0, 2], [-1, -1], [0, -1], [1, 0]])
+        for name in "a.npy", "a.bin":
+            self.refused("segment 1 has only 0 of 2 keys.*--argsort", "sort", *options, "--top=2", "-o", name)
+            self.assertFalse((self.folder / name).exists())
+        self.write("o.txt", "0\n4\n6\n")
+        self.assertEqual(self.through(keys, *options[1:], "--top=2").tolist(), [[5, 7], [4, 6]])
 
     def test_narrow_raw_offsets_are_refused(self):
         offsets = self.write("offsets.u8", bytes([0, 2]))
