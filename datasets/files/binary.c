@@ -5,9 +5,8 @@
 #include <stdlib.h>
 
 static stored_array packed_keys(radixlab_key_type type, size_t offset, size_t size) {
-  const size_t width = type_bytes(type);
-  return (stored_array){
-      .item = item_type_of(type), .offset = offset, .stride = width, .count = (size - offset) / width};
+  const size_t width = type_bytes(type), count = (size - offset) / width;
+  return (stored_array){.item = item_type_of(type), .offset = offset, .stride = width, .count = count};
 }
 
 static uint64_t leading_count(const char *bytes) {

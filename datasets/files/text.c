@@ -107,7 +107,7 @@ static bool leave_out_total(const text_reader *t, uint64_t line) {
 }
 
 static bool refuse_hash_row(const text_reader *t, uint64_t line) {
-  return refuse_line(t->in, line, "a comment, or a row of keys? Give --comments skip or --comments keep");
+  return refuse_line(t->in, line, "this may be a comment or keys: give --comments skip or --comments keep");
 }
 
 static void keep_line(const text_reader *t, const char *line, size_t length) {
