@@ -6,21 +6,22 @@
 
 /* A row for each segment, of k keys or as many as the longest has. */
 static key_file shape_of_top(const radixlab_job *sort, size_t k, const key_file *file) {
-  key_file top = {.type = sort->key_type, .is_matrix = true, .rows = sort->segment_count};
-  if (!sort->offsets) {
-    top.is_matrix = file->is_matrix;
+  key_file top = {.type = sort->key_type, .is_matrix = sort->offsets || file->is_matrix};
+  if (sort->offsets) {
+    top.rows = sort->segment_count;
+    for (size_t i = 0; i < top.rows; i++)
+      if (segment_length(sort, i) > top.columns) top.columns = segment_length(sort, i);
+  } else {
     top.rows = file->is_matrix ? file->rows : 1;
     top.columns = file->is_matrix ? file->columns : file->count;
   }
-  for (size_t i = 0; i < sort->segment_count; i++)
-    if (segment_length(sort, i) > top.columns) top.columns = segment_length(sort, i);
   if (top.columns > k) top.columns = k;
   return top;
 }
 
 /* Any bit pattern could be a key, so a binary file has no way to mark a place as empty. */
 static int check_no_padding(const radixlab_job *sort, size_t columns) {
-  for (size_t i = 0; i < sort->segment_count; i++)
+  for (size_t i = 0; sort->offsets && i < sort->segment_count; i++)
     if (segment_length(sort, i) < columns)
       return fail(
           EXIT_USAGE,
