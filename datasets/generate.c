@@ -60,6 +60,9 @@ static const recipe recipes[] = {
     {{"edges", "an R-MAT graph's edges, source above target", WORKLOAD(RADIXLAB_U64, 0)}, fill_edges, NULL},
     {{"bursts", "nanosecond times in 200 short bursts", WORKLOAD(RADIXLAB_I64, 0)}, fill_bursts, NULL},
     {{"coo", "row and column in a banded sparse matrix", WORKLOAD(RADIXLAB_U64, 40)}, fill_coo, NULL},
+    {{"masked", "standard normal, with 99.9% of the keys set to -inf", SET_SELECTION, RADIXLAB_F32, 0, 0},
+     fill_masked,
+     NULL},
 };
 
 size_t distribution_count(void) { return sizeof recipes / sizeof *recipes; }

@@ -8,6 +8,7 @@ typedef enum distribution_set {
   SET_STANDARD = 1,    /* --dist all */
   SET_ADVERSARIAL = 2, /* written to hurt a top-down sort */
   SET_WORKLOADS = 4,   /* shaped like real jobs */
+  SET_SELECTION = 8,   /* written to hurt a top-k */
 } distribution_set;
 
 typedef struct distribution {

@@ -22,6 +22,11 @@ static int refuse_to_time(const char *title) {
 
 int command_run(int argc, char **argv) { return refuse_to_time(argc ? argv[0] : ""); }
 int command_tune(int argc, char **argv) { return refuse_to_time(argc ? argv[0] : ""); }
+
+int command_explain(int argc, char **argv) {
+  return fail(EXIT_MACHINE, "the emulator has no '%s': use the radixlab program, with --card",
+              argc ? argv[0] : "");
+}
 #endif
 
 static const command commands[] = {
@@ -34,6 +39,7 @@ static const command commands[] = {
     /* How fast it is. */
     {"run", command_run, "time sorts over sizes, types and distributions, and write CSV"},
     {"tune", command_tune, "find a sort's best block size on this card"},
+    {"explain", command_explain, "print what a sort would run for a job, on this card or a named one"},
 
     /* What the results say. */
     {"report", command_report, "draw charts and write a report from results"},

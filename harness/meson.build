@@ -5,8 +5,11 @@ harness_sources = files(
   'check/inputs.c',
   'check/large.c',
   'check/plan.c',
+  'check/plan_large.c',
+  'check/plan_selections.c',
   'check/planner.c',
   'check/reference.c',
+  'check/reference_selection.c',
   'check/scenarios.c',
   'check/walk.c',
   'commands/check.c',
@@ -23,12 +26,13 @@ harness_sources = files(
   'machine/supervisor.c',
   'main.c',
   'messages.c',
+  'ops/verify_selection.c',
   'options.c',
   'plugin.c',
   'segments.c',
   'text.c',
 )
-harness_device_sources = files('check/gpu.cu', 'machine/device_cuda.cu')
+harness_device_sources = files('check/gpu.cu', 'machine/device_cuda.cu', 'ops/verify_selection_cuda.cu')
 configure_file(output: 'script_folders.h', configuration: script_folders)
 harness_include = include_directories('.', '../datasets')
 harness_deps = [openmp, libm, cc.find_library('dl', required: false), datasets_dep]
@@ -42,7 +46,7 @@ endif
 harness_lib = static_library('harness', harness_sources, harness_device, dependencies: harness_deps,
                              include_directories: [harness_include, public_include])
 
-# What `run` and `tune` are made of. The emulator leaves it out.
+# What `run`, `tune` and `explain` are made of. The emulator leaves it out.
 bench_sources = files(
   'commands/request.c',
   'commands/table.c',
@@ -50,13 +54,13 @@ bench_sources = files(
   'machine/host.c',
   'machine/machine.c',
   'measure/measure.c',
+  'measure/once.c',
   'measure/progress.c',
   'measure/rivals.c',
   'measure/sample.c',
   'measure/streams.c',
   'measure/tuning.c',
   'measure/workspace.c',
-  'ops/argsort.c',
   'ops/case.c',
   'ops/mirror.c',
   'ops/mirror_methods.c',
@@ -114,6 +118,6 @@ bench_lib = static_library('bench', bench_sources, c_args: bench_args, dependenc
                            include_directories: [harness_include, public_include])
 
 radixlab_program = executable(
-  'radixlab', 'commands/run.c', 'commands/tune.c', link_whole: [harness_lib, bench_lib],
+  'radixlab', 'commands/explain.c', 'commands/run.c', 'commands/tune.c', link_whole: [harness_lib, bench_lib],
   include_directories: harness_include, dependencies: [radixlab_dep, bench_deps], link_args: harness_link_args,
   install: true)

@@ -29,7 +29,7 @@ batch_filler fill_uniform, fill_gaussian, fill_and2, fill_and3, fill_and5, fill_
 batch_filler fill_rootdup, fill_few, fill_equal, fill_sorted, fill_reversed, fill_staggered, fill_narrow;
 batch_filler fill_morton, fill_splat;
 batch_filler fill_logits, fill_activations, fill_scores, fill_nullable, fill_experts, fill_cells;
-batch_filler fill_tokens, fill_edges, fill_bursts, fill_coo;
+batch_filler fill_tokens, fill_edges, fill_bursts, fill_coo, fill_masked;
 batch_filler fill_overfull, fill_tiny_buckets, fill_long_prefix, fill_half_equal, fill_nested;
 array_editor swap_a_few, plant_outliers;
 

@@ -31,6 +31,13 @@ void fill_activations(const generator *g, uint64_t first, uint64_t *out) {
   }
 }
 
+void fill_masked(const generator *g, uint64_t first, uint64_t *out) {
+  double normals[BATCH];
+  draw_normals(g->seed, 0, first, normals);
+  draw_batch(g->seed, 1, first, 32, out);
+  for (size_t i = 0; i < BATCH; i++) out[i] = key_of_real(g, out[i] * 1000 >> 32 ? -INFINITY : normals[i]);
+}
+
 void fill_scores(const generator *g, uint64_t first, uint64_t *out) {
   double scores[BATCH];
   draw_normals(g->seed, 0, first, scores);

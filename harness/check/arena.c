@@ -31,22 +31,33 @@ static radixlab_status allocate(const arena *space, guarded *buffer, size_t byte
                 : device_fill(where, buffer->allocation + buffer->before + bytes, GUARD_FILL, guard, stream);
 }
 
+/* The elements of job->keys and job->values, or SIZE_MAX. */
+static size_t result_count(const radixlab_job *job) {
+  size_t count = job->count;
+  const bool too_many =
+      job->options & RADIXLAB_SELECT && __builtin_mul_overflow(count_segments(job), job->k, &count);
+  return too_many ? SIZE_MAX : count;
+}
+
 /* Linux grants memory that it does not have, and kills the process that uses it. */
 static radixlab_status check_host_memory(const arena *space, check_scenario scenario) {
   const radixlab_job *job = &space->job;
   const size_t element = radixlab_key_bytes(job->key_type) + radixlab_value_bytes(job->value_type);
-  const size_t copies = (space->impl->device == RADIXLAB_CPU ? 2 : 0) + (scenario == SCENARIO_LARGE ? 0 : 3);
-  if (copies * element * job->count <= key_memory_limit()) return RADIXLAB_OK;
-  return radixlab_fail(RADIXLAB_NO_MEMORY, "%zu keys do not fit in host memory", job->count);
+  const bool selects = job->options & RADIXLAB_SELECT;
+  const size_t copies =
+      (space->impl->device == RADIXLAB_CPU ? 2 - selects : 0) + (scenario == SCENARIO_LARGE ? 0 : 3);
+  const size_t count = result_count(job) > job->count ? result_count(job) : job->count;
+  if (!copies || count <= key_memory_limit() / (copies * element)) return RADIXLAB_OK;
+  return radixlab_fail(RADIXLAB_NO_MEMORY, "%zu keys do not fit in host memory", count);
 }
 
 /* Of one of the buffers that have an element a key; 0 if the job does without it. */
 static size_t element_bytes(const arena *space, size_t which) {
   const radixlab_job *job = &space->job;
   const size_t key = radixlab_key_bytes(job->key_type), value = radixlab_value_bytes(job->value_type);
-  const bool const_input = job->options & RADIXLAB_CONST_INPUT, argsort = job->options & RADIXLAB_ARGSORT;
+  const bool const_input = space->options & RADIXLAB_CONST_INPUT, argsort = space->options & RADIXLAB_ARGSORT;
   const bool short_indices = argsort && job->count <= UINT64_C(1) << 32;
-  const size_t bytes[] = {[KEYS] = job->options & RADIXLAB_ONLY_INDICES ? 0 : key,
+  const size_t bytes[] = {[KEYS] = space->options & RADIXLAB_ONLY_INDICES ? 0 : key,
                           [KEYS_ALT] = const_input ? 0 : key,
                           [VALUES] = value,
                           [VALUES_ALT] = const_input     ? 0
@@ -60,12 +71,17 @@ static size_t element_bytes(const arena *space, size_t which) {
 
 radixlab_status arena_open(arena *space, const radixlab_impl *impl, const radixlab_job *given,
                            const arena_plan *plan) {
-  *space = (arena){.impl = impl, .plan = *plan, .job = *given};
+  *space = (arena){.impl = impl, .plan = *plan, .job = *given, .options = given->options};
   const check_scenario scenario = plan->scenario;
   radixlab_job *job = &space->job;
+  if (job->options & RADIXLAB_SELECT)
+    job->options &= ~(unsigned)(RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT | RADIXLAB_ONLY_INDICES);
+  const bool has_offsets = arena_has_offsets(space);
+  /* Counting the segments of far too many keys would take long. */
   radixlab_status status = check_host_memory(space, scenario);
-  if (!status && job->offsets)
+  if (!status && has_offsets)
     job->segment_count = layout_offsets(plan->segments, plan->seed, job->count, NULL, 0);
+  if (!status) status = check_host_memory(space, scenario);
   if (!status) status = radixlab_scratch_bytes(impl, job, &job->scratch_bytes);
   if (!status && (scenario == SCENARIO_STREAMS || scenario == SCENARIO_GRAPH))
     status = device_stream_create(impl->device, &job->stream);
@@ -75,13 +91,15 @@ radixlab_status arena_open(arena *space, const radixlab_impl *impl, const radixl
   for (size_t i = KEYS; i <= SPARE && !status; i++) {
     const size_t element = element_bytes(space, i);
     const size_t shift = shifted ? (scenario - SCENARIO_SHIFT_1 + i) % 3 + 1 : 0; /* they differ, too */
-    status = allocate(space, &space->buffers[i], job->count * element, guard, shift * element);
+    const size_t count = i == KEYS || i == VALUES ? result_count(job) : job->count;
+    status = allocate(space, &space->buffers[i], count * element, guard, shift * element);
   }
   /* Aligning scratch that starts one byte in uses up all the slack, so the guard zone follows at once. */
   if (!status) status = allocate(space, &space->buffers[SCRATCH], job->scratch_bytes, guard, 1);
   const size_t number = radixlab_value_bytes(job->offset_type), shift = shifted ? number : 0;
-  if (!status && job->offsets)
-    status = allocate(space, &space->buffers[OFFSETS], (job->segment_count + 1) * number, guard, shift);
+  if (!status && has_offsets)
+    status = allocate(space, &space->buffers[OFFSETS],
+                      layout_numbers(plan->segments, job->segment_count) * number, guard, shift);
   if (!status && job->count_at) status = allocate(space, &space->buffers[COUNT_AT], number, guard, shift);
 
   job->keys = arena_buffer(space, KEYS);
@@ -91,7 +109,7 @@ radixlab_status arena_open(arena *space, const radixlab_impl *impl, const radixl
   job->keys_in = arena_buffer(space, KEYS_IN);
   job->values_in = arena_buffer(space, VALUES_IN);
   job->scratch = arena_buffer(space, SCRATCH);
-  job->offsets = arena_buffer(space, OFFSETS);
+  if (has_offsets) layout_apply(plan->segments, arena_buffer(space, OFFSETS), job->segment_count, job);
   job->count_at = arena_buffer(space, COUNT_AT);
   return status;
 }
@@ -103,6 +121,28 @@ void arena_close(arena *space) {
   device_free(RADIXLAB_CPU, space->input);
   device_free(RADIXLAB_CPU, space->input_values);
   device_free(RADIXLAB_CPU, space->offsets);
+}
+
+/* Segments past the job's number are dropped, and if there are too few the rest are empty. */
+static radixlab_status make_ends(arena *space, size_t round) {
+  const radixlab_job *job = &space->job;
+  const layout segments = space->plan.segments;
+  const uint64_t seed = space->plan.seed + round;
+  const size_t bytes = radixlab_value_bytes(job->offset_type), wanted = job->segment_count;
+  const size_t made = layout_offsets(segments, seed, job->count, NULL, 0),
+               kept = made < wanted ? made : wanted;
+  void *numbers = NULL;
+  radixlab_status status = device_allocate(RADIXLAB_CPU, layout_numbers(segments, made) * bytes, &numbers);
+  if (!status && !space->offsets)
+    status = device_allocate(RADIXLAB_CPU, space->buffers[OFFSETS].bytes, &space->offsets);
+  if (!status) {
+    layout_offsets(segments, seed, job->count, numbers, bytes);
+    memset(space->offsets, 0, space->buffers[OFFSETS].bytes);
+    memcpy(space->offsets, numbers, kept * bytes);
+    memcpy((char *)space->offsets + wanted * bytes, (char *)numbers + made * bytes, kept * bytes);
+  }
+  device_free(RADIXLAB_CPU, numbers);
+  return status;
 }
 
 /* Offsets past the job's number of segments are dropped, and if there are too few the last is repeated. */
@@ -138,7 +178,8 @@ static radixlab_status load_segments(arena *space, size_t round) {
   const radixlab_device where = space->impl->device;
   const guarded *offsets = &space->buffers[OFFSETS], *count_at = &space->buffers[COUNT_AT];
   if (count_at->bytes) set_word(&space->count_at, count_at->bytes, 0, draw_count_at(space, round));
-  radixlab_status status = offsets->bytes ? make_offsets(space, round) : RADIXLAB_OK;
+  radixlab_status status =
+      offsets->bytes ? (space->job.ends ? make_ends : make_offsets)(space, round) : RADIXLAB_OK;
   if (!status)
     status =
         device_copy(where, arena_buffer(space, OFFSETS), space->offsets, offsets->bytes, space->job.stream);
@@ -152,7 +193,8 @@ radixlab_status arena_load(arena *space, size_t input, size_t round) {
   const radixlab_job *job = &space->job;
   const radixlab_device where = space->impl->device;
   const size_t keys_to = arena_source(space), values_to = keys_to == KEYS ? VALUES : VALUES_IN;
-  const size_t key_bytes = space->buffers[keys_to].bytes, value_bytes = space->buffers[VALUES].bytes;
+  const size_t key_bytes = space->buffers[keys_to].bytes,
+               value_bytes = job->count * radixlab_value_bytes(job->value_type);
   radixlab_status status = RADIXLAB_OK;
   if (!space->input) status = device_allocate(RADIXLAB_CPU, key_bytes, &space->input);
   if (!status && !space->input_values)
@@ -165,7 +207,7 @@ radixlab_status arena_load(arena *space, size_t input, size_t round) {
   for (size_t i = 0; i <= SCRATCH && !status; i++) {
     void *buffer = arena_buffer(space, i);
     const size_t bytes = space->buffers[i].bytes;
-    if (i == keys_to || (i == values_to && !(job->options & RADIXLAB_ARGSORT)))
+    if (i == keys_to || (i == values_to && !(space->options & RADIXLAB_ARGSORT)))
       status =
           device_copy(where, buffer, i == keys_to ? space->input : space->input_values, bytes, job->stream);
     else
@@ -196,6 +238,7 @@ static radixlab_status inspect_guard(const arena *space, size_t which, bool afte
 
 static radixlab_status inspect_read_only(const arena *space, size_t which, const void *loaded) {
   const guarded *buffer = &space->buffers[which];
+  if (!loaded) return RADIXLAB_OK; /* a large case has no copy on the host */
   void *found = NULL;
   radixlab_status status = device_allocate(RADIXLAB_CPU, buffer->bytes, &found);
   if (!status && found) status = download(space, found, arena_buffer(space, which), buffer->bytes);
@@ -222,7 +265,7 @@ radixlab_status arena_inspect(const arena *space) {
 
   const bool keys_moved = job->keys && job->sorted_keys != job->keys;
   const bool values_moved = job->values && job->sorted_values != job->values;
-  if ((keys_moved || values_moved) && job->options & (RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT))
+  if ((keys_moved || values_moved) && space->options & (RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT))
     return radixlab_fail(CHECK_WRONG,
                          "with a const input or an argsort the result must be in keys and values");
   if ((keys_moved && job->sorted_keys != job->keys_alt) ||
@@ -235,39 +278,89 @@ radixlab_status arena_inspect(const arena *space) {
     return radixlab_fail(CHECK_WRONG,
                          "it declares RADIXLAB_IN_PLACE, but the result is in the second buffer");
   /* A peer is timed at its best, with no copy back. */
-  const bool one_array = !job->row_length && !job->offsets && !job->count_at;
+  const bool one_array = !job->row_length && !arena_has_offsets(space) && !job->count_at;
   if (!one_array && ends_in_second_buffers(job) && space->impl->role != RADIXLAB_ROLE_PEER)
     return radixlab_fail(CHECK_WRONG, "with segments or count_at the result must be in the first buffers");
   return RADIXLAB_OK;
 }
 
-/* `job` has its offsets and count on the host. */
+/* The job as the reference takes it. */
+static radixlab_job job_on_host(const arena *space) {
+  radixlab_job job = space->job;
+  job.options = space->options;
+  if (arena_has_offsets(space)) layout_apply(space->plan.segments, space->offsets, job.segment_count, &job);
+  if (job.count_at) job.count_at = &space->count_at;
+  return job;
+}
+
+static uint64_t rubbish_word(const arena *space) { return space->rubbish * UINT64_C(0x0101010101010101); }
+
+/* Whether a buffer still holds rubbish: outside the job's segments or, with a null job, everywhere. */
+static radixlab_status inspect_rubbish(const arena *space, size_t which, const radixlab_job *job) {
+  const size_t bytes = space->buffers[which].bytes, width = element_bytes(space, which);
+  if (!bytes) return RADIXLAB_OK;
+  void *found = NULL;
+  radixlab_status status = device_allocate(RADIXLAB_CPU, bytes, &found);
+  if (!status) status = download(space, found, arena_buffer(space, which), bytes);
+  for (size_t i = 0; job && !status && i < count_segments(job); i++) {
+    const span keys = segment_at(job, i);
+    memset((char *)found + keys.begin * width, space->rubbish, (keys.end - keys.begin) * width);
+  }
+  for (size_t i = 0; !status && i < bytes / width; i++)
+    if (word_at(found, width, i) != (rubbish_word(space) & word_mask(width)))
+      status =
+          radixlab_fail(CHECK_WRONG, "it wrote to element %zu of %s, which is in no segment to be sorted", i,
+                        buffer_names[which]);
+  device_free(RADIXLAB_CPU, found);
+  return status;
+}
+
+/* A GPU sort that takes begins and ends keeps this promise for contiguous offsets too, as CUB does. */
+static radixlab_status inspect_second_buffers(const arena *space) {
+  const radixlab_impl *impl = space->impl;
+  const bool like_cub = impl->device == RADIXLAB_GPU && impl->features & RADIXLAB_SEGMENT_ENDS;
+  if (!space->job.ends && !(space->job.offsets && like_cub)) return RADIXLAB_OK;
+  radixlab_job uncut = job_on_host(space);
+  uncut.count_at = NULL;
+  const radixlab_status status = inspect_rubbish(space, KEYS_ALT, &uncut);
+  return status ? status : inspect_rubbish(space, VALUES_ALT, &uncut);
+}
+
 static radixlab_status judge_as(arena *space, const radixlab_job *job) {
-  void *keys = NULL, *values = space->input_values; /* the reference can do without the input's values */
+  const bool selects = job->options & RADIXLAB_SELECT;
+  void *keys = NULL, *values = selects ? NULL : space->input_values; /* the reference can do without those */
   radixlab_status status = device_allocate(RADIXLAB_CPU, space->buffers[KEYS].bytes, &keys);
+  if (!status && selects) status = device_allocate(RADIXLAB_CPU, space->buffers[VALUES].bytes, &values);
   if (!status) status = download(space, keys, job->sorted_keys, space->buffers[KEYS].bytes);
   if (!status) status = download(space, values, job->sorted_values, space->buffers[VALUES].bytes);
-  if (!status)
-    status =
-        judge(&(sort_result){job, space->input, keys, values, space->impl->features & RADIXLAB_UNSTABLE,
-                             ends_in_second_buffers(job), space->rubbish * UINT64_C(0x0101010101010101)});
+  const sort_result result = {.job = job,
+                              .input = space->input,
+                              .keys = keys,
+                              .values = values,
+                              .unstable = space->impl->features & RADIXLAB_UNSTABLE,
+                              .unsorted = space->impl->features & RADIXLAB_UNSORTED,
+                              .second_buffers = ends_in_second_buffers(job),
+                              .rubbish = rubbish_word(space)};
+  if (!status) status = (selects ? judge_selection : judge)(&result);
   device_free(RADIXLAB_CPU, keys);
+  if (selects) device_free(RADIXLAB_CPU, values);
   return status;
 }
 
 radixlab_status arena_judge(arena *space) {
-  radixlab_job job = space->job;
-  if (job.offsets) job.offsets = space->offsets;
-  if (job.count_at) job.count_at = &space->count_at;
-  const radixlab_status status = arena_inspect(space);
-  return status ? status : judge_as(space, &job);
+  const radixlab_job job = job_on_host(space);
+  radixlab_status status = arena_inspect(space);
+  if (!status) status = judge_as(space, &job);
+  return status ? status : inspect_second_buffers(space);
 }
 
-/* That is the right result of sorting no segments. */
 radixlab_status arena_judge_untouched(arena *space) {
-  radixlab_job job = space->job;
-  job.offsets = &(uint64_t){0};
-  job.offset_type = RADIXLAB_VALUES_U64;
+  if (space->options & RADIXLAB_SELECT) {
+    const radixlab_status status = inspect_rubbish(space, KEYS, NULL);
+    return status ? status : inspect_rubbish(space, VALUES, NULL);
+  }
+  /* That is the right result of sorting no segments. */
+  radixlab_job job = job_on_host(space);
   job.segment_count = 0;
   job.count_at = NULL;
   job.sorted_keys = job.keys;

@@ -22,7 +22,8 @@ typedef struct arena_plan {
 typedef struct arena {
   const radixlab_impl *impl;
   arena_plan plan;
-  radixlab_job job;
+  radixlab_job job; /* as a caller would write it */
+  unsigned options; /* the job's, with those that a selection implies */
   guarded buffers[BUFFERS];
   void *input, *input_values; /* on the host, from arena_load() */
   void *offsets;
@@ -46,11 +47,13 @@ static inline void *arena_buffer(const arena *space, size_t which) {
 
 /* The buffer from which the sort reads its keys. */
 static inline size_t arena_source(const arena *space) {
-  return space->job.options & RADIXLAB_CONST_INPUT ? KEYS_IN : KEYS;
+  return space->options & RADIXLAB_CONST_INPUT ? KEYS_IN : KEYS;
 }
 
+static inline bool arena_has_offsets(const arena *space) { return space->job.offsets || space->job.ends; }
+
 /* Puts an input where the sort reads it, and fills the other buffers with rubbish. Each round has other keys
- * and another count. After round 0 the offsets are of another layout, with the same number of segments. */
+ * and another count. After round 0 the segments have other lengths, but are as many. */
 radixlab_status arena_load(arena *space, size_t input, size_t round);
 
 /* After a sort: whether it ran, named one of its buffers as the result, and left the guard zones and

@@ -18,7 +18,10 @@ typedef enum check_axis {
   AXIS_COUNT_AT, /* 1 if a count drawn from the seed is in job.count_at */
   AXIS_OFFSET_TYPE,
   AXIS_CALL,
-  AXIS_NANS, /* 1 for RADIXLAB_NANS_LAST */
+  AXIS_NANS,   /* 1 for RADIXLAB_NANS_LAST */
+  AXIS_STABLE, /* 1 for RADIXLAB_STABLE */
+  AXIS_K,      /* this and the next are 0 unless the call selects */
+  AXIS_FIRST,
   AXES
 } check_axis;
 
@@ -42,6 +45,8 @@ typedef enum check_call {
   CALL_ARGSORT,       /* the keys are sorted in place */
   CALL_CONST_ARGSORT, /* with the sorted keys */
   CALL_INDICES,       /* without them */
+  CALL_SELECT,        /* keys, and indices if there is a value type */
+  CALL_SELECT_INDICES,
   CALLS
 } check_call;
 
@@ -62,6 +67,8 @@ extern const char *const scenario_names[];
 extern const char *const call_names[];
 extern const char *const no_or_yes[];
 
+static inline bool is_selection(uint64_t call) { return call == CALL_SELECT || call == CALL_SELECT_INDICES; }
+
 /* Whether the implementation declares the options of this call. */
 bool takes_call(const radixlab_impl *impl, check_call call);
 
@@ -71,10 +78,11 @@ bool axis_applies(check_axis axis, const radixlab_impl *impl);
 /* Whether the job has an array of offsets or a count in the sort's memory. */
 bool case_has_offset_type(const check_case *which);
 
-/* Whether its offsets fall or pass the count. */
-static inline bool is_invalid_layout(layout l) { return kind_of_layout(l) >= LAYOUT_FALLING; }
+/* Whether its segments overlap or pass the count, or the sort need not take offsets that fall. */
+bool is_invalid_layout(layout l, const radixlab_impl *impl);
 
-/* The case's job, with no buffers yet, and without the number of its segments. */
+/* The case's job, with no buffers yet, and without the number of its segments. A selection has the options
+ * that it implies. */
 radixlab_job job_of_case(const check_request *request, const check_case *which);
 
 /* Prints the command that runs this case alone. */

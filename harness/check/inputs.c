@@ -1,9 +1,9 @@
 #include "inputs.h"
 #include "generate.h"
 
-static const char *const pattern_names[PATTERNS] = {"countdown", "sevens",       "scrambled",
-                                                    "specials",  "signed-zeros", "padding",
-                                                    "ties",      "top-bits",     "every-key"};
+static const char *const pattern_names[PATTERNS] = {"countdown",    "sevens",   "scrambled",      "specials",
+                                                    "signed-zeros", "padding",  "ties",           "top-bits",
+                                                    "every-key",    "all-nans", "minus-infinity", "peak"};
 
 /* Multiplying by the first spreads a position over a value's bits, and by the second brings it back. */
 static const uint64_t SPREAD = 0x9e3779b97f4a7c15, GATHER = 0xf1de83e19937733d;
@@ -44,6 +44,14 @@ static uint64_t pattern_key(const formula *shape, key_traits type, check_pattern
     return (const uint64_t[]){2 * high + 1, high + 9, 2 * high, high + 3}[i % 4];
   case PATTERN_EVERY_KEY:
     return i;
+  case PATTERN_ALL_NANS: /* of either sign, and with any payload */
+    return mix64(mix64(seed) + i) | infinity | 1;
+  case PATTERN_MINUS_INFINITY:
+    return sign | infinity;
+  case PATTERN_PEAK: {
+    const bool in_peak = i - shape->count / 3 <= shape->count / 64;
+    return (mix64(mix64(seed) + i) & most >> 2) | (in_peak ? sign >> 1 : 0);
+  }
   default:
     return formula_key(shape, i);
   }

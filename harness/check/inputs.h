@@ -14,6 +14,9 @@ typedef enum check_pattern {
   PATTERN_TIES,
   PATTERN_TOP_BITS,
   PATTERN_EVERY_KEY, /* the patterns from 0 up, shuffled: 65,536 keys are all those of two bytes */
+  PATTERN_ALL_NANS,
+  PATTERN_MINUS_INFINITY,
+  PATTERN_PEAK, /* the greatest keys all lie in one short stretch */
   PATTERNS
 } check_pattern;
 

@@ -1,5 +1,4 @@
 /* Chooses an implementation's cases. */
-#include "inputs.h"
 #include "planner.h"
 
 enum { TILED_COUNT = 100003 };
@@ -14,29 +13,6 @@ static effort effort_for(const check_request *request, const radixlab_impl *impl
 #else
   return is_default ? (effort){300, 20, 32, 25} : (effort){80, 19, 3, 24};
 #endif
-}
-
-static check_case with(check_case sketch, check_axis axis, uint64_t value) {
-  sketch.on[axis] = value;
-  return sketch;
-}
-
-static check_case blank(void) {
-  check_case sketch;
-  for (check_axis axis = 0; axis < AXES; axis++) sketch.on[axis] = FREE;
-  return sketch;
-}
-
-static check_case sketch_of(radixlab_key_type type, uint64_t values, uint64_t order, uint64_t bits,
-                            check_pattern pattern, uint64_t count) {
-  check_case sketch = blank();
-  sketch.on[AXIS_TYPE] = type;
-  sketch.on[AXIS_VALUES] = values;
-  sketch.on[AXIS_ORDER] = order;
-  sketch.on[AXIS_BITS] = bits;
-  sketch.on[AXIS_INPUT] = input_of(pattern);
-  sketch.on[AXIS_COUNT] = count;
-  return sketch;
 }
 
 static layout one_segment(const planner *plan) {
@@ -66,12 +42,38 @@ static void add_known_faults(planner *plan) {
     add_case(plan, with(whole, AXIS_VALUES, RADIXLAB_NO_VALUES));
     if (!plan->request->quick) add_case(plan, with(whole, AXIS_NANS, true));
   }
+  /* Without values, only the signs of zeros and the payloads of NaNs show whether a sort is stable. */
+  for (uint64_t type = 0; type < RADIXLAB_KEY_TYPES && plan->impl->features & RADIXLAB_TAKES_STABLE; type++) {
+    if (!type_is_float((radixlab_key_type)type)) continue;
+    const check_case stable =
+        with(sketch_of((radixlab_key_type)type, RADIXLAB_NO_VALUES, FREE, WHOLE_KEY, PATTERN_SPECIALS, FREE),
+             AXIS_STABLE, true);
+    add_case(plan, with(stable, AXIS_COUNT, draw_count(plan, 6, 12)));
+    if (!plan->request->quick) add_case(plan, with(stable, AXIS_COUNT, TILED_COUNT));
+  }
+}
+
+/* However little a sort declares, each thing that it does is tried on thousands of keys in no order. */
+static void add_real_sizes(planner *plan) {
+  const uint64_t most = plan->impl->max_count, drawn = draw_count(plan, 12, 14);
+  check_case real = with_default(plan, blank(), AXIS_COUNT, most && most < drawn ? most : drawn);
+  real = with_default(plan, real, AXIS_INPUT, input_of(PATTERN_SCRAMBLED));
+  real = with_default(plan, with_default(plan, real, AXIS_BITS, WHOLE_KEY), AXIS_COUNT_AT, false);
+  if (plan->impl->features & RADIXLAB_ONLY_SEGMENTS)
+    real = with_default(plan, real, AXIS_SEGMENTS, layout_of(LAYOUT_ROWS, 1000));
+  for (uint64_t type = 0; type < RADIXLAB_KEY_TYPES; type++) add_case(plan, with(real, AXIS_TYPE, type));
+  for (uint64_t values = 0; values < RADIXLAB_VALUE_TYPES; values++)
+    add_case(plan, with(real, AXIS_VALUES, values));
+  for (uint64_t order = 0; order <= RADIXLAB_DESCENDING; order++)
+    add_case(plan, with(real, AXIS_ORDER, order));
+  for (check_call call = CALL_CONST; call < CALL_SELECT; call++) add_case(plan, with(real, AXIS_CALL, call));
+  add_case(plan, with(real, AXIS_BITS, bit_range(2, 7)));
 }
 
 /* A sort that writes a separate output has work to do even where nothing needs sorting. */
 static void add_calls(planner *plan) {
   const bool quick = plan->request->quick;
-  for (check_call call = CALL_CONST; call < CALLS; call++) {
+  for (check_call call = CALL_CONST; call < CALL_SELECT; call++) {
     if (!takes_call(plan->impl, call)) continue;
     const check_case sketch = with(blank(), AXIS_CALL, call);
     const check_case few = with(sketch, AXIS_COUNT, draw_count(plan, 6, 12));
@@ -83,6 +85,8 @@ static void add_calls(planner *plan) {
     add_case(plan, with(with(few, AXIS_BITS, bit_range(0, 0)), AXIS_SEGMENTS, ANY_LAYOUT));
     add_case(plan, with(few, AXIS_SEGMENTS, layout_of(LAYOUT_ROWS, 1)));
     add_case(plan, with(few, AXIS_COUNT_AT, true));
+    for (uint64_t values = RADIXLAB_VALUES_U32; values <= RADIXLAB_VALUES_U64; values++)
+      add_case(plan, with(with(few, AXIS_SEGMENTS, layout_of(LAYOUT_ROWS, 23)), AXIS_VALUES, values));
   }
   const check_case nans = with(with(blank(), AXIS_NANS, true), AXIS_INPUT, input_of(PATTERN_SPECIALS));
   for (uint64_t type = 0; type < RADIXLAB_KEY_TYPES; type++)
@@ -168,6 +172,32 @@ static void add_row_edges(planner *plan) {
   }
 }
 
+/* Every call and every option, on begins and ends of each kind. */
+static void add_ends(planner *plan) {
+  if (!(plan->impl->features & RADIXLAB_SEGMENT_ENDS)) return;
+  const int usual = plan->effort.usual;
+  const check_case scattered = with(blank(), AXIS_SEGMENTS, layout_of(LAYOUT_SCATTERED, 0));
+  for (check_call call = 0; call < CALL_SELECT; call++) {
+    const layout_kind kind = call % 2 ? LAYOUT_RAGGED : LAYOUT_SCATTERED_EVEN;
+    add_case(plan, with(scattered, AXIS_CALL, call));
+    add_case(plan, with(with(blank(), AXIS_SEGMENTS, draw_layout_of(plan, kind, POWER(usual - 6))), AXIS_CALL,
+                        call));
+  }
+  const check_case floats =
+      with(with(scattered, AXIS_TYPE, RADIXLAB_F32), AXIS_INPUT, input_of(PATTERN_SPECIALS));
+  add_case(plan, with(floats, AXIS_NANS, true));
+  add_case(plan, with(with(floats, AXIS_STABLE, true), AXIS_VALUES, RADIXLAB_NO_VALUES));
+  add_case(plan, with(scattered, AXIS_BITS, bit_range(1, 8)));
+  add_case(plan, with(scattered, AXIS_COUNT_AT, true));
+  add_case(plan, with(scattered, AXIS_SCENARIO, SCENARIO_GRAPH));
+  for (int i = 0; i < plan->effort.big_cases / 8; i++) {
+    const uint64_t count = draw_count(plan, plan->effort.big - 3, plan->effort.big - 2);
+    const layout few = layout_of(i % 2 ? LAYOUT_RAGGED : LAYOUT_SCATTERED_EVEN, count / 3);
+    add_case(plan, with(with(with(blank(), AXIS_COUNT, count), AXIS_SEGMENTS, few), AXIS_CALL,
+                        i < 2 ? CALL_IN_PLACE : FREE));
+  }
+}
+
 static void add_segments(planner *plan) {
   if (!(plan->impl->features & (RADIXLAB_SEGMENTS | RADIXLAB_COUNT_AT))) return;
   const effort how = plan->effort;
@@ -186,7 +216,9 @@ static void add_segments(planner *plan) {
   add_case(plan, with(graph, AXIS_COUNT_AT, true));
   for (uint64_t count_at = 0; count_at < 2; count_at++)
     add_case(plan, with(with(graph, AXIS_SEGMENTS, layout_of(LAYOUT_POWER_LAW, 0)), AXIS_COUNT_AT, count_at));
+  add_case(plan, with(graph, AXIS_SEGMENTS, draw_layout_of(plan, LAYOUT_RAGGED, POWER(how.usual - 6))));
   add_row_edges(plan);
+  add_ends(plan);
   for (int i = 0; i < how.cases / 5; i++) add_case(plan, any);
   for (int i = 0; i < how.big_cases / 4; i++) {
     const check_case big = with(any, AXIS_COUNT, draw_count(plan, how.big - 3, how.big - 1));
@@ -209,46 +241,6 @@ static void add_many_indices(planner *plan) {
   }
 }
 
-static void add_large(planner *plan) {
-  static const struct {
-    radixlab_key_type type;
-    radixlab_value_type values;
-    check_pattern pattern;
-    uint64_t count, row_length;
-    check_call call;
-  } large[] = {
-      {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(28) - 1, 0, CALL_IN_PLACE},
-      {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(28) + 1, 0, CALL_IN_PLACE},
-      {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(31) + 1, 0, CALL_IN_PLACE},
-      {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(32) - 1, 0, CALL_IN_PLACE},
-      {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_COUNTDOWN, POWER(32) + 5, 0, CALL_IN_PLACE},
-      {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(32) + 5, 0, CALL_IN_PLACE},
-      {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_SEVENS, POWER(30) + 1, 0, CALL_IN_PLACE},
-      {RADIXLAB_U32, RADIXLAB_VALUES_U32, PATTERN_SEVENS, POWER(30) + 1, 0, CALL_IN_PLACE},
-      {RADIXLAB_U32, RADIXLAB_VALUES_U32, PATTERN_SCRAMBLED, POWER(31) + 1, 0, CALL_IN_PLACE},
-      {RADIXLAB_U64, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(29) + 1, 0, CALL_IN_PLACE},
-      {RADIXLAB_U64, RADIXLAB_VALUES_U64, PATTERN_SCRAMBLED, POWER(29) + 1, 0, CALL_IN_PLACE},
-      {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(30) + POWER(21), 100003, CALL_IN_PLACE},
-      {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(32) + POWER(21), 1000, CALL_IN_PLACE},
-      {RADIXLAB_U32, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(32) + POWER(21), 1000003, CALL_IN_PLACE},
-      {RADIXLAB_U8, RADIXLAB_NO_VALUES, PATTERN_SEVENS, POWER(32) + 5, 0, CALL_IN_PLACE},
-      {RADIXLAB_U16, RADIXLAB_NO_VALUES, PATTERN_SCRAMBLED, POWER(32) + 5, 0, CALL_IN_PLACE},
-      {RADIXLAB_U16, RADIXLAB_VALUES_U64, PATTERN_SCRAMBLED, POWER(31) + 1, 0, CALL_ARGSORT}};
-  const option_list *counts = &plan->request->axes[AXIS_COUNT];
-  for (size_t i = 0; i < sizeof large / sizeof *large; i++) {
-    check_case sketch = sketch_of(large[i].type, large[i].values, RADIXLAB_ASCENDING, WHOLE_KEY,
-                                  large[i].pattern, large[i].count);
-    sketch.on[AXIS_SCENARIO] = SCENARIO_LARGE;
-    sketch.on[AXIS_SEGMENTS] = large[i].row_length ? layout_of(LAYOUT_ROWS, large[i].row_length) : 0;
-    sketch.on[AXIS_COUNT_AT] = sketch.on[AXIS_NANS] = false;
-    sketch.on[AXIS_CALL] = large[i].call;
-    if (!plan->request->axes[AXIS_BLOCK].count) sketch.on[AXIS_BLOCK] = plan->impl->default_block;
-    if (!plan->request->axes[AXIS_THREADS].count) sketch.on[AXIS_THREADS] = 0;
-    if (!counts->count) add_case(plan, sketch);
-    for (size_t n = 0; n < counts->count; n++) add_case(plan, with(sketch, AXIS_COUNT, counts->items[n]));
-  }
-}
-
 check_case *plan_cases(const check_request *request, const radixlab_impl *impl, size_t *count) {
   planner plan = {.request = request, .impl = impl, .effort = effort_for(request, impl)};
   set_choices(&plan);
@@ -256,12 +248,14 @@ check_case *plan_cases(const check_request *request, const radixlab_impl *impl, 
     add_large(&plan);
   } else {
     add_known_faults(&plan);
+    add_real_sizes(&plan);
     add_calls(&plan);
     add_kernels(&plan);
     add_every_choice(&plan);
     add_random(&plan);
     add_segments(&plan);
     add_many_indices(&plan);
+    add_selections(&plan);
   }
   *count = plan.count;
   return plan.cases;

@@ -1,10 +1,36 @@
 #include "planner.h"
-#include "inputs.h"
 #include "messages.h"
 #include <stdlib.h>
 #include <string.h>
 
 enum { DRAWS = 200 };
+
+check_case with(check_case sketch, check_axis axis, uint64_t value) {
+  sketch.on[axis] = value;
+  return sketch;
+}
+
+check_case blank(void) {
+  check_case sketch;
+  for (check_axis axis = 0; axis < AXES; axis++) sketch.on[axis] = FREE;
+  return sketch;
+}
+
+check_case sketch_of(radixlab_key_type type, uint64_t values, uint64_t order, uint64_t bits,
+                     check_pattern pattern, uint64_t count) {
+  check_case sketch = blank();
+  sketch.on[AXIS_TYPE] = type;
+  sketch.on[AXIS_VALUES] = values;
+  sketch.on[AXIS_ORDER] = order;
+  sketch.on[AXIS_BITS] = bits;
+  sketch.on[AXIS_INPUT] = input_of(pattern);
+  sketch.on[AXIS_COUNT] = count;
+  return sketch;
+}
+
+check_case with_default(const planner *plan, check_case sketch, check_axis axis, uint64_t value) {
+  return plan->request->axes[axis].count ? sketch : with(sketch, axis, value);
+}
 
 uint64_t draw_below(planner *plan, uint64_t limit) {
   return mix64(mix64(plan->request->seed) + ++plan->draws) % limit;
@@ -26,7 +52,7 @@ uint64_t draw_type_of_width(planner *plan, size_t bytes) {
 /* Sorts change their method at powers of two, so half of the lengths lie beside one. */
 layout draw_layout_of(planner *plan, layout_kind kind, uint64_t count) {
   if (kind == LAYOUT_CAPACITY) return layout_of(kind, 1 + draw_below(plan, 4));
-  if (kind != LAYOUT_ROWS && kind != LAYOUT_EVEN) return layout_of(kind, 0);
+  if (!layout_kind_has_number(kind)) return layout_of(kind, 0);
   const uint64_t power = POWER(draw_below(plan, 64 - __builtin_clzll(count | 1)));
   const uint64_t length =
       draw_below(plan, 2) ? power - 1 + draw_below(plan, 3) : power + draw_below(plan, power);
@@ -34,9 +60,12 @@ layout draw_layout_of(planner *plan, layout_kind kind, uint64_t count) {
 }
 
 static layout draw_layout(planner *plan, uint64_t count) {
-  static const layout_kind common[] = {LAYOUT_ROWS, LAYOUT_ROWS, LAYOUT_EVEN, LAYOUT_MIXED, LAYOUT_MARGINS};
+  static const layout_kind common[] = {LAYOUT_ROWS,      LAYOUT_ROWS,          LAYOUT_EVEN,
+                                       LAYOUT_MIXED,     LAYOUT_MARGINS,       LAYOUT_RAGGED,
+                                       LAYOUT_SCATTERED, LAYOUT_SCATTERED_EVEN};
+  const uint64_t commons = plan->impl->features & RADIXLAB_SEGMENT_ENDS ? 8 : 5;
   const uint64_t kind =
-      draw_below(plan, 3) ? common[draw_below(plan, 5)] : 1 + draw_below(plan, LAYOUT_KINDS - 1);
+      draw_below(plan, 3) ? common[draw_below(plan, commons)] : 1 + draw_below(plan, LAYOUT_KINDS - 1);
   return draw_layout_of(plan, (layout_kind)kind, count);
 }
 
@@ -51,15 +80,44 @@ static uint64_t draw_segment_axis(planner *plan, check_axis axis, const check_ca
   return RADIXLAB_VALUES_U32 + (case_has_offset_type(so_far) ? draw_below(plan, 2) : 0);
 }
 
+/* Mostly within a segment of the usual length, and sometimes all of it or more. The result is never much
+ * larger than the input. */
+static uint64_t draw_slice_axis(planner *plan, check_axis axis, const check_case *so_far) {
+  const layout cut = so_far->on[AXIS_SEGMENTS];
+  const uint64_t count = so_far->on[AXIS_COUNT], sampled = count < POWER(25) ? count : POWER(25);
+  const uint64_t length = kind_of_layout(cut) == LAYOUT_ROWS ? number_of_layout(cut)
+                          : layout_has_offsets(cut)
+                              ? sampled / (layout_offsets(cut, plan->request->seed, sampled, NULL, 0) | 1)
+                              : count;
+  const uint64_t power = POWER(draw_below(plan, 64 - __builtin_clzll(length | 1)));
+  const uint64_t within = draw_below(plan, length + 1);
+  const uint64_t ks[] = {1,
+                         1 + draw_below(plan, 64),
+                         1 + draw_below(plan, power),
+                         1 + draw_below(plan, power),
+                         power,
+                         power + 1,
+                         within,
+                         length + draw_below(plan, 3)};
+  const uint64_t firsts[] = {
+      0, 0, 0, 0, draw_below(plan, power), length / 2, within, length - (length && power % 3)};
+  const uint64_t drawn = (axis == AXIS_K ? ks : firsts)[draw_below(plan, 8)];
+  return axis == AXIS_K && drawn > 4 * length + 4 ? 4 * length + 4 : drawn;
+}
+
 static uint64_t draw_axis(planner *plan, check_axis axis, const check_case *so_far) {
   const option_list *choices = &plan->choices[axis];
   const bool named = plan->request->axes[axis].count;
   if (axis == AXIS_BLOCK && !named && plan->impl->features & RADIXLAB_ANY_BLOCK && draw_below(plan, 2))
     return 32 + draw_below(plan, 1024 - 32 + 1);
+  if (axis >= AXIS_K && !is_selection(so_far->on[AXIS_CALL])) return 0;
   if (choices->count) return choices->items[draw_below(plan, choices->count)];
   const radixlab_key_type type = (radixlab_key_type)so_far->on[AXIS_TYPE];
   if (axis == AXIS_NANS)
     return plan->impl->features & RADIXLAB_TAKES_NANS_LAST && !draw_below(plan, type_is_float(type) ? 3 : 16);
+  if (axis == AXIS_STABLE)
+    return plan->impl->features & RADIXLAB_TAKES_STABLE && !draw_below(plan, type_is_float(type) ? 3 : 16);
+  if (axis >= AXIS_K) return draw_slice_axis(plan, axis, so_far);
   if (axis >= AXIS_SEGMENTS) return draw_segment_axis(plan, axis, so_far);
   if (axis == AXIS_COUNT)
     return draw_count(plan, draw_below(plan, 4) ? plan->effort.usual - 6 : 1, plan->effort.usual);
@@ -77,8 +135,13 @@ static bool suits_layout(const planner *plan, const check_case *which) {
   if (case_has_offset_type(which) && which->on[AXIS_OFFSET_TYPE] == RADIXLAB_VALUES_U32 &&
       layout_capacity(segments, count) > UINT32_MAX - 8)
     return false;
-  return !is_invalid_layout(segments) || (count >= 2 && which->on[AXIS_SCENARIO] < SCENARIO_REFUSALS &&
-                                          plan->impl->role != RADIXLAB_ROLE_PEER);
+  return !is_invalid_layout(segments, plan->impl) ||
+         (count >= 2 && which->on[AXIS_SCENARIO] < SCENARIO_REFUSALS &&
+          plan->impl->role != RADIXLAB_ROLE_PEER);
+}
+
+static bool names_a_slice(const planner *plan) {
+  return plan->request->axes[AXIS_K].count || plan->request->axes[AXIS_FIRST].count;
 }
 
 static bool is_wanted(const planner *plan, const check_case *which) {
@@ -90,7 +153,8 @@ static bool is_wanted(const planner *plan, const check_case *which) {
   const bool on_gpu = plan->impl->device == RADIXLAB_GPU;
   if (scenario == SCENARIO_STREAMS && !on_gpu) return false;
   if (scenario == SCENARIO_GRAPH && !(on_gpu && plan->impl->features & RADIXLAB_CAPTURE)) return false;
-  if (!suits_layout(plan, which)) return false;
+  if (!suits_layout(plan, which) || (names_a_slice(plan) && !is_selection(which->on[AXIS_CALL])))
+    return false;
   const radixlab_job job = job_of_case(plan->request, which);
   return radixlab_supports(plan->impl, &job) == RADIXLAB_OK;
 }
@@ -136,9 +200,13 @@ void set_choices(planner *plan) {
   }
   offer(&choices[AXIS_TYPE], 0, RADIXLAB_KEY_TYPES);
   offer(&choices[AXIS_TYPE], 0, RADIXLAB_F64 + 1); /* wide keys take more paths */
-  offer(&choices[AXIS_CALL], CALL_IN_PLACE, CALL_IN_PLACE + 1);
+  /* Otherwise selections have cases of their own, so that they do not thin out those of sorting. */
+  const bool only_selections = names_a_slice(plan) || plan->impl->features & RADIXLAB_ONLY_SELECTS;
+  const check_call usual = only_selections ? CALL_SELECT : CALL_IN_PLACE;
+  offer(&choices[AXIS_CALL], usual, usual + 1);
   for (check_call call = 0; call < CALLS; call++)
-    if (takes_call(plan->impl, call)) offer(&choices[AXIS_CALL], call, call + 1);
+    if (takes_call(plan->impl, call) && is_selection(call) == only_selections)
+      offer(&choices[AXIS_CALL], call, call + 1);
   offer(&choices[AXIS_VALUES], 0, 1);
   offer(&choices[AXIS_VALUES], 0, RADIXLAB_VALUE_TYPES);
   offer(&choices[AXIS_ORDER], RADIXLAB_ASCENDING, RADIXLAB_DESCENDING + 1);

@@ -4,6 +4,7 @@
 #define RADIXLAB_HARNESS_CHECK_PLANNER_H
 
 #include "case.h"
+#include "inputs.h"
 
 #define FREE UINT64_MAX
 #define WHOLE_KEY (UINT64_MAX - 1)  /* on AXIS_BITS */
@@ -26,6 +27,16 @@ typedef struct planner {
   size_t count;
 } planner;
 
+/* A sketch with every axis free, and a copy of one with an axis fixed. */
+check_case blank(void);
+check_case with(check_case sketch, check_axis axis, uint64_t value);
+
+/* The same, unless the command line names that axis's values, which a fixed one might not be among. */
+check_case with_default(const planner *plan, check_case sketch, check_axis axis, uint64_t value);
+
+check_case sketch_of(radixlab_key_type type, uint64_t values, uint64_t order, uint64_t bits,
+                     check_pattern pattern, uint64_t count);
+
 /* Fills plan->choices from the request and the implementation. */
 void set_choices(planner *plan);
 
@@ -41,5 +52,9 @@ bool complete_case(planner *plan, check_case *sketch);
 
 /* Completes the sketch, and keeps it unless it is planned already. */
 void add_case(planner *plan, check_case sketch);
+
+/* plan_large.c and plan_selections.c */
+void add_large(planner *plan);
+void add_selections(planner *plan);
 
 #endif

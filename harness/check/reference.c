@@ -9,24 +9,11 @@ typedef struct rule {
   sort_result result;
   size_t begin, end; /* of the segment being judged */
   size_t key_bytes, value_bytes;
-  bool is_signed, is_float, descending, argsort;
-  uint64_t nans_above; /* with NaNs last, the greatest magnitude that is a number */
-  uint64_t half;       /* the sign bit, and so the rank of zero in a signed type */
-  uint64_t range;
+  bool argsort;
+  ordering order;
 } rule;
 
-/* Keys must come out by ascending rank. */
-static uint64_t rank(const rule *by, uint64_t key) {
-  if (by->is_float) {
-    const uint64_t magnitude = key & (by->half - 1);
-    const bool negative = key > by->half; /* so -0.0 counts as +0.0 */
-    key = negative ? by->half - 1 - magnitude : by->half + magnitude;
-    if (magnitude > by->nans_above) key = UINT64_MAX;
-  } else if (by->is_signed) {
-    key += by->half;
-  }
-  return by->descending ? by->range - (key & by->range) : key & by->range;
-}
+static uint64_t rank(const rule *by, uint64_t key) { return rank_by(&by->order, key); }
 
 static uint64_t input_at(const rule *by, size_t i) { return word_at(by->result.input, by->key_bytes, i); }
 static uint64_t value_at(const rule *by, size_t i) { return word_at(by->result.values, by->value_bytes, i); }
@@ -76,7 +63,7 @@ static void merge_sort(const rule *by, uint64_t *keys, uint64_t *spare, size_t c
         right < count && rank(by, keys[right]) < rank(by, spare[left]) ? keys[right++] : spare[left++];
 }
 
-/* Keys that tie on a partial range still differ, so only a stable sort can tell where each belongs. */
+/* Keys that tie may still differ, so only a stable sort can tell where each belongs. */
 static radixlab_status compare_with_merge_sort(const rule *by) {
   const size_t count = by->end - by->begin;
   uint64_t *expected = malloc(2 * count * sizeof *expected);
@@ -96,18 +83,13 @@ static radixlab_status compare_with_merge_sort(const rule *by) {
   return status;
 }
 
-static rule rule_of(const sort_result *result) {
-  const radixlab_job *job = result->job;
+ordering ordering_of(const radixlab_job *job) {
   const key_traits type = key_traits_of(job->key_type);
-  rule by = {.result = *result,
-             .key_bytes = type.bytes,
-             .value_bytes = radixlab_value_bytes(job->value_type),
-             .is_signed = type.reads_as == KEY_SIGNED,
-             .is_float = type.reads_as == KEY_FLOAT,
-             .descending = job->order == RADIXLAB_DESCENDING,
-             .argsort = job->options & RADIXLAB_ARGSORT,
-             .nans_above = job->options & RADIXLAB_NANS_LAST ? key_infinity(type) : UINT64_MAX};
-  by.half = word_sign_bit(type.bytes);
+  ordering by = {.is_signed = type.reads_as == KEY_SIGNED,
+                 .is_float = type.reads_as == KEY_FLOAT,
+                 .descending = job->order == RADIXLAB_DESCENDING,
+                 .nans_above = job->options & RADIXLAB_NANS_LAST ? key_infinity(type) : UINT64_MAX,
+                 .half = word_sign_bit(type.bytes)};
   for (int bit = job->begin_bit; bit < job->end_bit; bit++) by.range |= UINT64_C(1) << bit;
   return by;
 }
@@ -128,9 +110,10 @@ static radixlab_status judge_segment(const rule *by) {
   if (keys_sum) return radixlab_fail(CHECK_WRONG, "the keys are in order, but they are not the input's keys");
   if (values_sum)
     return radixlab_fail(CHECK_WRONG, "one value has taken the place of another with the same key");
-  const bool partial = by->range != (by->half | (by->half - 1));
-  return partial && !by->value_bytes && !by->result.unstable && end - begin > 1 ? compare_with_merge_sort(by)
-                                                                                : RADIXLAB_OK;
+  const bool stable =
+      by->order.range != word_mask(by->key_bytes) || by->result.job->options & RADIXLAB_STABLE;
+  return stable && !by->value_bytes && !by->result.unstable && end - begin > 1 ? compare_with_merge_sort(by)
+                                                                               : RADIXLAB_OK;
 }
 
 static bool is_untouched(const rule *by, size_t i) {
@@ -143,39 +126,60 @@ static bool is_untouched(const rule *by, size_t i) {
   return !by->value_bytes || source_of(by, i) == i;
 }
 
-static radixlab_status judge_outside(const rule *by, size_t begin, size_t end) {
-  for (size_t i = begin; i < end && !by->result.second_buffers; i++)
-    if (!is_untouched(by, i))
-      return radixlab_fail(CHECK_WRONG, "element %zu has changed, though it is not among those to be sorted",
-                           i);
-  return RADIXLAB_OK;
+static radixlab_status judge_outside(const rule *by) {
+  const radixlab_job *job = by->result.job;
+  bool *inside = calloc(job->count + 1, sizeof *inside);
+  if (!inside) return radixlab_fail(RADIXLAB_NO_MEMORY, "cannot allocate the reference's map of segments");
+  for (size_t i = 0; i < count_segments(job); i++) {
+    const span keys = segment_at(job, i);
+    memset(inside + keys.begin, true, keys.end - keys.begin);
+  }
+  size_t i = 0;
+  while (i < job->count && (inside[i] || is_untouched(by, i))) i++;
+  free(inside);
+  if (i == job->count) return RADIXLAB_OK;
+  return radixlab_fail(CHECK_WRONG, "element %zu has changed, though it is not among those to be sorted", i);
 }
 
-/* Where segment i starts, or the one before it ends. */
-static size_t boundary(const radixlab_job *job, size_t i) {
-  const size_t bytes = radixlab_value_bytes(job->offset_type);
-  const uint64_t limit = job->count_at ? word_at(job->count_at, bytes, 0) : job->count;
-  const uint64_t at =
-      job->offsets ? word_at(job->offsets, bytes, i) : i * (job->row_length ? job->row_length : job->count);
-  return at < limit ? at : limit;
+size_t count_segments(const radixlab_job *job) {
+  if (job->offsets || job->ends) return job->segment_count;
+  return job->row_length ? job->count / job->row_length : 1;
+}
+
+span segment_at(const radixlab_job *job, size_t i) {
+  const size_t bytes = radixlab_value_bytes(job->offset_type),
+               length = job->row_length ? job->row_length : job->count;
+  span keys = {i * length, (i + 1) * length};
+  if (job->offsets) keys = (span){word_at(job->offsets, bytes, i), word_at(job->offsets, bytes, i + 1)};
+  if (job->ends) keys = (span){word_at(job->begins, bytes, i), word_at(job->ends, bytes, i)};
+  if (job->count_at && word_at(job->count_at, bytes, 0) < keys.end)
+    keys.end = word_at(job->count_at, bytes, 0);
+  return keys.end > keys.begin ? keys : (span){0, 0};
+}
+
+radixlab_status blame_segment(radixlab_status status, const radixlab_job *job, size_t i) {
+  if (!job->offsets && !job->ends && !job->row_length && !job->count_at) return status;
+  const span keys = segment_at(job, i);
+  return radixlab_fail(status, "%s, in segment %zu of %zu, which has %zu keys from key %zu",
+                       phrase_of("%s", radixlab_last_error()).text, i, count_segments(job),
+                       keys.end - keys.begin, keys.begin);
 }
 
 radixlab_status judge(const sort_result *result) {
   const radixlab_job *job = result->job;
-  const size_t segments = job->offsets      ? job->segment_count
-                          : job->row_length ? job->count / job->row_length
-                                            : 1;
-  rule by = rule_of(result);
-  for (size_t i = 0; i < segments; i++) {
-    by.begin = boundary(job, i);
-    by.end = boundary(job, i + 1);
+  rule by = {.result = *result,
+             .key_bytes = radixlab_key_bytes(job->key_type),
+             .value_bytes = radixlab_value_bytes(job->value_type),
+             .argsort = job->options & RADIXLAB_ARGSORT,
+             .order = ordering_of(job)};
+  size_t sorted = 0;
+  for (size_t i = 0; i < count_segments(job); i++) {
+    const span keys = segment_at(job, i);
+    by.begin = keys.begin;
+    by.end = keys.end;
+    sorted += keys.end - keys.begin;
     const radixlab_status status = judge_segment(&by);
-    if (!status) continue;
-    if (!job->offsets && !job->row_length && !job->count_at) return status;
-    return radixlab_fail(status, "%s, in segment %zu of %zu, which has %zu keys from key %zu",
-                         phrase_of("%s", radixlab_last_error()).text, i, segments, by.end - by.begin,
-                         by.begin);
+    if (status) return blame_segment(status, job, i);
   }
-  const radixlab_status status = judge_outside(&by, 0, boundary(job, 0));
-  return status ? status : judge_outside(&by, boundary(job, segments), job->count);
+  return sorted == job->count || result->second_buffers ? RADIXLAB_OK : judge_outside(&by);
 }

@@ -19,21 +19,21 @@ static radixlab_status expect_refusal(const arena *space, radixlab_job job, cons
 }
 
 /* One that the sort writes, and that is not its input. */
-static void **second_buffer(radixlab_job *job) {
-  if (job->options & RADIXLAB_ONLY_INDICES) return &job->values;
-  return job->options & RADIXLAB_CONST_INPUT ? &job->keys : &job->keys_alt;
+static void **second_buffer(const arena *space, radixlab_job *job) {
+  if (space->options & RADIXLAB_ONLY_INDICES) return &job->values;
+  return space->options & RADIXLAB_CONST_INPUT ? &job->keys : &job->keys_alt;
 }
 
 /* The sort that follows is judged against the input loaded before, so these may touch nothing. */
 static radixlab_status make_bad_calls(const arena *space) {
   const radixlab_job *good = &space->job;
   if (good->count < 2 || good->begin_bit == good->end_bit || good->row_length == 1 ||
-      (good->offsets && !good->segment_count))
+      (arena_has_offsets(space) && !good->segment_count) || (good->options & RADIXLAB_SELECT && !good->k))
     return RADIXLAB_OK;
   radixlab_job same = *good, overlapping = *good, no_scratch = *good, short_scratch = *good, too_many = *good;
   char *input = arena_buffer(space, arena_source(space));
-  *second_buffer(&same) = input;
-  *second_buffer(&overlapping) = input + radixlab_key_bytes(good->key_type);
+  *second_buffer(space, &same) = input;
+  *second_buffer(space, &overlapping) = input + radixlab_key_bytes(good->key_type);
   no_scratch.scratch = NULL;
   short_scratch.scratch_bytes--;
   too_many.count = space->impl->max_count ? space->impl->max_count + 1 : SIZE_MAX;
@@ -55,7 +55,8 @@ static radixlab_status sort_invalid_offsets(arena *space) {
     const radixlab_status status = radixlab_sort(space->impl, &space->job);
     return status ? status : arena_inspect(space);
   }
-  const radixlab_status status = expect_refusal(space, space->job, "offsets that fall or pass the count");
+  const radixlab_status status =
+      expect_refusal(space, space->job, "segments that fall, overlap or pass the count");
   return status ? status : arena_judge_untouched(space);
 }
 
@@ -118,7 +119,7 @@ static radixlab_status play(arena *space, const radixlab_job *job, size_t input)
   radixlab_status status = arena_load(space, input, 0);
   if (!status && scenario == SCENARIO_REFUSALS) status = make_bad_calls(space);
   if (status) return status;
-  if (is_invalid_layout(space->plan.segments)) return sort_invalid_offsets(space);
+  if (is_invalid_layout(space->plan.segments, space->impl)) return sort_invalid_offsets(space);
   return scenario == SCENARIO_STREAMS ? sort_on_two_streams(space, job, input) : sort_and_judge(space);
 }
 

@@ -15,6 +15,8 @@ typedef struct tally {
   size_t next; /* the case to run, or running */
   size_t passed, failed, refused, too_big;
   bool abandoned;
+  bool worked;       /* it passed a case that the library cannot finish without it */
+  char refusal[200]; /* the latest */
 } tally;
 
 /* Outlives a worker. */
@@ -42,6 +44,12 @@ static void record_failure(progress *at, const char *reason) {
 
 static void finish_impl(progress *at) {
   const tally sum = at->tally;
+  if (sum.refused && !sum.worked && !sum.failed && !sum.too_big) {
+    printf("%s: skipped: it refused every case that has keys to sort: %s\n", current_impl(at)->name,
+           sum.refusal);
+    at->unavailable++;
+    return;
+  }
   printf("%s: ", current_impl(at)->name);
   if (sum.next || sum.failed)
     printf("%zu passed", sum.passed);
@@ -58,6 +66,15 @@ static void finish_impl(progress *at) {
   at->without_cases += !sum.passed && !sum.failed && !sum.too_big;
 }
 
+static bool takes_work(const check_case *which) {
+  const uint64_t *on = which->on;
+  return layout_keys(on[AXIS_SEGMENTS], on[AXIS_COUNT]) > 2 &&
+         range_begin(on[AXIS_BITS]) < range_end(on[AXIS_BITS]) &&
+         kind_of_layout(on[AXIS_SEGMENTS]) != LAYOUT_NO_SEGMENTS &&
+         kind_of_layout(on[AXIS_SEGMENTS]) < LAYOUT_DROPS && on[AXIS_SEGMENTS] != layout_of(LAYOUT_ROWS, 1) &&
+         (on[AXIS_K] || !is_selection(on[AXIS_CALL]));
+}
+
 /* False if the worker cannot go on. */
 static bool run_one(progress *at, const check_case *which) {
   const check_walk *walk = at->walk;
@@ -71,6 +88,9 @@ static bool run_one(progress *at, const check_case *which) {
   const bool failed = status && status != RADIXLAB_UNSUPPORTED && status != RADIXLAB_NO_MEMORY;
   at->tally.passed += status == RADIXLAB_OK;
   at->tally.refused += status == RADIXLAB_UNSUPPORTED;
+  at->tally.worked |= status == RADIXLAB_OK && takes_work(which);
+  if (status == RADIXLAB_UNSUPPORTED)
+    snprintf(at->tally.refusal, sizeof at->tally.refusal, "%s", radixlab_last_error());
   at->tally.too_big += status == RADIXLAB_NO_MEMORY;
   if (failed) record_failure(at, radixlab_last_error());
   at->in_case = false;

@@ -22,8 +22,8 @@ enum { MOST_IMPL_OPTIONS = 64 };
 static const struct argp_option options[] = {
     {"impl", OPTION_IMPL, "L", 0, "Implementations (default: all that can run here)", 1},
     {"device", OPTION_DEVICE, "L", 0, "Only the implementations that run on: cpu, gpu", 1},
-    {"quick", OPTION_QUICK, NULL, 0, "A few dozen cases with no guard zones, to run under compute-sanitizer",
-     1},
+    {"quick", OPTION_QUICK, NULL, 0,
+     "Up to about a hundred cases with no guard zones, to run under compute-sanitizer", 1},
     {NULL, 0, NULL, 0, "Narrowing the cases:", 2},
     {"scenario", OPTION_AXIS + AXIS_SCENARIO, "L", 0,
      "How the sort is called: plain, exact, shift-1, shift-2, shift-3, refusals, streams, graph; or large "
@@ -34,16 +34,22 @@ static const struct argp_option options[] = {
     {"values", OPTION_AXIS + AXIS_VALUES, "L", 0, "Value types: none, u32, u64", 2},
     {"order", OPTION_AXIS + AXIS_ORDER, "L", 0, "Orders: asc, desc", 2},
     {"call", OPTION_AXIS + AXIS_CALL, "L", 0,
-     "What the sort reads and writes: in-place, const, argsort, const-argsort, indices", 2},
+     "What the sort reads and writes: in-place, const, argsort, const-argsort, indices, select, "
+     "select-indices",
+     2},
     {"nans", OPTION_AXIS + AXIS_NANS, "L", 0, "Where NaNs go: bits, last", 2},
+    {"stable", OPTION_AXIS + AXIS_STABLE, "L", 0, "Whether the job has RADIXLAB_STABLE: no, yes", 2},
+    {"k", OPTION_AXIS + AXIS_K, "L", 0, "Only selections, of so many keys from each segment", 2},
+    {"first", OPTION_AXIS + AXIS_FIRST, "L", 0, "Only selections, from these ranks on", 2},
     {"bits", OPTION_AXIS + AXIS_BITS, "L", 0, "Bit ranges B:E", 2},
     {"dist", OPTION_AXIS + AXIS_INPUT, "L", 0,
      "Distributions, or the patterns countdown, sevens, scrambled, specials, signed-zeros, padding, ties, "
-     "top-bits, every-key",
+     "top-bits, every-key, all-nans, minus-infinity, peak",
      2},
     {"n", OPTION_AXIS + AXIS_COUNT, "L", 0, "Key counts, such as 1000003 or 2^10..2^20", 2},
     {"segments", OPTION_AXIS + AXIS_SEGMENTS, "L", 0,
-     "The layouts of 'radixlab run', or gaps, margins, all-empty, no-segments, falling, past-end; 'all' "
+     "The layouts of 'radixlab run', or gaps, margins, all-empty, no-segments, scattered, scattered-N, "
+     "drops, falling, past-end, overlapping, long-ends; 'all' "
      "draws one for every case",
      2},
     {"count-at", OPTION_AXIS + AXIS_COUNT_AT, "L", 0, "Whether job.count_at cuts the keys short: no, yes", 2},
@@ -107,6 +113,9 @@ static void parse_axis(check_axis axis, const char *text, check_request *request
   if (axis == AXIS_COUNT_AT) option_choices("--count-at", text, no_or_yes, list);
   if (axis == AXIS_CALL) option_choices("--call", text, call_names, list);
   if (axis == AXIS_NANS) option_choices("--nans", text, nans_names, list);
+  if (axis == AXIS_STABLE) option_choices("--stable", text, no_or_yes, list);
+  if (axis == AXIS_K) option_counts("--k", text, 0, UINT64_C(1) << 40, list);
+  if (axis == AXIS_FIRST) option_counts("--first", text, 0, UINT64_C(1) << 40, list);
   if (axis == AXIS_OFFSET_TYPE) parse_offset_types(text, list);
   if (axis != AXIS_SEGMENTS) return;
   if (strcasecmp(text, "all") == 0)

@@ -43,10 +43,13 @@ static void print_job_kinds(const radixlab_impl *impl) {
     unsigned feature;
     const char *name;
   } kinds[] = {{RADIXLAB_SEGMENTS, impl->features & RADIXLAB_ONLY_SEGMENTS ? "only segments" : "segments"},
+               {RADIXLAB_SEGMENT_ENDS, "begins and ends"},
                {RADIXLAB_COUNT_AT, "count_at"},
                {RADIXLAB_TAKES_CONST_INPUT, "const input"},
                {RADIXLAB_TAKES_ARGSORT, "argsort"},
-               {RADIXLAB_TAKES_NANS_LAST, "NaNs last"}};
+               {RADIXLAB_TAKES_NANS_LAST, "NaNs last"},
+               {RADIXLAB_SELECTS, impl->features & RADIXLAB_ONLY_SELECTS ? "only selection" : "selection"},
+               {RADIXLAB_UNSORTED, "unsorted"}};
   bool first = true;
   for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
     if (!(impl->features & kinds[i].feature)) continue;
@@ -140,5 +143,6 @@ int command_list(int argc, char **argv) {
   print_distributions("Distributions (--dist all)", SET_STANDARD);
   print_distributions("Distributions that hurt a top-down sort (--dist adversarial)", SET_ADVERSARIAL);
   print_distributions("Distributions shaped like real jobs (--dist workloads)", SET_WORKLOADS);
+  print_distributions("Distributions that hurt a top-k", SET_SELECTION);
   return EXIT_DONE;
 }

@@ -7,6 +7,8 @@
 enum {
   OPTION_AXIS = 0x5000, /* plus the axis */
   OPTION_SEED = 0x5100,
+  OPTION_OP,
+  OPTION_SHARED_KIB,
   OPTION_OVERWRITE,
   OPTION_MIN_SAMPLES,
   OPTION_MAX_SAMPLES,
@@ -21,9 +23,30 @@ enum { A_DAY = 86400 };
 const sampling default_sampling = {
     .least = 3, .most = 100, .precision = 0.01, .time_cap = 0.5, .sort_cap = 10};
 
+const struct argp_option op_option = {
+    "op",
+    OPTION_OP,
+    "OP",
+    0,
+    "sort (the default); argsort, the indices that sort the keys; select, a slice of the sort such as the "
+    "top k; or mirror, which reverses records",
+    1};
+const struct argp_option seed_option = {
+    "seed", OPTION_SEED, "S", 0, "Seed of the keys, the segments and the rivals' order (default 1)", 1};
+const struct argp_option shared_kib_option = {
+    "shared-kib",
+    OPTION_SHARED_KIB,
+    "K",
+    0,
+    "Let a GPU block use only K KiB of shared memory, as on a smaller card",
+    1};
+
+request default_request(void) {
+  return (request){.seed = DEFAULT_SEED, .sampling = {.precision = -1, .time_cap = -1, .sort_cap = -1}};
+}
+
 static const struct argp_option options[] = {
     {0, 0, 0, 0, "Sampling (presets and 'tune' have their own defaults):", 4},
-    {"seed", OPTION_SEED, "S", 0, "Seed of the keys and of the rivals' order (default 1)", 0},
     {"precision", OPTION_PRECISION, "PERCENT", 0,
      "End a case when its 95% interval is this close to the median (default 1)", 0},
     {"time-cap", OPTION_TIME_CAP, "SECONDS", 0, "End a case when it has taken this long (default 0.5)", 0},
@@ -42,12 +65,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
   request *r = state->input;
   sampling *s = &r->sampling;
   switch (key) {
-  case ARGP_KEY_INIT:
-    *r = (request){.seed = DEFAULT_SEED, .sampling = {.precision = -1, .time_cap = -1, .sort_cap = -1}};
-    return 0;
-  case OPTION_SEED:
-    r->seed = option_count("--seed", argument, 0, UINT64_MAX);
-    return 0;
   case OPTION_PRECISION:
     s->precision = option_real("--precision", argument, "%", 0, 100) / 100;
     return 0;
@@ -88,8 +105,11 @@ struct argp_option axis_option(axis a, const char *help) {
   return (struct argp_option){name, OPTION_AXIS + (int)a, "L", 0, help ? help : axes[a].help, 1};
 }
 
-bool request_add_axis(request *r, int key, const char *text) {
-  if (key < OPTION_AXIS || key >= OPTION_AXIS + AXES) return false;
+bool request_add_option(request *r, int key, const char *text) {
+  if (key == OPTION_SEED) r->seed = option_count("--seed", text, 0, UINT64_MAX);
+  if (key == OPTION_OP) r->op = option_operation("--op", text);
+  if (key == OPTION_SHARED_KIB) r->shared_kib = (int)option_count("--shared-kib", text, 1, 1024);
+  if (key < OPTION_AXIS || key >= OPTION_AXIS + AXES) return key >= OPTION_SEED && key <= OPTION_SHARED_KIB;
   char **list = &r->axes[key - OPTION_AXIS];
   char *longer = *list ? format_text("%s,%s", *list, text) : format_text("%s", text);
   free(*list);
@@ -99,6 +119,24 @@ bool request_add_axis(request *r, int key, const char *text) {
 
 void request_free(request *r) {
   for (axis a = 0; a < AXES; a++) free(r->axes[a]);
+}
+
+void request_check_axes(const request *r, bool has_input) {
+  for (axis a = AXIS_K; a <= AXIS_FIRST; a++)
+    if (r->axes[a] && r->op != &select_operation) die(EXIT_USAGE, "%s needs --op select", axes[a].option);
+  for (axis a = 0; r->op && a < AXES; a++) {
+    const bool file = a == AXIS_DIST && has_input;
+    if (r->op->refused_axes >> a & 1 && (file || r->axes[a]))
+      die(EXIT_USAGE, "--op %s %s: it takes no %s", r->op->name, r->op->refusal,
+          file ? "--input" : axes[a].option);
+  }
+}
+
+sweep request_sweep(const request *r, const operation *op, const char *impls) {
+  sweep s = {.op = op, .sampling = request_sampling(r, default_sampling)};
+  for (axis a = 0; a < AXES; a++) s.axes[a] = r->axes[a];
+  op->parse_impls("--impl", s.axes[AXIS_IMPL] ? s.axes[AXIS_IMPL] : impls, &s.impls);
+  return s;
 }
 
 sampling request_sampling(const request *r, sampling usual) {
@@ -113,7 +151,18 @@ sampling request_sampling(const request *r, sampling usual) {
   return usual;
 }
 
-void require_timing_build(void) {
+/* Each tool sets one of these in the program that it starts. */
+static const char *watching_tool(void) {
+  if (getenv("NV_COMPUTE_PROFILER_PERFWORKS_DIR")) return "Nsight Compute";
+  if (getenv("NSYS_PROFILING_SESSION_ID")) return "Nsight Systems";
+  return getenv("NV_SANITIZER_INJECTION_PORT_BASE") ? "compute-sanitizer" : NULL;
+}
+
+void require_true_times(void) {
+  if (watching_tool())
+    die(EXIT_MACHINE,
+        "times taken under %s would mislead: 'radixlab run --once' runs one sort and saves nothing",
+        watching_tool());
   const char *why = why_build_cannot_time();
   if (why)
     die(EXIT_MACHINE, "this is %s, whose times would mislead: configure with --buildtype=release", why);

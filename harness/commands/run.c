@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "input.h"
 #include "measure/measure.h"
+#include "measure/once.h"
 #include "messages.h"
 #include "plan/presets.h"
 #include "request.h"
@@ -13,11 +14,11 @@
 enum { MOST_FILES = 64, MOST_SHARDS = 100000 };
 enum {
   OPTION_PRESET = 0x100,
-  OPTION_OP,
   OPTION_INPUT,
   OPTION_SHUFFLE,
   OPTION_TUNED,
   OPTION_DRY_RUN,
+  OPTION_ONCE,
   OPTION_RESUME,
   OPTION_SHARD
 };
@@ -25,12 +26,11 @@ enum {
 typedef struct run_options {
   request request;
   const preset_sweep *preset;
-  const operation *op; /* null if not given */
   const char *paths[MOST_FILES], *tuned[MOST_FILES];
   input_keys inputs[MOST_FILES];
   size_t input_count, tuned_count;
   read_options reading;
-  bool shuffle, dry_run, resume;
+  bool shuffle, dry_run, once, resume;
   size_t shard, shards;
 } run_options;
 
@@ -39,8 +39,6 @@ static const struct argp_option own_options[] = {
     {0, 0, 0, 0, "What to measure (L is a comma-separated list, or 'all'):", 1},
     {"preset", OPTION_PRESET, "quick|full", 0,
      "A ready-made set of sweeps, which the other options narrow or change", 0},
-    {"op", OPTION_OP, "sort|argsort|mirror", 0,
-     "Sort keys (the default), find the indices that sort them, or reverse an array of records", 0},
     {"tuned", OPTION_TUNED, "DIR", 0,
      "Take the default block sizes from the winners that 'radixlab tune' saved; may be repeated", 0},
     {0, 0, 0, 0, "Your own keys:", 2},
@@ -48,6 +46,7 @@ static const struct argp_option own_options[] = {
      "Sort this file's keys, or with --n its first ones; may be repeated; - is standard input", 0},
     {"shuffle", OPTION_SHUFFLE, 0, 0, "Shuffle them first", 0},
     {"dry-run", OPTION_DRY_RUN, 0, 0, "List the cases and the memory that they need, and measure nothing", 5},
+    {"once", OPTION_ONCE, 0, 0, "For a profiler: run one case once, verify it, and save nothing", 5},
     {"resume", OPTION_RESUME, 0, 0, "Complete the run that the same options began in DIR", 5},
     {"shard", OPTION_SHARD, "I/N", 0, "Measure only part I of N, counted from 1", 5},
     {0}};
@@ -67,18 +66,15 @@ static void add_path(const char *option, const char **paths, size_t *count, cons
 }
 
 static void check_options(const run_options *o) {
-  if (!o->request.folder && !o->dry_run) die(EXIT_USAGE, "name a folder for the results with -o DIR");
+  if (o->once && o->request.folder) die(EXIT_USAGE, "--once saves nothing, so it takes no -o");
+  if (!o->request.folder && !o->dry_run && !o->once)
+    die(EXIT_USAGE, "name a folder for the results with -o DIR");
   if (o->resume && o->request.overwrite)
     die(EXIT_USAGE, "--resume keeps what --overwrite replaces: give one of them");
   if (o->shuffle && !o->input_count) die(EXIT_USAGE, "--shuffle needs --input");
   if (describes_a_file(&o->reading) && !o->input_count)
     die(EXIT_USAGE, "--format, --column and the other options that describe a file need --input");
-  for (axis a = 0; o->op && a < AXES; a++) {
-    const bool file = a == AXIS_DIST && o->input_count;
-    if (o->op->refused_axes >> a & 1 && (file || o->request.axes[a]))
-      die(EXIT_USAGE, "--op %s %s: it takes no %s", o->op->name, o->op->refusal,
-          file ? "--input" : axes[a].option);
-  }
+  request_check_axes(&o->request, o->input_count);
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
@@ -91,8 +87,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
   case OPTION_PRESET:
     o->preset = presets[option_choice("--preset", argument, preset_names)];
     return 0;
-  case OPTION_OP:
-    o->op = option_operation("--op", argument);
+  case OPTION_ONCE:
+    o->once = true;
     return 0;
   case OPTION_INPUT:
     add_path("--input", o->paths, &o->input_count, argument);
@@ -116,7 +112,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     die(EXIT_USAGE, "unexpected argument '%s': lists take commas, and a file of keys follows --input",
         argument);
   default:
-    return request_add_axis(&o->request, key, argument) ? 0 : ARGP_ERR_UNKNOWN;
+    return request_add_option(&o->request, key, argument) ? 0 : ARGP_ERR_UNKNOWN;
   }
 }
 
@@ -155,14 +151,6 @@ static void load_inputs(run_options *o) {
   }
 }
 
-/* The sweep that the options describe by themselves. */
-static sweep asked_sweep(const run_options *o, const operation *op) {
-  sweep s = {.op = op, .sampling = request_sampling(&o->request, default_sampling)};
-  for (axis a = 0; a < AXES; a++) s.axes[a] = o->request.axes[a];
-  op->parse_impls("--impl", s.axes[AXIS_IMPL] ? s.axes[AXIS_IMPL] : "all", &s.impls);
-  return s;
-}
-
 static void add_input_sweep(plan *p, const run_options *o, sweep s) {
   s.inputs = o->inputs;
   s.input_count = o->input_count;
@@ -175,16 +163,17 @@ static bool has_axes_from(const run_options *o, axis first) {
   return false;
 }
 
-/* Without --op, an axis is taken to be about sorting. Only --impl means the same to an argsort. */
+/* Without --op, an axis is taken to be about sorting. Only --impl means the same to an argsort
+ * or a selection. */
 static bool wants_operation(const run_options *o, const operation *op) {
-  if (o->op) return op == o->op;
-  return op == &sort_operation || !has_axes_from(o, op == &argsort_operation ? AXIS_IMPL + 1 : AXIS_IMPL);
+  if (o->request.op) return op == o->request.op;
+  return op == &sort_operation || !has_axes_from(o, op == &mirror_operation ? AXIS_IMPL : AXIS_IMPL + 1);
 }
 
 static void add_preset(plan *p, const run_options *o) {
   for (const preset_sweep *each = o->preset; each->target != END_OF_PRESET; each++) {
     if (!wants_operation(o, preset_operation(each))) continue;
-    sweep s = asked_sweep(o, preset_operation(each));
+    sweep s = request_sweep(&o->request, preset_operation(each), "all");
     preset_apply(each, p->machine, &s);
     s.sampling = request_sampling(&o->request, preset_sampling(each, default_sampling));
     if (each->target == FOR_INPUTS)
@@ -204,7 +193,7 @@ static void make_plan(plan *p, const run_options *o) {
   if (o->preset) {
     add_preset(p, o);
   } else {
-    const sweep s = asked_sweep(o, o->op ? o->op : &sort_operation);
+    const sweep s = request_sweep(&o->request, o->request.op ? o->request.op : &sort_operation, "all");
     add_input_sweep(p, o, s);
     if (!o->input_count || s.axes[AXIS_DIST]) plan_add(p, &s);
   }
@@ -238,9 +227,10 @@ static int execute(plan *p, const run_options *o, const char *command) {
 int command_run(int argc, char **argv) {
   static const struct argp_child children[] = {
       {&request_argp, 0, NULL, 0}, {&input_argp, 0, NULL, 3}, {&plugin_argp, 0, NULL, 0}, {0}};
-  struct argp_option options[AXES + sizeof own_options / sizeof *own_options];
+  struct argp_option options[AXES + 3 + sizeof own_options / sizeof *own_options] = {
+      [AXES] = op_option, seed_option, shared_kib_option};
   for (axis a = 0; a < AXES; a++) options[a] = axis_option(a, NULL);
-  memcpy(options + AXES, own_options, sizeof own_options);
+  memcpy(options + AXES + 3, own_options, sizeof own_options);
   const struct argp parser = {
       .options = options,
       .parser = parse_option,
@@ -249,19 +239,21 @@ int command_run(int argc, char **argv) {
              "Example: radixlab run --impl hybrid,cub,cub64 --type u32,u64 --n 2^16..2^28:4 -o results/mine",
       .children = children};
   char *command = publishable_command(argc, argv);
-  run_options o = {0};
+  run_options o = {.request = default_request()};
   argp_parse(&parser, argc, argv, 0, NULL, &o);
   check_options(&o);
   load_inputs(&o);
 
-  const machine here = probe_machine(!o.dry_run);
-  plan p = {.machine = &here, .seed = o.request.seed};
+  const machine here = probe_machine(!o.dry_run && !o.once);
+  plan p = {.machine = &here, .seed = o.request.seed, .shared_kib = o.request.shared_kib};
   make_plan(&p, &o);
   int status = EXIT_DONE;
   if (o.dry_run) {
     print_dry_run(&p);
+  } else if (o.once) {
+    status = run_once(&p);
   } else {
-    require_timing_build();
+    require_true_times();
     status = execute(&p, &o, command);
   }
 

@@ -55,10 +55,13 @@ static void print_outcome(const plan *p, size_t index) {
   }
   const estimate ns = out->ns;
   printf("%9s  %5.1f%%  %9.1f", time_text(ns.median).text,
-         100 * fmax(ns.high - ns.median, ns.median - ns.low) / ns.median, 1e3 * (double)c->n / ns.median);
+         100 * fmax(ns.high - ns.median, ns.median - ns.low) / ns.median,
+         1e3 * (double)layout_sorted_keys(c->segments, c->n) / ns.median);
   if (speed_up(p, index) > 0) printf("  %5.2fx", speed_up(p, index));
   const bool ties_can_differ = c->value_type || c->end_bit != RADIXLAB_ALL_BITS;
   if (ties_can_differ && case_has_feature(c, RADIXLAB_UNSTABLE)) fputs("  unstable", stdout);
+  if (case_is_unsorted(c)) fputs("  unsorted", stdout);
+  if (case_sorts_to_select(c)) fputs("  full sort", stdout);
   puts(out->throttled ? "  throttled" : "");
 }
 
@@ -71,7 +74,7 @@ static bool same_series(const bench_case *a, const bench_case *b) {
 
 static bool in_digest(const plan *p, size_t index) {
   const bench_case *c = &p->cases[index];
-  if (!case_has_time(c) || c->value_type || c->order || c->segments || c->options ||
+  if (!case_has_time(c) || c->value_type || c->order || c->segments || c->options || c->k ||
       (c->device == RADIXLAB_GPU && c->scope != SCOPE_DEVICE))
     return false;
   if (!c->input && strcmp(c->dist->name, "uniform") != 0) return false;
@@ -106,13 +109,13 @@ static void print_mean(const plan *p, size_t first, bool *told) {
     if (ratio < least) least = ratio, worst = other;
   }
   if (count < 2) return;
-  printf("%s over CUB, %s%s%s%s, %s%s%s: ", cell_text(c, CELL_IMPL).text, c->key_name,
+  printf("%s over CUB, %s%s%s%s, %s%s%s%s: ", cell_text(c, CELL_IMPL).text, c->key_name,
          axes[AXIS_VALUES].label(c).text, axes[AXIS_ORDER].label(c).text, axes[AXIS_OPTIONS].label(c).text,
-         scope_names[c->scope], c->segments ? ", segments" : "",
+         scope_names[c->scope], c->segments ? ", segments" : "", c->k ? ", select" : "",
          is_presorted(c) ? ", inputs in order or constant" : "");
-  printf("geometric mean %.2fx of %zu cases, least %.2fx (%s%s %s)\n", exp(log_sum / (double)count), count,
+  printf("geometric mean %.2fx of %zu cases, least %.2fx (%s%s%s %s)\n", exp(log_sum / (double)count), count,
          least, cell_text(worst, CELL_KEYS).text, axes[AXIS_BITS].label(worst).text,
-         count_text(worst->n).text);
+         axes[AXIS_K].label(worst).text, count_text(worst->n).text);
 }
 
 static void print_means(const plan *p) {

@@ -31,7 +31,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
   case ARGP_KEY_NO_ARGS:
     die(EXIT_USAGE, "name the implementation to tune; 'radixlab list' shows which offer block sizes");
   default:
-    return request_add_axis(&o->request, key, argument) ? 0 : ARGP_ERR_UNKNOWN;
+    return request_add_option(&o->request, key, argument) ? 0 : ARGP_ERR_UNKNOWN;
   }
 }
 
@@ -71,7 +71,7 @@ static void draw_heat_map(const char *folder) {
 
 static int tune(plan *p, const request *asked, const char *command) {
   if (plan_is_all_unavailable(p)) return judge_plan(p, true, true);
-  require_timing_build();
+  require_true_times();
   results folder = {0};
   if (asked->folder)
     folder = results_open(asked->folder, asked->overwrite ? OVERWRITE : REFUSE,
@@ -107,6 +107,8 @@ int command_tune(int argc, char **argv) {
       axis_option(AXIS_BITS, NULL),
       axis_option(AXIS_SEGMENTS, NULL),
       axis_option(AXIS_BLOCK, "Block sizes (default: all that the sort offers)"),
+      seed_option,
+      shared_kib_option,
       {0}};
   const struct argp parser = {
       .options = options,
@@ -118,11 +120,11 @@ int command_tune(int argc, char **argv) {
              "With -o DIR it also draws a heat map and saves winners.csv for 'radixlab run --tuned DIR'.",
       .children = children};
   char *command = publishable_command(argc, argv);
-  tune_options o = {0};
+  tune_options o = {.request = default_request()};
   argp_parse(&parser, argc, argv, 0, NULL, &o);
 
   const machine here = probe_machine(o.request.folder != NULL);
-  plan p = {.machine = &here, .seed = o.request.seed};
+  plan p = {.machine = &here, .seed = o.request.seed, .shared_kib = o.request.shared_kib};
   make_plan(&p, &o);
   const int status = tune(&p, &o.request, command);
   plan_free(&p);

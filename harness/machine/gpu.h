@@ -26,6 +26,10 @@ void gpu_free_pinned(void *memory);
 radixlab_status gpu_timer_start(void *stream);
 radixlab_status gpu_timer_stop(void *stream, double *ns);
 
+/* An NVTX range, which Nsight shows and can filter by. */
+void gpu_range_begin(const char *name);
+void gpu_range_end(void);
+
 #ifdef __cplusplus
 }
 #endif

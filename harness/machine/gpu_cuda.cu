@@ -4,6 +4,10 @@
 #include <cstdio>
 #include <cub/version.cuh>
 #include <cuda_runtime.h>
+#if __has_include(<nvtx3/nvToolsExt.h>) // it is a package of its own in a partial toolkit
+#include <nvtx3/nvToolsExt.h>
+#define HAVE_NVTX
+#endif
 
 namespace {
 
@@ -66,3 +70,11 @@ radixlab_status gpu_timer_stop(void *stream, double *ns) {
   *ns = 1e6 * ms;
   return gpu_status(error, "the GPU failed");
 }
+
+#ifdef HAVE_NVTX
+void gpu_range_begin(const char *name) { nvtxRangePushA(name); }
+void gpu_range_end(void) { nvtxRangePop(); }
+#else
+void gpu_range_begin(const char *) {}
+void gpu_range_end(void) {}
+#endif

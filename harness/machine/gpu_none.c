@@ -14,3 +14,6 @@ radixlab_status gpu_timer_start(void *stream) { return absent(); }
 radixlab_status gpu_timer_stop(void *stream, double *ns) { return absent(); }
 
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */
+
+void gpu_range_begin(const char *name) { (void)name; }
+void gpu_range_end(void) {}

@@ -26,6 +26,7 @@ typedef struct rival {
   stream_use streams;
   bool streams_known, warm;
   double spent_ns;
+  finding input;
 } rival;
 
 typedef struct rival_group {
@@ -34,7 +35,6 @@ typedef struct rival_group {
   const bench_case *cases; /* the whole plan's */
   rival *rivals;
   size_t count;
-  finding input;
   uint64_t random;
 } rival_group;
 
@@ -170,7 +170,7 @@ static radixlab_status learn_streams(rival *r, sampler *s, sample *t) {
 
 static void sample_once(const rival_group *group, rival *r) {
   const double start = now_ns();
-  sampler s = {group->w, r->c, r->streams, group->input.fingerprint};
+  sampler s = {.w = group->w, .c = r->c, .streams = r->streams, .fingerprint = r->input.fingerprint};
   sample t;
   enter(group, r->c);
   radixlab_status status = take_sample(&s, &t);
@@ -205,10 +205,22 @@ static void run_round(rival_group *group) {
   group->count = left;
 }
 
+/* Rivals share their input, but those that sort in order to select may each take it in another form. */
+static radixlab_status prepare_rivals(const rival_group *group) {
+  radixlab_status status = RADIXLAB_OK;
+  for (rival *r = group->rivals; r < group->rivals + group->count && !status; r++) {
+    if (r == group->rivals || r->c->k)
+      status = prepare_samples(group->w, r->c, &r->input);
+    else
+      r->input = group->rivals->input;
+  }
+  return status;
+}
+
 static void run_rounds(rival_group *group, const memory_need *need) {
   const double start = now_ns();
   radixlab_status status = workspace_reserve(group->w, need);
-  if (!status) status = prepare_samples(group->w, group->rivals[0].c, &group->input);
+  if (!status) status = prepare_rivals(group);
   group->rivals[0].c->outcome->preparing_ns = now_ns() - start;
   if (status) {
     for (size_t i = 0; i < group->count; i++) fail_with(group->rivals[i].c, status);

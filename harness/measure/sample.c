@@ -21,7 +21,7 @@ static stage stage_of(const sampler *s) {
   stage at = {s, s->c, workspace_buffers(s->w, s->c), s->w->at[PINNED], {0}};
   s->c->op->buffer_bytes(s->c, at.bytes);
   for (slot each = KEYS; each <= VALUES_ALT; each++)
-    if (at.bytes[each])
+    if (at.bytes[each] && (each == KEYS || !case_selects(s->c)))
       at.bytes[each] = s->c->n * (each < VALUES ? s->c->key_bytes : radixlab_value_bytes(s->c->value_type));
   if (s->streams == USES_DEFAULT_STREAM) at.own.stream = NULL;
   return at;
@@ -92,10 +92,17 @@ static radixlab_status set_stage(const stage *at) {
   return status;
 }
 
+static radixlab_status call_alone(const stage *at, arrays *result) {
+  if (at->s->marked) gpu_range_begin(at->c->op->name);
+  const radixlab_status status = at->c->op->call(at->c, &at->own, result);
+  if (at->s->marked) gpu_range_end();
+  return status;
+}
+
 static radixlab_status call(const stage *at, arrays *result) {
-  if (at->s->streams != USES_ANY_STREAM) return at->c->op->call(at->c, &at->own, result);
+  if (at->s->streams != USES_ANY_STREAM) return call_alone(at, result);
   radixlab_status status = device_wait_all(at->c->device);
-  if (!status) status = at->c->op->call(at->c, &at->own, result);
+  if (!status) status = call_alone(at, result);
   return status ? status : device_wait_all(at->c->device);
 }
 
@@ -135,7 +142,13 @@ static radixlab_status judge(const stage *at, arrays result, sample *t) {
   const radixlab_status status = inspect(at, result, &found);
   if (status) return status;
   const bool must_be_stable = c->value_type && !case_has_feature(c, RADIXLAB_UNSTABLE);
-  if (found.fingerprint != at->s->fingerprint)
+  if (case_selects(c) && found.fingerprint != at->s->fingerprint)
+    snprintf(t->fault, sizeof t->fault, "it wrote to its input");
+  else if (case_selects(c) && found.misplaced != NOWHERE)
+    snprintf(t->fault, sizeof t->fault,
+             "the selection from segment %" PRIu64 " is not that slice of its %ssort", found.misplaced / c->k,
+             must_be_stable ? "stable " : "");
+  else if (found.fingerprint != at->s->fingerprint)
     snprintf(t->fault, sizeof t->fault, "the result does not hold the input's %s%s",
              at->bytes[VALUES] ? "pairs" : "keys", c->segments ? " in their segments" : "");
   else if (found.misplaced != NOWHERE)

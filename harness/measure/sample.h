@@ -17,6 +17,7 @@ typedef struct sampler {
   const bench_case *c;
   stream_use streams;
   uint64_t fingerprint; /* the input's */
+  bool marked;          /* for a profiler, with a range around the call */
 } sampler;
 
 typedef struct sample {
@@ -24,7 +25,7 @@ typedef struct sample {
   char fault[120]; /* what is wrong with the result; empty if nothing is */
 } sample;
 
-/* Once for a set of rivals, of which c is any: loads their input, and examines it as if it were a result. */
+/* Loads the case's input, and examines it as if it were a result. */
 radixlab_status prepare_samples(workspace *w, const bench_case *c, finding *input);
 
 radixlab_status take_sample(const sampler *s, sample *result);

@@ -69,16 +69,22 @@ static word percent_text(double share) {
   return w;
 }
 
+static word number_text(int number) {
+  word w = {"-"};
+  if (number > 0) snprintf(w.text, sizeof w.text, "%d", number);
+  return w;
+}
+
 /* Which of a multiprocessor's resources is nearest to running out. */
 static const char *limit_of(const gpu_facts *gpu, const bench_case *c) {
   enum { RESERVED_SHARED = 1024 }; /* the system's part of each block */
   const radixlab_shape *shape = &c->outcome->shape;
-  if (!shape->resident_blocks) return "-";
+  if (!shape->resident_blocks || !gpu->sm_threads) return "-";
   if ((shape->resident_blocks + 1) * c->block > gpu->sm_threads) return "threads";
   if (shape->resident_blocks >= gpu->sm_blocks) return "block count";
   if ((size_t)(shape->resident_blocks + 1) * (shape->shared_bytes + RESERVED_SHARED) > gpu->sm_shared_bytes)
     return "shared memory";
-  return "registers";
+  return shape->registers ? "registers" : "-";
 }
 
 static const bench_case *with_block(span rivals, int block) {
@@ -114,7 +120,8 @@ static void explain(const plan *p, span rivals, const bench_case *best) {
     return;
   }
   printf("%d: it is %.2fx as fast.\n", fast->block, median_of(slow) / median_of(fast));
-  if (explain_occupancy(&p->machine->gpu, fast, slow)) return;
+  /* What follows holds for radixlab's own kernels, and nothing is known of a plugin's. */
+  if (explain_occupancy(&p->machine->gpu, fast, slow) || is_plugin(best->impl)) return;
   puts(fast == usual
            ? "In a tiled sort, a narrow block takes fewer keys at once: it scans its counters more often,\n"
              "and writes in shorter runs."
@@ -127,19 +134,32 @@ static phrase job_text(const bench_case *c) {
   return phrase_of("%s%s", cell_text(c, CELL_TYPES).text, axes[AXIS_SEGMENTS].label(c).text);
 }
 
+/* A shape has 0 for whatever the sort does not report. A kernel that has registers may truly use no shared
+ * memory. */
+static void print_shape(const gpu_facts *gpu, const bench_case *c) {
+  const radixlab_shape *shape = &c->outcome->shape;
+  printf("  %9s  %9s  %9s  %9s  %s", percent_text(shape->occupancy).text,
+         number_text(shape->resident_blocks).text, number_text(shape->registers).text,
+         shape->registers || shape->shared_bytes ? bytes_text(shape->shared_bytes).text : "-",
+         limit_of(gpu, c));
+}
+
 static void print_details(const plan *p, span rivals, const bench_case *best) {
+  const radixlab_shape *shape = &best->outcome->shape;
+  const bool described =
+      shape->occupancy > 0 || shape->resident_blocks || shape->registers || shape->shared_bytes;
   printf("\n%s keys, %s:\n", job_text(best).text, count_text(best->n).text);
-  puts("  block     median  over best  occupancy  blocks/SM  registers     shared  limited by");
+  printf("  block     median  over best%s\n",
+         described ? "  occupancy  blocks/SM  registers     shared  limited by" : "");
   for (const bench_case *c = rivals.first; c < rivals.end; c++) {
-    const outcome *out = c->outcome;
     printf("  %5d  ", c->block);
-    if (case_has_time(c))
-      printf("%9s  %8.2fx  %9s  %9d  %9d  %9s  %s\n", time_text(median_of(c)).text,
-             median_of(c) / median_of(best), percent_text(out->shape.occupancy).text,
-             out->shape.resident_blocks, out->shape.registers, bytes_text(out->shape.shared_bytes).text,
-             limit_of(&p->machine->gpu, c));
-    else
-      printf("%s: %s\n", status_names[out->status], out->reason);
+    if (!case_has_time(c)) {
+      printf("%s: %s\n", status_names[c->outcome->status], c->outcome->reason);
+      continue;
+    }
+    printf("%9s  %8.2fx", time_text(median_of(c)).text, median_of(c) / median_of(best));
+    if (described) print_shape(&p->machine->gpu, c);
+    putchar('\n');
   }
   explain(p, rivals, best);
 }

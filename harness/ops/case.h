@@ -25,6 +25,8 @@ typedef enum axis {
   AXIS_BITS,
   AXIS_SEGMENTS,
   AXIS_OPTIONS,
+  AXIS_K,
+  AXIS_FIRST,
   AXES
 } axis;
 
@@ -99,11 +101,13 @@ typedef struct bench_case {
 
   layout segments;
   unsigned options;
+  size_t k, first;        /* of a selection; k is 0 in any other operation */
   int begin_bit, end_bit; /* end_bit is RADIXLAB_ALL_BITS for whole keys */
   radixlab_value_type value_type;
   radixlab_order order;
   bench_scope scope;
   int block, threads; /* 0 where they do not apply */
+  int shared_kib;     /* 0 for the card's own limit */
 
   sampling sampling;
   outcome *outcome;
@@ -117,6 +121,15 @@ double case_timeout(const bench_case *c);
 
 static inline bool case_has_feature(const bench_case *c, unsigned feature) {
   return c->impl && c->impl->features & feature;
+}
+
+static inline bool case_selects(const bench_case *c) { return c->k && case_has_feature(c, RADIXLAB_SELECTS); }
+
+/* A sort that does not select is timed on the whole sort, of which the selection is a slice. */
+static inline bool case_sorts_to_select(const bench_case *c) { return c->k && !case_selects(c); }
+
+static inline bool case_is_unsorted(const bench_case *c) {
+  return case_selects(c) && case_has_feature(c, RADIXLAB_UNSORTED);
 }
 
 static inline bool case_has_time(const bench_case *c) {

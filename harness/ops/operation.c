@@ -1,6 +1,7 @@
 #include "operation.h"
 
-static const operation *const operations[] = {&sort_operation, &argsort_operation, &mirror_operation};
+static const operation *const operations[] = {&sort_operation, &argsort_operation, &select_operation,
+                                              &mirror_operation};
 enum { OPERATIONS = sizeof operations / sizeof(void *) };
 
 const operation *option_operation(const char *option, const char *text) {

@@ -17,6 +17,7 @@ typedef enum slot {
   VALUES,
   VALUES_ALT,
   OFFSETS,
+  TALLIES, /* the verifier's, for a selection */
   SCRATCH,
   FLUSH,
   SLOTS
@@ -49,8 +50,9 @@ typedef struct operation {
   radixlab_status (*supports)(const bench_case *c);                      /* may be null */
 
   /* Measuring. For a GPU case, scratch_bytes() initialises CUDA. */
-  unsigned job_options;                                           /* before the case's own */
-  void (*buffer_bytes)(const bench_case *c, size_t bytes[SLOTS]); /* of KEYS to OFFSETS; 0 if unused */
+  unsigned (*job_options)(
+      const bench_case *c); /* before the case's own; null unless it calls radixlab_sort() */
+  void (*buffer_bytes)(const bench_case *c, size_t bytes[SLOTS]); /* of KEYS to TALLIES; 0 if unused */
   radixlab_status (*scratch_bytes)(const bench_case *c, size_t *bytes);
   radixlab_status (*shape)(const bench_case *c, radixlab_shape *shape); /* for a case with a block size */
   radixlab_status (*call)(const bench_case *c, const buffers *b, arrays *result);
@@ -59,7 +61,7 @@ typedef struct operation {
   specimen (*specimen_of)(const bench_case *c, const buffers *b, arrays result);
 } operation;
 
-extern const operation sort_operation, argsort_operation, mirror_operation;
+extern const operation sort_operation, argsort_operation, select_operation, mirror_operation;
 
 const operation *option_operation(const char *option, const char *text);
 

@@ -1,8 +1,9 @@
 #include "verify.h"
+#include "verify_selection.h"
 
 enum { WORTH_THREADS = 1 << 18 };
 
-radixlab_status examine(radixlab_device where, const specimen *s, void *stream, finding *found) {
+static radixlab_status examine_whole(radixlab_device where, const specimen *s, void *stream, finding *found) {
   if (where == RADIXLAB_GPU) return gpu_examine(s, stream, found);
   uint64_t misplaced = NOWHERE, fingerprint = 0;
   const specimen own = *s;
@@ -14,6 +15,20 @@ radixlab_status examine(radixlab_device where, const specimen *s, void *stream, 
   }
   *found = (finding){misplaced, fingerprint};
   return RADIXLAB_OK;
+}
+
+/* A selection's fingerprint is that of its input, which it must not have changed. */
+radixlab_status examine(radixlab_device where, const specimen *s, void *stream, finding *found) {
+  if (!s->slice.k) return examine_whole(where, s, stream, found);
+  specimen input = *s;
+  input.keys = s->indexed;
+  input.indexed = NULL;
+  input.value_bytes = 0;
+  uint64_t misplaced = NOWHERE;
+  radixlab_status status = examine_selection(where, s, stream, &misplaced);
+  if (!status) status = examine_whole(where, &input, stream, found);
+  found->misplaced = misplaced;
+  return status;
 }
 
 /* Values spread over their whole width, so that a sort cannot drop any of their bytes unseen. Past 2^32

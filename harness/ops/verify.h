@@ -16,6 +16,13 @@
 extern "C" {
 #endif
 
+/* What makes a specimen a selection, which verify_selection.h judges. */
+typedef struct slice {
+  size_t first, k; /* k is 0 for a whole sort */
+  bool unsorted;
+  void *tallies; /* selection_tally_bytes() of the device's memory */
+} slice;
+
 typedef struct specimen {
   const void *keys, *values;
   size_t count;
@@ -27,11 +34,13 @@ typedef struct specimen {
   bool unstable;         /* ties may be in any order */
   uint64_t ignored_bits; /* outside the bit range */
   size_t row_length;
-  const void *offsets; /* from 0 to count */
+  const void *row_ends; /* null, or where each row's keys end; the padding after them is not examined */
+  const void *offsets;  /* from 0 to count */
   size_t segment_count, offset_bytes;
   bool nans_last;
-  /* Not null for an argsort: the values are indices into these, and keys may be null. */
+  /* Not null for an argsort or a selection: the values are indices into these, and keys may be null. */
   const void *indexed;
+  struct slice slice;
 } specimen;
 
 #define NOWHERE UINT64_MAX
@@ -84,16 +93,24 @@ HOST_DEVICE uint64_t rank_of_key(const specimen *s, uint64_t bits) {
   return rank & ~s->ignored_bits;
 }
 
-/* Where the segment that holds element i starts. */
-HOST_DEVICE size_t segment_start(const specimen *s, size_t i) {
-  if (s->row_length) return i - i % s->row_length;
-  if (!s->offsets) return 0;
-  size_t low = 0, high = s->segment_count; /* offsets[low] <= i < offsets[high] */
+/* The segment that holds element i, or whose padding does. */
+HOST_DEVICE size_t segment_holding(const specimen *s, size_t i) {
+  if (s->row_length) return i / s->row_length;
+  size_t low = 0, high = s->offsets ? s->segment_count : 1; /* offsets[low] <= i < offsets[high] */
   while (high - low > 1) {
     const size_t middle = low + (high - low) / 2;
     *(word_at(s->offsets, s->offset_bytes, middle) <= i ? &low : &high) = middle;
   }
-  return word_at(s->offsets, s->offset_bytes, low);
+  return low;
+}
+
+HOST_DEVICE size_t segment_start(const specimen *s, size_t segment) {
+  return s->offsets ? word_at(s->offsets, s->offset_bytes, segment) : segment * s->row_length;
+}
+
+HOST_DEVICE size_t segment_end(const specimen *s, size_t segment) {
+  if (s->row_ends) return word_at(s->row_ends, s->offset_bytes, segment);
+  return s->offsets || s->row_length ? segment_start(s, segment + 1) : s->count;
 }
 
 HOST_DEVICE bool record_in_place(const specimen *s, size_t i) {
@@ -117,7 +134,8 @@ HOST_DEVICE finding examine_one(const specimen *s, size_t i) {
     if (!record_in_place(s, i)) found.misplaced = i;
     return found;
   }
-  const size_t start = segment_start(s, i);
+  const size_t segment = segment_holding(s, i), start = segment_start(s, segment);
+  if (s->row_ends && i >= segment_end(s, segment)) return found;
   const uint64_t key = key_at(s, i, start);
   if (i > start && !may_follow(s, i, start, key)) found.misplaced = i;
   found.fingerprint = mix64(s->keys ? word_at(s->keys, s->key_bytes, i) : key);

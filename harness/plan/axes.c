@@ -60,7 +60,8 @@ static void parse_dists(const sweep *s, const char *option, const char *text, op
     option_list named = {0};
     option_distributions(option, item.text, &named);
     for (size_t i = 0; i < named.count; i++) {
-      const bool only_a_workload = distribution_at(named.items[i])->sets == SET_WORKLOADS;
+      const bool only_a_workload =
+          !(distribution_at(named.items[i])->sets & (SET_STANDARD | SET_ADVERSARIAL));
       const bool as_workload = only_a_workload || strcasecmp(item.text, "workloads") == 0;
       list_add(list, named.items[i] | (as_workload ? AS_WORKLOAD : 0));
     }
@@ -176,6 +177,23 @@ static phrase options_label(const bench_case *c) {
                    options_field(c).text);
 }
 
+static void parse_ks(const sweep *s, const char *option, const char *text, option_list *list) {
+  option_counts(option, text, 1, MOST_KEYS, list);
+}
+static void set_k(const sweep *s, bench_case *c, uint64_t item) { c->k = item; }
+static uint64_t k_order(const bench_case *c) { return c->k; }
+static phrase k_field(const bench_case *c) { return c->k ? phrase_of("%zu", c->k) : plain(""); }
+static phrase k_label(const bench_case *c) {
+  return c->k ? phrase_of(" select %s", count_text(c->k).text) : plain("");
+}
+
+static void set_first(const sweep *s, bench_case *c, uint64_t item) { c->first = item; }
+static uint64_t first_order(const bench_case *c) { return c->first; }
+static phrase first_field(const bench_case *c) { return c->k ? phrase_of("%zu", c->first) : plain(""); }
+static phrase first_label(const bench_case *c) {
+  return c->first ? phrase_of(" from %s", count_text(c->first).text) : plain("");
+}
+
 /* NOLINTEND(misc-unused-parameters) */
 
 /* clang-format off */
@@ -185,7 +203,7 @@ const axis_row axes[AXES] = {
   [AXIS_TYPE] = {"--type",
     KEY_TYPE_NAMES " (default u32, or a workload's own); for mirror rec8, rec16, rec32",
     "key_type", SAME_SOURCE, CELL_TYPES, parse_types, NULL, set_type, type_order, type_field, NULL},
-  [AXIS_VALUES] = {"--values", "none (the default), u32, u64; for argsort the indices' type, u32 by default",
+  [AXIS_VALUES] = {"--values", "none (the default), u32, u64; for argsort and select the indices' type, u32 by default",
     "value_type", RIVALS, CELL_TYPES, parse_values, NULL, set_values, values_order, values_field, values_label},
   [AXIS_ORDER] = {"--order", "asc (the default), desc",
     "order", RIVALS, CELL_TYPES, parse_orders, "asc", set_order, order_order, order_field, order_label},
@@ -205,20 +223,25 @@ const axis_row axes[AXES] = {
   [AXIS_BITS] = {"--bits", "Bit ranges B:E, or 'all' for whole keys (default: whole keys, or a workload's own range)",
     "bits", RIVALS, CELL_TYPES, parse_bits, NULL, set_bits, bits_order, bits_field, bits_label},
   [AXIS_SEGMENTS] = {"--segments",
-    "none (the default), rows-N, even-N, power-law, lognormal, mixed, one-long; or capacity-N, one array whose "
-    "count is in job.count_at, in buffers N times as large",
+    "none (the default), rows-N, even-N, power-law, lognormal, mixed, one-long; ragged-N, rows of N that hold 1 to "
+    "N keys, and packed-N, those keys with no padding; or capacity-N, one array whose count is in job.count_at, in "
+    "buffers N times as large",
     "segments", RIVALS, CELL_KEYS, parse_segments, "none", set_segments, segments_order, segments_field,
     segments_label},
   [AXIS_OPTIONS] = {"--options",
     "none (the default), or several joined by +: const (the input is left as it is, as in every argsort), "
     "nans-last, keys (an argsort also writes the sorted keys)",
     "options", RIVALS, CELL_TYPES, parse_options, "none", set_options, options_order, options_field, options_label},
+  [AXIS_K] = {"--k", "For select: how many keys to take from each segment's sort (default 100)",
+    "k", RIVALS, CELL_TYPES, parse_ks, "100", set_k, k_order, k_field, k_label},
+  [AXIS_FIRST] = {"--first", "For select: the rank of the first of them, from 0 (the default)",
+    "first", RIVALS, CELL_TYPES, parse_sizes, "0", set_first, first_order, first_field, first_label},
 };
 /* clang-format on */
 
-const axis axis_nesting[AXES] = {AXIS_DIST, AXIS_TYPE,   AXIS_N,     AXIS_SEGMENTS,
-                                 AXIS_BITS, AXIS_VALUES, AXIS_ORDER, AXIS_OPTIONS,
-                                 AXIS_IMPL, AXIS_SCOPE,  AXIS_BLOCK, AXIS_THREADS};
+const axis axis_nesting[AXES] = {AXIS_DIST,   AXIS_TYPE,  AXIS_N,       AXIS_SEGMENTS, AXIS_BITS,
+                                 AXIS_VALUES, AXIS_ORDER, AXIS_OPTIONS, AXIS_K,        AXIS_FIRST,
+                                 AXIS_IMPL,   AXIS_SCOPE, AXIS_BLOCK,   AXIS_THREADS};
 
 static int compare_numbers(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
 

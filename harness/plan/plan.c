@@ -72,6 +72,8 @@ void plan_trim_unavailable(plan *p) {
 
 static bool is_mismatched(const bench_case *c) {
   if (!c->impl || !c->impl->sort) return false;
+  if (!c->k && case_has_feature(c, RADIXLAB_ONLY_SELECTS)) return true;
+  if (layout_has_ends(c->segments)) return !case_has_feature(c, RADIXLAB_SEGMENT_ENDS);
   if (!c->segments) return case_has_feature(c, RADIXLAB_ONLY_SEGMENTS);
   return !case_has_feature(c, kind_of_layout(c->segments) == LAYOUT_CAPACITY ? RADIXLAB_COUNT_AT
                                                                              : RADIXLAB_SEGMENTS);

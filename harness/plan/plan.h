@@ -18,6 +18,7 @@ typedef struct winner {
 typedef struct plan {
   const machine *machine;
   uint64_t seed;
+  int shared_kib;  /* 0 for the card's own limit */
   winner *winners; /* stand in for the default block sizes */
   size_t winner_count;
   bench_case *cases; /* after plan_order(), in the order that they run */
@@ -39,7 +40,8 @@ void plan_shard(plan *p, size_t index, size_t shards);
 /* Of a sort that cannot run here, keeps one case to say so. */
 void plan_trim_unavailable(plan *p);
 
-/* Drops the cases that pair a sort of one array with segments, or a sort of segments with one array. */
+/* Drops the cases whose sort does not take their layout, and those that would have a top-k sort everything.
+ */
 void plan_trim_mismatched(plan *p);
 
 /* Gives each case its outcome, and ends those that are unavailable or unsupported. */

@@ -18,7 +18,18 @@ enum {
 #define SHORT_SEGMENT_SORTS "hybrid,cub-segmented,cub-packed"
 #define SEGMENT_SORTS SHORT_SEGMENT_SORTS ",cub-segmented-radix"
 
+#define TOP_K "hybrid,cub-topk,cub-batched-topk,cub"
+#define ROW_TOP_K "hybrid,cub-batched-topk,cub-segmented,cub-packed"
+
 /* clang-format off */
+
+/* The k greatest keys of each row, with their indices. */
+#define SELECT(impls, types, dists, n, segments, k, first) \
+  {FOR_GPU_SELECT, {impls, types, [AXIS_ORDER] = "desc", [AXIS_DIST] = (dists), [AXIS_N] = (n), \
+                    [AXIS_SEGMENTS] = (segments), [AXIS_K] = (k), [AXIS_FIRST] = (first)}, NULL, 0.03, 2}
+#define TOP_OF_ARRAY(n, k) SELECT(TOP_K, "f32", "gaussian", n, "none", k, "0")
+#define TOP_OF_ROWS(n, length, k) SELECT(ROW_TOP_K, "f32", "gaussian", n, "rows-" length, k, "0")
+
 /* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 
 /* Enough for the first charts, in seconds. */
@@ -64,7 +75,7 @@ static const preset_sweep full[] = {
 
   /* Workloads. */
   {FOR_GPU, {SMALL_LEADERS, NULL, "none,u32", [AXIS_DIST] = "workloads", [AXIS_N] = "2^12..2^24:4"}, NULL, 0.05, 2},
-  {FOR_GPU, {LEADERS, NULL, "none,u32", [AXIS_DIST] = "workloads", [AXIS_N] = "2^27"}, NULL, 0.05, 2},
+  {FOR_GPU, {LEADERS, NULL, "none,u32", [AXIS_DIST] = "workloads", [AXIS_N] = "3*2^20,2^23,2^27"}, NULL, 0.05, 2},
   {FOR_CPU, {"parallel,vqsort", [AXIS_DIST] = "workloads", [AXIS_N] = "2^24", [AXIS_THREADS] = "1"}, NULL, 0.2, 3},
   {FOR_CPU, {"parallel", NULL, "u32", [AXIS_DIST] = "workloads", [AXIS_N] = "2^24", [AXIS_THREADS] = "1"},
    NULL, 0.1, 3},
@@ -85,6 +96,8 @@ static const preset_sweep full[] = {
              [AXIS_SEGMENTS] = "rows-4096,lognormal"}, NULL, 0.02, 2},
   {FOR_GPU, {"hybrid", "u32,u64", "none,u32", [AXIS_N] = "2^12..2^26:4", [AXIS_SEGMENTS] = "none,capacity-4"},
    NULL, 0.04, 2},
+  {FOR_GPU, {SHORT_SEGMENT_SORTS, "f32", "u32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^26", [AXIS_SEGMENTS] =
+             "ragged-64,packed-64,ragged-4096,packed-4096,ragged-131072,packed-131072"}, NULL, 0.04, 2},
   {FOR_CPU, {"parallel", "f32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22", [AXIS_THREADS] = "1",
              [AXIS_SEGMENTS] = "rows-32,rows-1024,rows-131072,power-law"}, NULL, 0.05, 1},
 
@@ -117,6 +130,30 @@ static const preset_sweep full[] = {
              [AXIS_OPTIONS] = "none,const,nans-last"}, NULL, 0.05, 1},
   {FOR_CPU_ARGSORT, {"serial,parallel", "f32", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22"}, NULL, 0.05, 1},
 
+  /* Selection: sampling from logits, sparse attention, routing, neighbours, and one large array. */
+  TOP_OF_ARRAY("128256", "50"),
+  TOP_OF_ROWS("8*128256,64*128256,1024*128256", "128256", "50"),
+  TOP_OF_ROWS("256*151936", "151936", "20"),
+  TOP_OF_ROWS("64*128256", "128256", "1024"),
+  TOP_OF_ARRAY("2^17", "2048"),
+  TOP_OF_ROWS("2^20", "65536", "2048"),
+  TOP_OF_ROWS("2^24", "131072", "2048"),
+  TOP_OF_ROWS("2^26", "32768", "2048"),
+  TOP_OF_ROWS("2^22", "256", "8"),
+  TOP_OF_ROWS("2^24", "64", "2"),
+  TOP_OF_ROWS("2^26", "4096", "32"),
+  TOP_OF_ROWS("2^26", "16384", "100"),
+  TOP_OF_ROWS("1e8", "1e6", "100"),
+  TOP_OF_ARRAY("2^20", "1000"),
+  TOP_OF_ARRAY("2^27", "100,2^17,2^24"),
+  /* A median, keys that defeat a sampled threshold, narrow keys and ragged rows. */
+  SELECT("hybrid,cub", "f32", "gaussian", "2^27", "none", "1", "2^26"),
+  SELECT("hybrid,cub-batched-topk", "f32", "logits,masked,sorted,equal", "1024*128256", "rows-128256", "50", "0"),
+  SELECT("hybrid,cub-batched-topk", "f32", "logits,masked,sorted,equal", "2^24", "rows-131072", "2048", "0"),
+  SELECT("hybrid,cub-batched-topk", "f32,bf16", "gaussian", "64*128256", "rows-128256,ragged-128256", "50", "0"),
+  {FOR_CPU_SELECT, {"serial,parallel", "f32", [AXIS_ORDER] = "desc", [AXIS_DIST] = "gaussian", [AXIS_N] = "2^22",
+                    [AXIS_THREADS] = "1", [AXIS_SEGMENTS] = "none,rows-131072", [AXIS_K] = "50,2048"}, NULL, 0.03, 1},
+
   /* The CPU: sizes, the best sorts at a large size, threads, types and distributions. */
   {FOR_CPU, {NULL, "u32,u64", [AXIS_N] = "2^10..2^26:4"}, "2^10..2^24:4", 0.1, 0.3},
   {FOR_CPU, {"serial", [AXIS_N] = "2^24"}, "2^22", 0.1, 2},
@@ -140,6 +177,7 @@ const preset_sweep *const presets[] = {quick, full};
 
 const operation *preset_operation(const preset_sweep *preset) {
   if (preset->target == FOR_GPU_ARGSORT || preset->target == FOR_CPU_ARGSORT) return &argsort_operation;
+  if (preset->target == FOR_GPU_SELECT || preset->target == FOR_CPU_SELECT) return &select_operation;
   return preset->target == FOR_MIRROR ? &mirror_operation : &sort_operation;
 }
 
@@ -154,7 +192,9 @@ static bool takes_part(const preset_sweep *preset, size_t index) {
   if (preset->target == FOR_MIRROR || preset->target == FOR_INPUTS) return true;
   const radixlab_impl *impl = radixlab_impl_at(index);
   const char *names = preset->axes[AXIS_IMPL];
-  return (impl->device == RADIXLAB_GPU) == (preset->target == FOR_GPU || preset->target == FOR_GPU_ARGSORT) &&
+  const preset_target target = preset->target;
+  return (impl->device == RADIXLAB_GPU) ==
+             (target == FOR_GPU || target == FOR_GPU_ARGSORT || target == FOR_GPU_SELECT) &&
          (!names || is_plugin(impl) || is_listed(names, impl->name));
 }
 

@@ -9,6 +9,8 @@ typedef enum preset_target {
   FOR_CPU,
   FOR_GPU_ARGSORT,
   FOR_CPU_ARGSORT,
+  FOR_GPU_SELECT,
+  FOR_CPU_SELECT,
   FOR_INPUTS,
   FOR_MIRROR,
   END_OF_PRESET

@@ -107,6 +107,7 @@ static void choose_for_case(const expansion *e, axis a, const bench_case *c, opt
   if (a == AXIS_N && !given && c->input) list_add(items, c->input->count);
   if (a == AXIS_N && !given && !c->input) c->op->default_sizes(c, e->plan->machine, items);
   if (a == AXIS_BITS && !given) list_add(items, default_bits(c));
+  if ((a == AXIS_K || a == AXIS_FIRST) && c->op != &select_operation) list_add(items, 0);
   if (a == AXIS_SCOPE && !on_gpu) list_add(items, SCOPE_CALL);
   if (a == AXIS_BLOCK) choose_blocks(e, c, items);
   if (a == AXIS_THREADS && (on_gpu || !case_has_feature(c, RADIXLAB_THREADS))) list_add(items, !on_gpu);
@@ -132,5 +133,5 @@ static void expand(const expansion *e, const bench_case *so_far, size_t depth) {
 void plan_add(plan *p, const sweep *s) {
   expansion e = {.plan = p, .sweep = s};
   read_axes(&e);
-  expand(&e, &(bench_case){.op = s->op, .sampling = s->sampling}, 0);
+  expand(&e, &(bench_case){.op = s->op, .shared_kib = p->shared_kib, .sampling = s->sampling}, 0);
 }

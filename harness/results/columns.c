@@ -19,12 +19,14 @@ enum {
   THROTTLED,
   ROLE,
   STABLE,
+  SORTED,
+  FULL_SORT,
   OUTCOME_COLUMNS
 };
 
 static const char *const outcome_names[OUTCOME_COLUMNS] = {
-    "status",     "reason",        "samples", "median_ns", "ci_low_ns", "ci_high_ns",
-    "keys_per_s", "scratch_bytes", "sm_mhz",  "throttled", "role",      "stable"};
+    "status",        "reason", "samples",   "median_ns", "ci_low_ns", "ci_high_ns", "keys_per_s",
+    "scratch_bytes", "sm_mhz", "throttled", "role",      "stable",    "sorted",     "full_sort"};
 
 static const char *role_name(radixlab_role role) {
   static const char *const names[] = {"plugin", "teaching", "tuned", "peer"};
@@ -74,14 +76,16 @@ void put_summary(FILE *to, const bench_case *c) {
   put_number(to, true, out->samples, ',');
   if (ok)
     fprintf(to, "%.0f,%.0f,%.0f,%.0f,", out->ns.median, fmax(1, floor(out->ns.low)), ceil(out->ns.high),
-            1e9 * (double)c->n / out->ns.median);
+            1e9 * (double)layout_sorted_keys(c->segments, c->n) / out->ns.median);
   else
     fputs(",,,,", to);
   put_number(to, ok, out->scratch_bytes, ',');
   put_number(to, clocked, out->sm_mhz, ',');
   put_number(to, clocked, out->throttled, ',');
   put_text(to, role_name(c->role), ',');
-  put_text(to, case_has_feature(c, RADIXLAB_UNSTABLE) ? "no" : "yes", '\n');
+  put_text(to, case_has_feature(c, RADIXLAB_UNSTABLE) ? "no" : "yes", ',');
+  put_text(to, case_is_unsorted(c) ? "no" : "yes", ',');
+  put_text(to, case_sorts_to_select(c) ? "yes" : "no", '\n');
 }
 
 bool has_summary_columns(const row *r) { return r->count == CASE_COLUMNS + OUTCOME_COLUMNS; }

@@ -5,7 +5,7 @@
 #include "ops/case.h"
 #include "rows.h"
 
-enum { SCHEMA = 2 };
+enum { SCHEMA = 3 };
 
 /* Both files start with the columns that tell one case from another: schema, op and the axes. */
 enum { CASE_COLUMNS = 2 + AXES };

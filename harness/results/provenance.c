@@ -107,6 +107,7 @@ void provenance_write(const provenance *run, FILE *to) {
   put(to, "date", date);
   put(to, "command", run->command);
   put_count(to, "seed", run->plan->seed);
+  if (run->plan->shared_kib) put_count(to, "shared_kib", (uint64_t)run->plan->shared_kib);
   put_build(to);
   put_hardware(to, run->plan->machine);
   put_versions(to);
@@ -151,6 +152,7 @@ void provenance_require_same(const provenance *run, FILE *recorded, const char *
                {"driver", "with another driver"},
                {"build", "by another build"},
                {"seed", "with another seed"},
+               {"shared_kib", "with another --shared-kib"},
                {"shard", "as another shard"},
                {"input_checksum", "on other input"},
                {"shuffled", "on other input"},

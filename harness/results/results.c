@@ -55,7 +55,8 @@ static void lock(const results *r) {
   struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
   if (fcntl(fileno(r->summary), F_SETLK, &whole) == 0) return;
   if (errno == EACCES || errno == EAGAIN) die(EXIT_USAGE, "another run is writing to %s", r->folder);
-  note("cannot lock %s (%s): take care that no other run writes to it", r->folder, strerror(errno));
+  die(EXIT_MACHINE, "cannot lock %s against other runs (%s): name a folder on a file system that has locks",
+      r->folder, strerror(errno));
 }
 
 static bool is_empty(FILE *file) { return fgetc(file) == EOF; }
@@ -66,13 +67,17 @@ static void empty(const results *r, FILE *file) {
     die(EXIT_MACHINE, "cannot replace the results in %s: %s", r->folder, strerror(errno));
 }
 
+static void discard(const results *r, const char *name) {
+  char *path = format_text("%s/%s", r->folder, name);
+  if (unlink(path) && errno != ENOENT) die(EXIT_MACHINE, "cannot remove %s: %s", path, strerror(errno));
+  free(path);
+}
+
 /* The summary's header comes last: a folder that has it has the rest. */
 static void begin(const results *r, const provenance *run) {
+  discard(r, "winners.csv");
   empty(r, r->summary);
   empty(r, r->samples);
-  char *winners = format_text("%s/winners.csv", r->folder);
-  unlink(winners);
-  free(winners);
   FILE *description = results_file(r, "machine.csv", "we");
   provenance_write(run, description);
   results_sync(r, description);
@@ -96,12 +101,15 @@ static bool may_replace(const char *path, const char *header) {
 }
 
 /* --overwrite is for radixlab's results, and not for whatever has the same name. */
-static void refuse_foreign_files(const char *folder) {
+static void refuse_foreign_files(const char *folder, if_present policy) {
   static const char *const files[][2] = {{"summary.csv", "schema,op,impl,"},
                                          {"samples.csv", "schema,op,impl,"},
                                          {"machine.csv", "key,value\nschema,"},
-                                         {"winners.csv", "impl,key_type,value_type,n,block"}};
-  for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+                                         {"winners.csv", "impl,key_type,value_type,n,block"},
+                                         {"python.csv", "library,"}};
+  const size_t count =
+      sizeof files / sizeof *files - (policy != OVERWRITE); /* only that touches python.csv */
+  for (size_t i = 0; i < count; i++) {
     char *path = format_text("%s/%s", folder, files[i][0]);
     if (!may_replace(path, files[i][1]))
       die(EXIT_USAGE, "%s is not as radixlab wrote it, and would be lost: move it, or name another folder",
@@ -130,7 +138,7 @@ static void refuse_stray_files(const char *folder, if_present policy) {
 
 results results_open(const char *folder, if_present policy, const provenance *run, plan *p) {
   results r = {.folder = folder};
-  refuse_foreign_files(folder);
+  refuse_foreign_files(folder, policy);
   refuse_stray_files(folder, policy);
   signal(SIGXFSZ, SIG_IGN); /* so that a write past `ulimit -f` fails with a message */
   make_folders(folder);
@@ -149,6 +157,7 @@ results results_open(const char *folder, if_present policy, const provenance *ru
     fclose(description);
     resume_rows(folder, r.summary, r.samples, p);
   } else {
+    if (policy == OVERWRITE) discard(&r, "python.csv");
     begin(&r, run);
   }
   return r;

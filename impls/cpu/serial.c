@@ -162,7 +162,7 @@ static void select_from(const radixlab_job *job, size_t index) {
   picked.keys_in = picked.sorted_keys = picked.keys = (char *)picked.values_alt + room * value_bytes;
   picked.keys_alt = (char *)picked.keys + room * key_bytes;
   radixlab_serial_pick(job, part, out.count, picked.keys, picked.values);
-  sort_segments(&picked);
+  if (out.count > 1) sort_segments(&picked);
   if (out.keys) memcpy(out.keys, picked.sorted_keys, out.count * key_bytes);
   if (out.positions) memcpy(out.positions, picked.sorted_values, out.count * value_bytes);
 }

@@ -132,6 +132,43 @@ static radixlab_status ignores_nans(radixlab_job *job) {
   return right(job);
 }
 
+static radixlab_status sorts_two(radixlab_job *job) {
+  job->count = 2;
+  return right_with_options(job);
+}
+
+/* Ignores RADIXLAB_STABLE, and puts -0.0 before +0.0. */
+static radixlab_status orders_zeros(radixlab_job *job) {
+  const radixlab_status status = right(job);
+  uint32_t *keys = job->sorted_keys;
+  for (size_t i = 1; i < job->count && !job->value_type && job->end_bit - job->begin_bit == 32; i++)
+    if (keys[i - 1] == 0 && keys[i] == 1U << 31) swap(keys, i - 1, i);
+  return status;
+}
+
+static radixlab_status copies_gaps(radixlab_job *job) {
+  if (job->ends) memcpy(job->keys_alt, job->keys, job->count * sizeof(uint32_t));
+  return right(job);
+}
+
+static radixlab_status clears_spare_values(radixlab_job *job) {
+  if (job->ends && job->value_type) memset(job->values_alt, 0, job->count * sizeof(uint32_t));
+  return right(job);
+}
+
+/* Takes each segment to run up to the next one's begin. */
+static radixlab_status ignores_ends(radixlab_job *job) {
+  if (job->ends && job->segment_count) {
+    job->ends = (const char *)job->begins + radixlab_value_bytes(job->offset_type);
+    job->segment_count--;
+  }
+  return right(job);
+}
+
+static radixlab_status declines(radixlab_job *job) {
+  return job->count > 2 ? radixlab_fail(RADIXLAB_UNSUPPORTED, "not today") : right(job);
+}
+
 static radixlab_status crash(radixlab_job *job) { return (void)job, abort(), RADIXLAB_OK; }
 
 static radixlab_status hang(radixlab_job *job) { return pause(), idle(job); }
@@ -174,6 +211,7 @@ static const struct {
               {"tile-edge", tile_edge, RADIXLAB_CPU},
               {"three-threads", three_threads, RADIXLAB_CPU},
               {"lost", lost, RADIXLAB_CPU},
+              {"declines", declines, RADIXLAB_CPU},
               {"crash", crash, RADIXLAB_CPU},
               {"hang", hang, RADIXLAB_CPU},
               {"wrong-stream", wrong_stream, RADIXLAB_GPU},
@@ -194,14 +232,18 @@ static const struct {
               {"skips-one-key", skips_one_key, RADIXLAB_TAKES_ARGSORT},
               {"copies-margin", copies_margin, RADIXLAB_TAKES_CONST_INPUT | RADIXLAB_SEGMENTS},
               {"counts-across-rows", counts_across_rows, RADIXLAB_TAKES_ARGSORT | RADIXLAB_SEGMENTS},
-              {"ignores-nans", ignores_nans, RADIXLAB_TAKES_NANS_LAST}};
+              {"ignores-nans", ignores_nans, RADIXLAB_TAKES_NANS_LAST},
+              {"orders-zeros", orders_zeros, RADIXLAB_TAKES_STABLE},
+              {"copies-gaps", copies_gaps, RADIXLAB_SEGMENTS | RADIXLAB_SEGMENT_ENDS},
+              {"clears-spare-values", clears_spare_values, RADIXLAB_SEGMENTS | RADIXLAB_SEGMENT_ENDS},
+              {"ignores-ends", ignores_ends, RADIXLAB_SEGMENTS | RADIXLAB_SEGMENT_ENDS}};
 
 enum { EXTRAS = sizeof extras / sizeof *extras };
 enum { FAULTS = sizeof faults / sizeof *faults };
 
 const radixlab_impl *const *radixlab_plugin(void) {
   static radixlab_impl impls[FAULTS + EXTRAS];
-  static const radixlab_impl *list[FAULTS + EXTRAS + 1];
+  static const radixlab_impl *list[FAULTS + EXTRAS + 2];
   for (size_t i = 0; i < FAULTS; i++) {
     const int on_gpu = faults[i].device == RADIXLAB_GPU;
     impls[i] = (radixlab_impl){.size = sizeof(radixlab_impl),
@@ -223,7 +265,15 @@ const radixlab_impl *const *radixlab_plugin(void) {
     impl->sort = extras[i].sort;
     impl->features |= extras[i].features;
     if (impl->features & RADIXLAB_TAKES_NANS_LAST) impl->key_types = 1 << RADIXLAB_F16;
+    if (impl->features & RADIXLAB_TAKES_STABLE) impl->key_types = 1 << RADIXLAB_F32;
     list[FAULTS + i] = impl;
   }
+  /* It declares nothing, so no case made for a feature or a tile applies to it. */
+  static const radixlab_impl two = {.size = sizeof two,
+                                    .name = "sorts-two",
+                                    .summary = "a planted fault",
+                                    .key_types = 1 << RADIXLAB_U32,
+                                    .sort = sorts_two};
+  list[FAULTS + EXTRAS] = &two;
   return list;
 }

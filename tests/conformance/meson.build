@@ -30,15 +30,18 @@ foreach line : fs.read('../../impls/registry.def').split('\n')
 endforeach
 
 test('reference', executable('test_reference', 'test_reference.c', '../../harness/check/inputs.c',
-                             '../../harness/check/reference.c', '../../harness/text.c',
+                             '../../harness/check/reference.c', '../../harness/check/reference_selection.c',
+                             '../../harness/text.c',
                              include_directories: harness_include,
                              dependencies: [radixlab_dep, datasets_dep, dependency('cmocka')]),
      suite: 'conformance')
 
+faulty_selections = shared_module('faulty_selections', 'faulty_selections.c',
+                                  include_directories: [harness_include, impls_include])
 faulty_sorts = shared_module('faulty_sorts', 'faulty_sorts.c', include_directories: public_include)
 foreach class, suite : {'Cpu': 'conformance', 'Emulated': 'emulated', 'Gpu': 'gpu'}
   test('check finds faults, ' + class.to_lower(), find_program('python3'), suite: suite, timeout: 300,
-       args: [files('test_check.py'), radixlab_program, radixlab_emulated, faulty_sorts, class])
+       args: [files('test_check.py'), radixlab_program, radixlab_emulated, faulty_sorts, faulty_selections, class])
 endforeach
 
 test('primitives, emulated', executable('test_primitives_emulated', as_cpp.process('test_primitives.cu'),

@@ -1,6 +1,6 @@
 """radixlab check finds planted faults, says how to repeat them, and goes on.
 
-Usage: test_check.py PROGRAM EMULATOR PLUGIN [CLASS]
+Usage: test_check.py PROGRAM EMULATOR PLUGIN SELECTIONS [CLASS]
 """
 
 import os
@@ -9,7 +9,7 @@ import subprocess
 import sys
 import unittest
 
-PROGRAM, EMULATOR, PLUGIN = map(os.path.abspath, sys.argv[1:4])
+PROGRAM, EMULATOR, PLUGIN, SELECTIONS = map(os.path.abspath, sys.argv[1:5])
 
 
 def run(command, **environment):
@@ -19,7 +19,8 @@ def run(command, **environment):
 
 
 def check(options, program=PROGRAM, **environment):
-    return run([program, "check", "--plugin", PLUGIN, *shlex.split(options)], **environment)
+    plugin = SELECTIONS if "--call select" in options else PLUGIN
+    return run([program, "check", "--plugin", plugin, *shlex.split(options)], **environment)
 
 
 class Faults(unittest.TestCase):
@@ -66,12 +67,49 @@ class Cpu(Faults):
             "counts-across-rows": "has an index that is past the last key",
             "ignores-nans": "--dist every-key --n 65536 --nans last",
             "joins-rows --scenario large --n 9000": "not the input's keys",
+            "sorts-two --quick": "is out of order",
+            "orders-zeros --quick": "a stable sort puts",
+            "copies-gaps": "of keys_alt, which is in no segment",
+            "clears-spare-values": "of values_alt, which is in no segment",
+            "ignores-ends --segments ragged-9": "FAILED: ",
             "crash": "killed by signal 6",
             "idle --scenario large --n 999": "misplaced",
             "zeros --scenario large --n 999": "not the input's keys",
         }.items():
             with self.subTest(impl):
                 self.assert_found(f"--impl {impl}", message)
+
+    def test_each_fault_of_a_selection_is_found_and_repeated(self):
+        for impl, message in {
+            "backwards": "does not declare RADIXLAB_UNSORTED",
+            "last-ties": "it selected a tie of that key",
+            "last-ties --values none": "it selected a tie of that key",
+            "unsorted-last-ties --values none": "a tie in place of the first by position",
+            "next-rank": "it selected another",
+            "ignores-first": "it selected another",
+            "repeats --dist equal --values u32": " twice",
+            "wrong-key --values u64": "does not have the key that its index names",
+            "no-padding": "is past the last rank",
+            "ignores-ends": ", in segment ",
+            "changes-input": "it wrote to keys_in",
+            "backwards --scenario large --n 9000": "is not that slice of its sort",
+        }.items():
+            with self.subTest(impl):
+                self.assert_found(f"--call select --quick --impl {impl}", message)
+
+    def test_a_selection_may_differ_as_it_declares(self):
+        for options in ("--seed 2", "--scenario large --n 9000"):
+            result = check(
+                f"--impl selects,admits-unsorted,admits-last-ties --call select,select-indices {options}"
+            )
+            self.assertEqual(result.returncode, 0, result.stdout)
+
+    def test_selections_get_the_hard_keys_and_the_extreme_slices(self):
+        cases = check("--impl selects --call select -v").stdout
+        for name in ("ties", "signed-zeros", "all-nans", "minus-infinity", "peak", "masked", "sorted"):
+            self.assertRegex(cases, rf"--type f32 --values u32 --order desc .*--dist {name} --n \d{{4}}")
+        for text in ("--k 0 ", r"--n (\d\d+) --segments none .* --k \1 --first 0", "--segments ragged-"):
+            self.assertRegex(cases, text)
 
     def test_an_unstable_sort_that_says_so_passes_and_is_marked(self):
         for options in ("", "--scenario large --n 999"):
@@ -85,6 +123,7 @@ class Cpu(Faults):
         cases = "\n".join(line for line in result.stdout.splitlines() if "--segments none" not in line)
         layouts = (
             "rows- even- power-law lognormal one-long gaps margins all-empty no-segments falling past-end"
+            " ragged- scattered scattered- drops overlapping long-ends"
         )
         wanted = [f"--segments {name}" for name in layouts.split()]
         wanted += [
@@ -132,6 +171,7 @@ class Cpu(Faults):
             ("--impl serial --dist nonesuch", 2, "nonesuch"),
             ("--impl serial --n 2^40", 3, "did not fit in memory"),
             ("--impl serial,onesweep --quick", 3, "cannot run here"),
+            ("--impl declines", 3, "cannot run here"),
             ("--device gpu", 3, "cannot run here"),
         ]:
             with self.subTest(options):
@@ -169,7 +209,7 @@ class Gpu(Faults):
 
 
 if __name__ == "__main__":
-    if sys.argv[4:] == ["Gpu"] and check("--impl naive --scenario plain --quick --n 0").returncode == 3:
+    if sys.argv[5:] == ["Gpu"] and check("--impl naive --scenario plain --quick --n 0").returncode == 3:
         print("skipped: no usable GPU")
         sys.exit(77)
-    unittest.main(argv=sys.argv[:1] + sys.argv[4:])
+    unittest.main(argv=sys.argv[:1] + sys.argv[5:])

@@ -82,7 +82,7 @@ static void every_key_is_pinned(void **state) {
       {"nullable", 0xbff0f4990e9746dc},      {"experts", 0xa365ee59713ea9a5},
       {"cells", 0xd8ef09aef8afcfe6},         {"tokens", 0x38c8bfe89d07ea33},
       {"edges", 0x7fd19cb3cddbd4da},         {"bursts", 0x514e25d06ccfa31f},
-      {"coo", 0x3572d4f35e42a55c},
+      {"coo", 0x3572d4f35e42a55c},           {"masked", 0x3c9523b10fc86acd},
   };
   assert_int_equal(distribution_count(), sizeof known / sizeof *known);
   for (size_t d = 0; d < distribution_count(); d++) {
@@ -94,7 +94,8 @@ static void every_key_is_pinned(void **state) {
     assert_string_equal(distribution_at(d)->name, known[d].name);
     assert_true(distribution_at(d)->sets & (d < 18   ? SET_STANDARD
                                             : d < 23 ? SET_ADVERSARIAL
-                                                     : SET_WORKLOADS));
+                                            : d < 33 ? SET_WORKLOADS
+                                                     : SET_SELECTION));
     if (digest != known[d].digest) fail_msg("%s has the digest %#" PRIx64, known[d].name, digest);
   }
 }
@@ -120,7 +121,9 @@ static void every_count_gives_finite_keys(void **state) {
     for (radixlab_key_type type = 0; type <= RADIXLAB_BF16; type++)
       for (size_t c = 0; c < sizeof counts / sizeof *counts; c++) {
         make_into(keys, distribution_at(d)->name, type, c, counts[c]);
-        for (size_t i = 0; i < counts[c]; i++) assert_true(isfinite(value_of(type, keys[i])));
+        const bool masked = distribution_at(d) == distribution_find("masked");
+        for (size_t i = 0; i < counts[c]; i++)
+          assert_true(isfinite(value_of(type, keys[i])) || (masked && value_of(type, keys[i]) == -INFINITY));
       }
 }
 
@@ -396,6 +399,22 @@ static void scientific_keys_have_their_structure(void **state) {
   assert_int_equal(group_sizes(30), 1024);
 }
 
+static void a_mask_leaves_one_key_in_a_thousand(void **state) {
+  (void)state;
+  for (radixlab_key_type type = 0; type <= RADIXLAB_BF16; type++) {
+    if (!type_is_float(type)) continue;
+    make("masked", type);
+    make_into(other, "gaussian", type, DEFAULT_SEED, N);
+    size_t left = 0;
+    for (size_t i = 0; i < N; i++) {
+      if (value_of(type, keys[i]) == -INFINITY) continue;
+      assert_int_equal(keys[i], other[i]);
+      left++;
+    }
+    assert_near((double)left, N / 1000.0, 40);
+  }
+}
+
 static void narrow_keys_are_varied_and_pinned(void **state) {
   (void)state;
   enum { COUNT = 20011 };
@@ -405,6 +424,7 @@ static void narrow_keys_are_varied_and_pinned(void **state) {
       const char *name = distribution_at(d)->name;
       uint8_t seen[1 << 16] = {0};
       size_t distinct = 0;
+      if (strcmp(name, "masked") == 0) continue;
       make_into(keys, name, type, 42, COUNT);
       for (size_t i = 0; i < COUNT; i++) {
         distinct += !seen[keys[i]];
@@ -473,6 +493,7 @@ int main(void) {
       cmocka_unit_test(ids_are_as_popular_as_promised),
       cmocka_unit_test(columns_have_their_nulls_and_bursts),
       cmocka_unit_test(scientific_keys_have_their_structure),
+      cmocka_unit_test(a_mask_leaves_one_key_in_a_thousand),
       cmocka_unit_test(narrow_keys_are_varied_and_pinned),
       cmocka_unit_test(half_floats_round_to_nearest_even),
       cmocka_unit_test(shuffles_are_uniform),

@@ -14,6 +14,7 @@ finds_fake_nvml.prepend('LD_LIBRARY_PATH', meson.current_build_dir())
 test('parts', unit_tests['parts'], suite: 'run', depends: fake_nvml, env: finds_fake_nvml)
 
 trouble = shared_module('trouble', 'trouble.c', name_prefix: '', include_directories: public_include)
+no_locks = shared_module('no_locks', 'no_locks.c')
 trouble_gpu = trouble
 if have_gpu
   trouble_gpu = shared_module('trouble_gpu', cuda_objects.process('trouble_gpu.cu'), name_prefix: '',
@@ -21,9 +22,10 @@ if have_gpu
 endif
 
 # The GPU's test runs alone, since sharing the card delays the trials that find a sort's stream.
-foreach name, plugin : {'planning': trouble, 'measuring': trouble, 'resuming': trouble, 'gpu': trouble_gpu}
-  test(name, python, args: ['-B', files('test_@0@.py'.format(name))], depends: [radixlab_program, plugin],
+foreach name, plugin : {'planning': trouble, 'measuring': trouble, 'resuming': trouble, 'selecting': faulty_selections,
+                        'gpu': trouble_gpu}
+  test(name, python, args: ['-B', files('test_@0@.py'.format(name))], depends: [radixlab_program, plugin, no_locks],
        suite: name == 'gpu' ? ['run', 'gpu'] : 'run', is_parallel: name != 'gpu', timeout: 300,
-       env: {'RADIXLAB': radixlab_program.full_path(), 'TROUBLE': plugin.full_path(),
+       env: {'RADIXLAB': radixlab_program.full_path(), 'TROUBLE': plugin.full_path(), 'NO_LOCKS': no_locks.full_path(),
              'CAN_TIME': (build_optimized and not build_instrumented).to_string()})
 endforeach

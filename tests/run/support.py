@@ -13,7 +13,7 @@ PROGRAM = os.environ["RADIXLAB"]
 TROUBLE = os.environ.get("TROUBLE", "")
 CAN_TIME = os.environ.get("CAN_TIME", "true") == "true"
 CASE = ["op", "impl", "key_type", "value_type", "order", "dist", "n", "block", "threads", "scope"]
-JOB = ["bits", "segments", "options"]
+JOB = ["bits", "segments", "options", "k", "first"]
 
 
 def case_of(row):

@@ -61,6 +61,13 @@ class OnGpu(ProgramTest):
             if "gpu_peers=false" not in self.radixlab("list")[0]:
                 self.assertLessEqual({"cub", "cub64", "cub-merge"}, timed)
 
+    def test_selections_and_ragged_rows_verify(self):
+        jobs = "--type bf16,f32,i64 --values none,u32 --dist few --order desc --n 100003"
+        layouts = "--segments none,rows-33,ragged-999,packed-999,power-law"
+        for op in "sort", "select --k 1,50 --first 0,20 --scope all":
+            rows = self.sweep(f"--impl hybrid --op {op} {jobs} {layouts}")
+            self.assertEqual({row["status"] for row in rows}, {"ok"})
+
     def test_mirror(self):
         rows = self.sweep("--op mirror --n 0,5,100003")
         self.assertEqual({row["status"] for row in rows if "built without" not in row["reason"]}, {"ok"})

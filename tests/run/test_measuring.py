@@ -19,9 +19,9 @@ class Results(ProgramTest):
         )
         self.assertEqual(
             ",".join(rows[0]),
-            "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,bits,segments,options,"
+            "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,bits,segments,options,k,first,"
             "status,reason,samples,median_ns,ci_low_ns,ci_high_ns,keys_per_s,scratch_bytes,sm_mhz,throttled,"
-            "role,stable",
+            "role,stable,sorted,full_sort",
         )
         self.assertEqual([row["status"] for row in rows], ["ok"] * 432)
         self.assert_consistent()
@@ -55,6 +55,31 @@ class Results(ProgramTest):
         self.assertEqual({row["bits"] for row in rows}, {"", "0:5", "3:8"})
         self.assertEqual({row["segments"] for row in rows}, set(layouts.replace("none", "").split(",")))
         self.assert_consistent()
+
+    def test_ragged_and_packed_rows_have_the_same_lengths(self):
+        rows = self.trouble("--impl records-lengths --segments ragged-8,packed-8 --n 8012", TROUBLE_LOG="log")
+        self.assertEqual(statuses(rows, "segments", "n"), {"ragged-8 8008": "ok", "packed-8 8008": "ok"})
+        lines = (self.folder / "log").read_text().splitlines()
+        ragged, packed = ([int(word) for word in line.split()] for line in (lines[0], lines[-1]))
+        self.assertEqual((ragged[0], packed[0], len(ragged)), (8008, sum(ragged[1:]), 1 + 1001))
+        self.assertEqual(ragged[1:], packed[1:])
+        self.assertEqual(set(ragged[1:]), set(range(1, 9)))
+        self.assertTrue(all(90 < ragged.count(length) < 160 for length in range(1, 9)))
+        for row in rows:
+            self.assertAlmostEqual(int(row["keys_per_s"]), 1e9 * packed[0] / int(row["median_ns"]), delta=1)
+
+    def test_ragged_rows_verify_with_every_call(self):
+        jobs = "--impl serial --type f32,u8 --dist few --segments ragged-1,ragged-50,packed-50 --n 0,50,2100"
+        for op in "sort --values none,u64 --options none,const", "argsort --options none,keys":
+            self.assertEqual({row["status"] for row in self.sweep(f"{jobs} --op {op}")}, {"ok"})
+        self.assertEqual(
+            self.trouble("--impl sorts-padding --segments ragged-50 --n 2100", 1)[0]["status"], "wrong"
+        )
+
+    def test_a_limit_on_shared_memory_is_recorded(self):
+        self.sweep("--impl serial --n 9 --shared-kib 99")
+        self.assertEqual(self.machine()["shared_kib"], "99")
+        self.refused("run --impl serial --n 9 -o r --resume", "with another --shared-kib")
 
     def test_a_bit_range_past_a_key_is_unsupported_for_that_type_alone(self):
         rows = self.sweep("--impl serial --type u16,i32 --bits 27:32 --n 2100")
@@ -302,6 +327,12 @@ class Tuning(ProgramTest):
             f"tune blocky --plugin {shlex.quote(TROUBLE)} --n 2000 --block 64,256 --time-cap 0"
         )
         self.assertIn("Occupancy is not the cause: 50% against 48%", out)
+
+    def test_what_a_plugin_does_not_report_is_left_out(self):
+        options = f"--plugin {shlex.quote(TROUBLE)} --n 2000 --block 64,256 --time-cap 0"
+        out, _ = self.radixlab(f"tune shapeless {options}")
+        self.assertRegex(out, r"over best\n +64 .*x\n +256 .*x\n64 or 256\? 256: .*\n\Z")
+        self.assertRegex(self.radixlab(f"tune blocky {options}")[0], r"1.00x +50% +- +- +- +-\n")
 
     def test_a_sort_that_cannot_run_here(self):
         self.refused("tune hybrid", "left out hybrid: ", 3)

@@ -123,7 +123,10 @@ class DryRun(ProgramTest):
             (*case[:3], re.sub(r" \(block.*", "", case[4]))
             for case in self.cases(f"--preset full --impl {impls}")
         }
-        runs = [(f"2^{lg}", impl) for lg in (*range(12, 25, 2), 27) for impl in ("hybrid", "cub", "cub64")]
+        runs = [
+            (f"2^{lg}", impl) for lg in (*range(12, 25, 2), 23, 27) for impl in ("hybrid", "cub", "cub64")
+        ]
+        runs += [(str(3 << 20), impl) for impl in ("hybrid", "cub", "cub64")]
         runs += [("2^24", "parallel (1 thread)"), ("2^24", "vqsort")]
         wanted = {
             (types[:3] + values + types[3:], keys, *run)
@@ -151,6 +154,17 @@ class DryRun(ProgramTest):
         self.assertEqual(wanted - have, set())
         self.assertNotIn("argsort", str(self.cases("--preset full --values none")))
 
+    def test_the_full_preset_selects(self):
+        have = {case[:3] for case in self.cases("--preset full --op select --impl hybrid")}
+        wanted = {
+            ("f32+u32 desc select 50", "gaussian", "128256"),
+            ("f32+u32 desc select 50", "masked rows-128256", str(1024 * 128256)),
+            ("bf16+u32 desc select 50", "gaussian ragged-128256", str(64 * 128256)),
+            ("f32+u32 desc select 1 from 2^26", "gaussian", "2^27"),
+        }
+        self.assertEqual(wanted - have, set())
+        self.assertTrue(all(" select " in case[0] for case in have))
+
     def test_rows_round_the_size_down_and_leave_out_sorts_of_one_array(self):
         cases = self.cases("--n 100,101 --segments rows-32,even-32")
         self.assertEqual(
@@ -169,6 +183,54 @@ class DryRun(ProgramTest):
     def test_options_change_a_preset_and_plugins_join_it(self):
         cases = self.cases(f"--preset quick --plugin {shlex.quote(TROUBLE)} --impl idle --n 77 --type u64")
         self.assertEqual(cases, [("u64", name, "77", "call", "idle") for name in DISTRIBUTIONS.split()])
+
+
+class Explaining(ProgramTest):
+    command = f"explain --plugin {shlex.quote(TROUBLE)} --impl blocky"
+
+    def test_each_case_gets_its_job_and_the_card(self):
+        out, _ = self.radixlab(
+            f"{self.command} --n 90,2^10 --segments packed-9 --block 64 --card small --shared-kib 2"
+        )
+        self.assertEqual(
+            out,
+            "blocky (block 64), u32 uniform packed-9 90:\n"
+            "50 keys, 10 segments, options 0, block 64, 2048 shared, on small\n\n"
+            "blocky (block 64), u32 uniform packed-9 1017:\n"
+            "565 keys, 113 segments, options 0, block 64, 2048 shared, on small\n",
+        )
+        self.assertIn("block 32, 0 shared, on this one\n", self.radixlab(f"{self.command} --n 5")[0])
+
+    def test_each_refusal_names_its_cause(self):
+        self.refused(f"{self.command} --card large", "the only card is small")
+        self.refused(f"{self.command} --type u64", "blocky does not sort u64 keys")
+        self.refused(f"{self.command} --segments even-2 --n 2^45", "explain takes at most")
+        self.refused("explain --impl qsort", "qsort has no plan to explain")
+        self.refused("explain --op mirror", "--op mirror is not a sort")
+        self.refused("explain hybrid", "a sort's name follows --impl")
+
+
+class Profiling(ProgramTest):
+    command = f"run --once --plugin {shlex.quote(TROUBLE)} --n 100"
+
+    def test_once_is_one_verified_call_that_saves_nothing(self):
+        out, _ = self.radixlab(
+            f"{self.command} --impl records-a", TROUBLE_LOG="log", NSYS_PROFILING_SESSION_ID="1"
+        )
+        self.assertEqual(out, "records-a, u32 uniform 100, call: ran once, and the result is right\n")
+        self.assertEqual(
+            {path.name: path.read_text().count("\n") for path in self.folder.iterdir()}, {"log": 1}
+        )
+        self.refused(f"{self.command} --impl idle", "is out of order", 1)
+        self.refused(f"{self.command} --impl serial,idle", "the options name 2")
+        self.refused(f"{self.command} --impl idle --type u64", "does not sort u64 keys")
+        self.refused(f"{self.command} --impl cub", "unavailable", 3)
+
+    def test_nothing_is_timed_under_a_profiler(self):
+        for variable in ("NV_COMPUTE_PROFILER_PERFWORKS_DIR", "NSYS_PROFILING_SESSION_ID"):
+            for command in ("run --impl serial", f"tune blocky --plugin {shlex.quote(TROUBLE)}"):
+                self.refused(f"{command} --n 9 -o r", "run --once", 3, **{variable: "1"})
+        self.assertEqual(list(self.folder.iterdir()), [])
 
 
 class BadUsage(ProgramTest):
@@ -195,6 +257,10 @@ class BadUsage(ProgramTest):
             "--segments rows-0": "--segments: 0 is outside 1 to",
             "--segments falling": "'falling' is not one of",
             "--op mirror --bits 0:8": "it takes no --bits",
+            "--k 5": "--k needs --op select",
+            "--op argsort --first 5": "--first needs --op select",
+            "--op select --k 0": "--k: 0 is outside 1 to",
+            "--once": "--once saves nothing",
             "--threads 0": "--threads: 0 is outside 1 to",
             "--scope kernel": "'kernel' is not one of device, call, transfer",
             "--preset fast": "'fast' is not one of quick, full",
@@ -227,7 +293,7 @@ class BadUsage(ProgramTest):
         self.refused("tune serial", "serial offers no choice of block size")
 
     def test_help_however_it_is_asked_for(self):
-        for command in ("list", "check", "run", "tune", "sort", "gen", "report"):
+        for command in ("list", "check", "run", "tune", "explain", "sort", "gen", "report"):
             for words in (f"{command} -h", f"help {command}"):
                 self.assertRegex(self.radixlab(words)[0], f"^[Uu]sage: radixlab {command} ")
 

@@ -88,7 +88,7 @@ class Resuming(ProgramTest):
         self.refused(resume, "by another build")
         self.assertEqual(self.summary.read_text(), before)
 
-    def test_results_of_schema_1_are_left_whole(self):
+    def test_results_of_an_older_schema_are_left_whole(self):
         case = "schema,op,impl,key_type,value_type,order,dist,n,block,threads,scope,"
         old = {
             "machine.csv": "key,value\nschema,1\ncommand,radixlab run -o r\n",
@@ -100,7 +100,7 @@ class Resuming(ProgramTest):
             (self.folder / "r" / name).write_text(text)
         self.refused(self.command, "already holds results")
         self.refused(
-            f"{self.command} --resume", "by a release with other columns (schema was '1' and is '2')"
+            f"{self.command} --resume", "by a release with other columns (schema was '1' and is '3')"
         )
         self.assertEqual({path.name: path.read_text() for path in (self.folder / "r").iterdir()}, old)
 
@@ -127,6 +127,25 @@ class Resuming(ProgramTest):
         (self.folder / "gate").unlink()
         self.assertEqual(first.wait(), 0)
         self.assertEqual(len({case_of(row) for row in self.rows()}), 12)
+
+    def test_a_folder_that_cannot_be_locked_is_refused(self):
+        self.radixlab(self.command)
+        before = self.summary.read_text()
+        self.refused(f"{self.command} --overwrite", "cannot lock r", 3, LD_PRELOAD=os.environ["NO_LOCKS"])
+        self.assertEqual(self.summary.read_text(), before)
+
+    def test_only_overwrite_removes_the_python_results(self):
+        python = self.folder / "r/python.csv"
+        python.parent.mkdir()
+        python.write_text("library,version,device\n")
+        for flag in ("", "--resume"):
+            self.radixlab(f"{self.command} {flag}")
+            self.assertTrue(python.exists())
+        self.radixlab(f"{self.command} --overwrite")
+        self.assertFalse(python.exists())
+        python.write_text("species,length\n")
+        self.refused(f"{self.command} --overwrite", "r/python.csv is not as radixlab wrote it")
+        self.assertEqual(python.read_text(), "species,length\n")
 
     def test_files_that_are_not_ours_are_never_replaced(self):
         for name in ("machine.csv", "winners.csv", "summary.csv", "samples.csv"):

@@ -1,7 +1,7 @@
 /* The verifier and the mirror methods, on the CPU or, with the argument "gpu", on the GPU. */
 #include "machine/device.h"
 #include "ops/mirror.h"
-#include "ops/verify.h"
+#include "ops/verify_selection.h"
 #include "unit.h"
 #include <math.h>
 #include <stdio.h>
@@ -95,6 +95,45 @@ TEST(an_argsort_has_one_right_answer) {
   device_free(where, own_keys);
   device_free(where, own_sorted);
   device_free(where, own_indices);
+}
+
+/* Tries every two indices from 0 to 6 as ranks `first` and first + 1 of 5 2 7 2 2 9. Returns the pairs that
+ * pass, as the digits of a number. */
+static uint64_t passing_selections(size_t first, bool unstable, bool unsorted) {
+  const uint32_t keys[] = {5, 2, 7, 2, 2, 9};
+  void *own_keys = upload(keys, sizeof keys), *own_indices = upload(keys, 8), *tallies = NULL;
+  assert_int_equal(device_allocate(where, selection_tally_bytes(6, 1), &tallies), RADIXLAB_OK);
+  const specimen s = {.values = own_indices,
+                      .count = 6,
+                      .key_bytes = 4,
+                      .value_bytes = 4,
+                      .unstable = unstable,
+                      .segment_count = 1,
+                      .indexed = own_keys,
+                      .slice = {first, 2, unsorted, tallies}};
+  uint64_t passed = 0;
+  for (uint32_t code = 0; code < 7 * 8; code++) {
+    const uint32_t indices[] = {code / 8, code % 8 == 7 ? UINT32_MAX : code % 8};
+    finding found;
+    assert_int_equal(device_copy(where, own_indices, indices, sizeof indices, NULL), RADIXLAB_OK);
+    assert_int_equal(examine(where, &s, NULL, &found), RADIXLAB_OK);
+    if (found.misplaced == NOWHERE) passed = passed * 100 + code / 8 * 10 + code % 8;
+  }
+  device_free(where, own_keys);
+  device_free(where, own_indices);
+  device_free(where, tallies);
+  return passed;
+}
+
+TEST(a_selection_may_differ_only_as_it_declares) {
+  assert_int_equal(passing_selections(0, false, false), 13);
+  assert_int_equal(passing_selections(1, false, false), 34);
+  assert_int_equal(passing_selections(2, false, false), 40);
+  assert_int_equal(passing_selections(5, false, false), 57); /* 7 stands for the padding */
+  assert_int_equal(passing_selections(1, false, true), 3443);
+  assert_int_equal(passing_selections(1, true, false), 131431344143);
+  assert_int_equal(passing_selections(2, true, false), 103040);
+  assert_int_equal(passing_selections(4, true, true), 2552);
 }
 
 TEST(nans_lie_outermost_by_payload) {
@@ -201,6 +240,7 @@ int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(integers_order_by_their_type),
                                      cmocka_unit_test(narrow_keys_order_by_their_type),
                                      cmocka_unit_test(an_argsort_has_one_right_answer),
+                                     cmocka_unit_test(a_selection_may_differ_only_as_it_declares),
                                      cmocka_unit_test(nans_lie_outermost_by_payload),
                                      cmocka_unit_test(zeros_tie_and_keep_their_signs),
                                      cmocka_unit_test(descending_is_not_ascending_reversed),

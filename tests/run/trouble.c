@@ -145,6 +145,33 @@ static radixlab_status shape(const radixlab_job *job, radixlab_shape *found) {
   return RADIXLAB_OK;
 }
 
+static radixlab_status explain(const radixlab_job *job, const char *card, char *text, size_t bytes) {
+  if (card && strcmp(card, "small") != 0) return radixlab_fail(RADIXLAB_INVALID, "the only card is small");
+  snprintf(text, bytes, "%zu keys, %zu segments, options %u, block %d, %d shared, on %s", job->count,
+           job->segment_count, job->options, job->block, job->shared_limit, card ? card : "this one");
+  return RADIXLAB_OK;
+}
+
+/* Appends the job's count and its segments' lengths to the file that TROUBLE_LOG names. */
+static radixlab_status records_lengths(radixlab_job *job) {
+  const uint32_t *begins = job->ends ? job->begins : job->offsets, *ends = job->ends ? job->ends : begins + 1;
+  const char *path = getenv("TROUBLE_LOG");
+  FILE *log = path ? fopen(path, "a") : NULL;
+  if (!log) return radixlab_fail(RADIXLAB_INVALID, "TROUBLE_LOG names no file");
+  fprintf(log, "%zu", job->count);
+  for (size_t i = 0; i < job->segment_count; i++) fprintf(log, " %u", ends[i] - begins[i]);
+  fputc('\n', log);
+  fclose(log);
+  return sort_well(job);
+}
+
+static radixlab_status sorts_padding(radixlab_job *job) {
+  job->row_length = job->count / job->segment_count;
+  job->segment_count = 0;
+  job->begins = job->ends = NULL;
+  return sort_well(job);
+}
+
 static const int blocks[] = {32, 64, 256, 0};
 
 #define TROUBLE(...) TROUBLE_WITH(0, __VA_ARGS__)
@@ -179,7 +206,10 @@ static const radixlab_impl *const impls[] = {
     TROUBLE("gated", gated),
     TROUBLE("slow", slow),
     TROUBLE("=odd\"name", sort_well),
-    TROUBLE("blocky", blocky, .blocks = blocks, .default_block = 32, .shape = shape),
+    TROUBLE("blocky", blocky, .blocks = blocks, .default_block = 32, .shape = shape, .explain = explain),
+    TROUBLE("shapeless", blocky, .blocks = blocks, .default_block = 32),
+    TROUBLE_WITH(RADIXLAB_SEGMENT_ENDS, "records-lengths", records_lengths),
+    TROUBLE_WITH(RADIXLAB_SEGMENT_ENDS, "sorts-padding", sorts_padding),
     NULL};
 
 const radixlab_impl *const *radixlab_plugin(void) { return impls; }
