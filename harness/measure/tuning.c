@@ -120,8 +120,9 @@ static void explain(const plan *p, span rivals, const bench_case *best) {
     return;
   }
   printf("%d: it is %.2fx as fast.\n", fast->block, median_of(slow) / median_of(fast));
-  /* What follows holds for radixlab's own kernels, and nothing is known of a plugin's. */
-  if (explain_occupancy(&p->machine->gpu, fast, slow) || is_plugin(best->impl)) return;
+  if (explain_occupancy(&p->machine->gpu, fast, slow)) return;
+  /* What follows holds for radixlab's own tiled kernels, and not for a kernel of which nothing is known. */
+  if (is_plugin(best->impl) || fast->outcome->shape.occupancy <= 0) return;
   puts(fast == usual
            ? "In a tiled sort, a narrow block takes fewer keys at once: it scans its counters more often,\n"
              "and writes in shorter runs."
