@@ -1,6 +1,11 @@
-same_bytes_emulated = executable('same_bytes_emulated', as_cpp.process('same_bytes.cu'), dependencies: emulated_dep,
-                                 override_options: ['optimization=0', 'b_sanitize=none', 'b_lto=false'])
-test('cub.cuh, emulated', same_bytes_emulated, suite: ['cub', 'emulated'], timeout: 300)
+on_emulator = {}
+foreach name : ['same_bytes', 'beyond_cub']
+  on_emulator += {name: executable(name + '_emulated', as_cpp.process(name + '.cu'), dependencies: emulated_dep,
+                                   override_options: ['optimization=0', 'b_sanitize=none', 'b_lto=false'])}
+endforeach
+test('cub.cuh, emulated', on_emulator['same_bytes'], suite: ['cub', 'emulated'], timeout: 300)
+test('cub.cuh beyond CUB, emulated', files('beyond_cub.sh'), args: on_emulator['beyond_cub'], suite: ['cub', 'emulated'],
+     timeout: 120)
 test('cub.cuh refuses', files('refusals.sh'), suite: 'cub', timeout: 120,
      args: [cxx.cmd_array(), '-I' + meson.project_source_root() / 'impls/include',
             '-I' + meson.project_source_root() / 'tests/emulator/include'])
@@ -13,6 +18,8 @@ if have_gpu
                               dependencies: cuda_runtime, link_language: 'cpp', build_by_default: nvidia_smi.found())
   test('cub.cuh and CUB', files('same_bytes.sh'), args: [same_bytes, nvidia_smi.found() ? same_bytes_cub : []],
        suite: ['cub', 'gpu'], timeout: 300)
+  test('cub.cuh beyond CUB', files('beyond_cub.sh'), suite: ['cub', 'gpu'], timeout: 120,
+       args: executable('beyond_cub', cuda_objects.process('beyond_cub.cu'), kwargs: user_program))
   if get_option('gpu_peers')
     test('the CUB peers', executable('peers', cuda_objects.process('peers.cu'), kwargs: user_program),
          suite: ['cub', 'gpu'], timeout: 120)

@@ -1,5 +1,6 @@
-// CUB's DeviceRadixSort and DeviceSegmentedSort, run by radixlab's hybrid sort. In a program that uses CUB,
-// change the include and the namespace, and link libradixlab. The manual's cub.md lists what differs.
+// CUB's DeviceRadixSort, DeviceSegmentedRadixSort and DeviceSegmentedSort, run by radixlab's hybrid sort. In
+// a program that uses CUB, change the include and the namespace, and link libradixlab. The manual's cub.md
+// lists what differs.
 //
 // As in CUB, a call with a null d_temp_storage only sets temp_storage_bytes. No call allocates or waits.
 // A parameter named Buffer is a DoubleBuffer, radixlab's or CUB's.
@@ -93,43 +94,135 @@ struct DeviceRadixSort {
                          cub_job::halves(d_values), num_items, begin_bit, end_bit, stream);
   }
 
-  // CUB's overloads that allocate or take a decomposer, so that a call of one gets a message.
-  template <class... Arguments, cub_job::IfRefused<Arguments...> = 0>
+  // CUB's overloads that allocate or take a decomposer, so that a call of one gets a message. NoTypes
+  // keeps them out of calls such as SortKeys<float>(...), whose types they would take for the arguments'.
+  template <int &...NoTypes, class... Arguments, cub_job::IfRefused<Arguments...> = 0>
   static cudaError_t SortKeys(Arguments &&...) {
     return cub_job::refuse<Arguments...>();
   }
-  template <class... Arguments, cub_job::IfRefused<Arguments...> = 0>
+  template <int &...NoTypes, class... Arguments, cub_job::IfRefused<Arguments...> = 0>
   static cudaError_t SortKeysDescending(Arguments &&...) {
     return cub_job::refuse<Arguments...>();
   }
-  template <class... Arguments, cub_job::IfRefused<Arguments...> = 0>
+  template <int &...NoTypes, class... Arguments, cub_job::IfRefused<Arguments...> = 0>
   static cudaError_t SortPairs(Arguments &&...) {
     return cub_job::refuse<Arguments...>();
   }
-  template <class... Arguments, cub_job::IfRefused<Arguments...> = 0>
+  template <int &...NoTypes, class... Arguments, cub_job::IfRefused<Arguments...> = 0>
   static cudaError_t SortPairsDescending(Arguments &&...) {
     return cub_job::refuse<Arguments...>();
   }
 };
 
-// Every one of these is stable. Segments are contiguous: d_end_offsets is d_begin_offsets + 1.
+struct DeviceSegmentedRadixSort {
+  template <class Key, class Begin, class End>
+  static cudaError_t SortKeys(void *d_temp_storage, std::size_t &temp_storage_bytes, const Key *d_keys_in,
+                              Key *d_keys_out, std::int64_t num_items, std::int64_t num_segments,
+                              Begin d_begin_offsets, End d_end_offsets, int begin_bit = 0,
+                              int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {
+    return cub_job::sort(d_temp_storage, temp_storage_bytes, RADIXLAB_ASCENDING,
+                         cub_job::Arrays<Key>{d_keys_in, d_keys_out}, cub_job::NO_VALUES, num_items,
+                         begin_bit, end_bit, stream,
+                         cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets});
+  }
+
+  template <class Key, class Begin, class End, template <class> class Buffer>
+  static cudaError_t SortKeys(void *d_temp_storage, std::size_t &temp_storage_bytes, Buffer<Key> &d_keys,
+                              std::int64_t num_items, std::int64_t num_segments, Begin d_begin_offsets,
+                              End d_end_offsets, int begin_bit = 0, int end_bit = sizeof(Key) * 8,
+                              cudaStream_t stream = nullptr) {
+    return cub_job::sort(d_temp_storage, temp_storage_bytes, RADIXLAB_ASCENDING, cub_job::halves(d_keys),
+                         cub_job::NO_VALUES, num_items, begin_bit, end_bit, stream,
+                         cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets});
+  }
+
+  template <class Key, class Begin, class End>
+  static cudaError_t SortKeysDescending(void *d_temp_storage, std::size_t &temp_storage_bytes,
+                                        const Key *d_keys_in, Key *d_keys_out, std::int64_t num_items,
+                                        std::int64_t num_segments, Begin d_begin_offsets, End d_end_offsets,
+                                        int begin_bit = 0, int end_bit = sizeof(Key) * 8,
+                                        cudaStream_t stream = nullptr) {
+    return cub_job::sort(d_temp_storage, temp_storage_bytes, RADIXLAB_DESCENDING,
+                         cub_job::Arrays<Key>{d_keys_in, d_keys_out}, cub_job::NO_VALUES, num_items,
+                         begin_bit, end_bit, stream,
+                         cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets});
+  }
+
+  template <class Key, class Begin, class End, template <class> class Buffer>
+  static cudaError_t SortKeysDescending(void *d_temp_storage, std::size_t &temp_storage_bytes,
+                                        Buffer<Key> &d_keys, std::int64_t num_items,
+                                        std::int64_t num_segments, Begin d_begin_offsets, End d_end_offsets,
+                                        int begin_bit = 0, int end_bit = sizeof(Key) * 8,
+                                        cudaStream_t stream = nullptr) {
+    return cub_job::sort(d_temp_storage, temp_storage_bytes, RADIXLAB_DESCENDING, cub_job::halves(d_keys),
+                         cub_job::NO_VALUES, num_items, begin_bit, end_bit, stream,
+                         cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets});
+  }
+
+  template <class Key, class Value, class Begin, class End>
+  static cudaError_t SortPairs(void *d_temp_storage, std::size_t &temp_storage_bytes, const Key *d_keys_in,
+                               Key *d_keys_out, const Value *d_values_in, Value *d_values_out,
+                               std::int64_t num_items, std::int64_t num_segments, Begin d_begin_offsets,
+                               End d_end_offsets, int begin_bit = 0, int end_bit = sizeof(Key) * 8,
+                               cudaStream_t stream = nullptr) {
+    return cub_job::sort(d_temp_storage, temp_storage_bytes, RADIXLAB_ASCENDING,
+                         cub_job::Arrays<Key>{d_keys_in, d_keys_out},
+                         cub_job::Arrays<Value>{d_values_in, d_values_out}, num_items, begin_bit, end_bit,
+                         stream, cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets});
+  }
+
+  template <class Key, class Value, class Begin, class End, template <class> class Buffer>
+  static cudaError_t SortPairs(void *d_temp_storage, std::size_t &temp_storage_bytes, Buffer<Key> &d_keys,
+                               Buffer<Value> &d_values, std::int64_t num_items, std::int64_t num_segments,
+                               Begin d_begin_offsets, End d_end_offsets, int begin_bit = 0,
+                               int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {
+    return cub_job::sort(d_temp_storage, temp_storage_bytes, RADIXLAB_ASCENDING, cub_job::halves(d_keys),
+                         cub_job::halves(d_values), num_items, begin_bit, end_bit, stream,
+                         cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets});
+  }
+
+  template <class Key, class Value, class Begin, class End>
+  static cudaError_t
+  SortPairsDescending(void *d_temp_storage, std::size_t &temp_storage_bytes, const Key *d_keys_in,
+                      Key *d_keys_out, const Value *d_values_in, Value *d_values_out, std::int64_t num_items,
+                      std::int64_t num_segments, Begin d_begin_offsets, End d_end_offsets, int begin_bit = 0,
+                      int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {
+    return cub_job::sort(d_temp_storage, temp_storage_bytes, RADIXLAB_DESCENDING,
+                         cub_job::Arrays<Key>{d_keys_in, d_keys_out},
+                         cub_job::Arrays<Value>{d_values_in, d_values_out}, num_items, begin_bit, end_bit,
+                         stream, cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets});
+  }
+
+  template <class Key, class Value, class Begin, class End, template <class> class Buffer>
+  static cudaError_t SortPairsDescending(void *d_temp_storage, std::size_t &temp_storage_bytes,
+                                         Buffer<Key> &d_keys, Buffer<Value> &d_values, std::int64_t num_items,
+                                         std::int64_t num_segments, Begin d_begin_offsets, End d_end_offsets,
+                                         int begin_bit = 0, int end_bit = sizeof(Key) * 8,
+                                         cudaStream_t stream = nullptr) {
+    return cub_job::sort(d_temp_storage, temp_storage_bytes, RADIXLAB_DESCENDING, cub_job::halves(d_keys),
+                         cub_job::halves(d_values), num_items, begin_bit, end_bit, stream,
+                         cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets});
+  }
+};
+
+// Every one of these is stable.
 struct DeviceSegmentedSort {
   template <class Key, class Begin, class End>
   static cudaError_t SortKeys(void *d_temp_storage, std::size_t &temp_storage_bytes, const Key *d_keys_in,
                               Key *d_keys_out, std::int64_t num_items, std::int64_t num_segments,
                               Begin d_begin_offsets, End d_end_offsets, cudaStream_t stream = nullptr) {
-    return cub_job::sort_segments(d_temp_storage, temp_storage_bytes, RADIXLAB_ASCENDING,
-                                  cub_job::Arrays<Key>{d_keys_in, d_keys_out}, cub_job::NO_VALUES, num_items,
-                                  cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets}, stream);
+    return DeviceSegmentedRadixSort::SortKeys(d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out,
+                                              num_items, num_segments, d_begin_offsets, d_end_offsets, 0,
+                                              sizeof(Key) * 8, stream);
   }
 
   template <class Key, class Begin, class End, template <class> class Buffer>
   static cudaError_t SortKeys(void *d_temp_storage, std::size_t &temp_storage_bytes, Buffer<Key> &d_keys,
                               std::int64_t num_items, std::int64_t num_segments, Begin d_begin_offsets,
                               End d_end_offsets, cudaStream_t stream = nullptr) {
-    return cub_job::sort_segments(d_temp_storage, temp_storage_bytes, RADIXLAB_ASCENDING,
-                                  cub_job::halves(d_keys), cub_job::NO_VALUES, num_items,
-                                  cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets}, stream);
+    return DeviceSegmentedRadixSort::SortKeys(d_temp_storage, temp_storage_bytes, d_keys, num_items,
+                                              num_segments, d_begin_offsets, d_end_offsets, 0,
+                                              sizeof(Key) * 8, stream);
   }
 
   template <class Key, class Begin, class End>
@@ -137,9 +230,9 @@ struct DeviceSegmentedSort {
                                         const Key *d_keys_in, Key *d_keys_out, std::int64_t num_items,
                                         std::int64_t num_segments, Begin d_begin_offsets, End d_end_offsets,
                                         cudaStream_t stream = nullptr) {
-    return cub_job::sort_segments(d_temp_storage, temp_storage_bytes, RADIXLAB_DESCENDING,
-                                  cub_job::Arrays<Key>{d_keys_in, d_keys_out}, cub_job::NO_VALUES, num_items,
-                                  cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets}, stream);
+    return DeviceSegmentedRadixSort::SortKeysDescending(d_temp_storage, temp_storage_bytes, d_keys_in,
+                                                        d_keys_out, num_items, num_segments, d_begin_offsets,
+                                                        d_end_offsets, 0, sizeof(Key) * 8, stream);
   }
 
   template <class Key, class Begin, class End, template <class> class Buffer>
@@ -147,9 +240,9 @@ struct DeviceSegmentedSort {
                                         Buffer<Key> &d_keys, std::int64_t num_items,
                                         std::int64_t num_segments, Begin d_begin_offsets, End d_end_offsets,
                                         cudaStream_t stream = nullptr) {
-    return cub_job::sort_segments(d_temp_storage, temp_storage_bytes, RADIXLAB_DESCENDING,
-                                  cub_job::halves(d_keys), cub_job::NO_VALUES, num_items,
-                                  cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets}, stream);
+    return DeviceSegmentedRadixSort::SortKeysDescending(d_temp_storage, temp_storage_bytes, d_keys, num_items,
+                                                        num_segments, d_begin_offsets, d_end_offsets, 0,
+                                                        sizeof(Key) * 8, stream);
   }
 
   template <class Key, class Value, class Begin, class End>
@@ -157,19 +250,18 @@ struct DeviceSegmentedSort {
                                Key *d_keys_out, const Value *d_values_in, Value *d_values_out,
                                std::int64_t num_items, std::int64_t num_segments, Begin d_begin_offsets,
                                End d_end_offsets, cudaStream_t stream = nullptr) {
-    return cub_job::sort_segments(d_temp_storage, temp_storage_bytes, RADIXLAB_ASCENDING,
-                                  cub_job::Arrays<Key>{d_keys_in, d_keys_out},
-                                  cub_job::Arrays<Value>{d_values_in, d_values_out}, num_items,
-                                  cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets}, stream);
+    return DeviceSegmentedRadixSort::SortPairs(d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out,
+                                               d_values_in, d_values_out, num_items, num_segments,
+                                               d_begin_offsets, d_end_offsets, 0, sizeof(Key) * 8, stream);
   }
 
   template <class Key, class Value, class Begin, class End, template <class> class Buffer>
   static cudaError_t SortPairs(void *d_temp_storage, std::size_t &temp_storage_bytes, Buffer<Key> &d_keys,
                                Buffer<Value> &d_values, std::int64_t num_items, std::int64_t num_segments,
                                Begin d_begin_offsets, End d_end_offsets, cudaStream_t stream = nullptr) {
-    return cub_job::sort_segments(d_temp_storage, temp_storage_bytes, RADIXLAB_ASCENDING,
-                                  cub_job::halves(d_keys), cub_job::halves(d_values), num_items,
-                                  cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets}, stream);
+    return DeviceSegmentedRadixSort::SortPairs(d_temp_storage, temp_storage_bytes, d_keys, d_values,
+                                               num_items, num_segments, d_begin_offsets, d_end_offsets, 0,
+                                               sizeof(Key) * 8, stream);
   }
 
   template <class Key, class Value, class Begin, class End>
@@ -178,10 +270,9 @@ struct DeviceSegmentedSort {
                                          Value *d_values_out, std::int64_t num_items,
                                          std::int64_t num_segments, Begin d_begin_offsets, End d_end_offsets,
                                          cudaStream_t stream = nullptr) {
-    return cub_job::sort_segments(d_temp_storage, temp_storage_bytes, RADIXLAB_DESCENDING,
-                                  cub_job::Arrays<Key>{d_keys_in, d_keys_out},
-                                  cub_job::Arrays<Value>{d_values_in, d_values_out}, num_items,
-                                  cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets}, stream);
+    return DeviceSegmentedRadixSort::SortPairsDescending(
+        d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out, d_values_in, d_values_out, num_items,
+        num_segments, d_begin_offsets, d_end_offsets, 0, sizeof(Key) * 8, stream);
   }
 
   template <class Key, class Value, class Begin, class End, template <class> class Buffer>
@@ -189,9 +280,9 @@ struct DeviceSegmentedSort {
                                          Buffer<Key> &d_keys, Buffer<Value> &d_values, std::int64_t num_items,
                                          std::int64_t num_segments, Begin d_begin_offsets, End d_end_offsets,
                                          cudaStream_t stream = nullptr) {
-    return cub_job::sort_segments(d_temp_storage, temp_storage_bytes, RADIXLAB_DESCENDING,
-                                  cub_job::halves(d_keys), cub_job::halves(d_values), num_items,
-                                  cub_job::Segments{num_segments, d_begin_offsets, d_end_offsets}, stream);
+    return DeviceSegmentedRadixSort::SortPairsDescending(d_temp_storage, temp_storage_bytes, d_keys, d_values,
+                                                         num_items, num_segments, d_begin_offsets,
+                                                         d_end_offsets, 0, sizeof(Key) * 8, stream);
   }
 
   template <class Key, class Begin, class End>

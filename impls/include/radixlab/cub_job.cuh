@@ -9,7 +9,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cuda_runtime.h>
-#include <iterator>
 #include <radixlab.h>
 #include <radixlab/cub_kernels.cuh>
 #include <type_traits>
@@ -98,66 +97,11 @@ template <class... Arguments> cudaError_t refuse() {
   return cudaErrorNotSupported;
 }
 
-template <class Begin, class End, class = void> constexpr bool CAN_COMPARE = false;
-template <class Begin, class End>
-constexpr bool
-    CAN_COMPARE<Begin, End, std::void_t<decltype(std::declval<Begin>() + 1 == std::declval<End>())>> = true;
-
-template <class Function> cudaError_t with_word(radixlab_value_type type, Function function) {
-  return type == RADIXLAB_VALUES_U32 ? function(std::uint32_t{}) : function(std::uint64_t{});
-}
-
-// Moves the values as the finished argsort `job` says.
-template <bool SEGMENTED, class Value>
-cudaError_t gather(const radixlab_job &job, const Arrays<Value> &values) {
-  if constexpr (SEGMENTED) {
-    using Plain = Bytes<sizeof(Value), alignof(Value)>;
-    return with_word(job.value_type, [&](auto index) {
-      return with_word(job.offset_type, [&](auto offset) {
-        using Index = decltype(index);
-        using Offset = decltype(offset);
-        return launch(gather_segments<Plain, Index, Offset>, job.count, job.stream,
-                      reinterpret_cast<const Plain *>(values.in), reinterpret_cast<Plain *>(values.out),
-                      static_cast<const Index *>(job.values), job.count,
-                      static_cast<const Offset *>(job.offsets), job.segment_count);
-      });
-    });
-  } else {
-    radixlab_records records = radixlab_records_init(RADIXLAB_GPU, values.in, job.count, sizeof(Value));
-    records.index_type = job.value_type;
-    records.stream = job.stream;
-    return error_of(radixlab_gather(&records, job.values, job.count, values.out));
-  }
-}
-
-// The sort carries the values itself, as words.
-template <class Key, class Value>
-radixlab_job carrying(radixlab_job job, const Arrays<Key> &keys, const Arrays<Value> &values) {
-  job.value_type = word_type(sizeof(Value));
-  if (!job.value_type) job.options = RADIXLAB_STABLE;
-  if (keys.selector) {
-    job.keys = const_cast<Key *>(keys.in), job.keys_alt = keys.out;
-    job.values = const_cast<Value *>(values.in), job.values_alt = values.out;
-  } else {
-    job.options |= RADIXLAB_CONST_INPUT;
-    job.keys_in = keys.in, job.keys = keys.out;
-    job.values_in = values.in, job.values = values.out;
-  }
-  return job;
-}
-
-// The sort makes indices, for a gather of the values.
-template <class Key> radixlab_job indexing(radixlab_job job, const Arrays<Key> &keys) {
-  job.value_type = job.count >> 32 ? RADIXLAB_VALUES_U64 : RADIXLAB_VALUES_U32;
-  job.options = RADIXLAB_CONST_INPUT | RADIXLAB_ARGSORT;
-  job.keys_in = keys.in, job.keys = keys.out;
-  return job;
-}
-
-// Hands out the caller's temporary storage, which may have any alignment.
+// Hands out the caller's temporary storage, which may have any alignment. In a size query there is none, and
+// it hands out addresses that are never used.
 class Storage {
 public:
-  explicit Storage(void *memory) : start(reinterpret_cast<std::uintptr_t>(memory)) {}
+  explicit Storage(void *memory) : start(memory ? reinterpret_cast<std::uintptr_t>(memory) : ALIGNMENT) {}
 
   void *take(std::size_t bytes) {
     const std::uintptr_t at = (start + used + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -173,44 +117,115 @@ private:
   std::size_t used = 0;
 };
 
-// Sizes the job's scratch and takes it, with room for an argsort's indices.
-inline radixlab_status place(radixlab_job &job, Storage &storage) {
-  const radixlab_status status =
-      radixlab_scratch_bytes(radixlab_default(RADIXLAB_GPU), &job, &job.scratch_bytes);
-  if (job.options & RADIXLAB_ARGSORT)
-    job.values = storage.take(job.count * radixlab_value_bytes(job.value_type));
+// The type of a job's offsets and indices.
+inline radixlab_value_type position_type(const radixlab_job &job) {
+  return job.count >> 32 ? RADIXLAB_VALUES_U64 : RADIXLAB_VALUES_U32;
+}
+
+template <class Function> cudaError_t with_position_type(const radixlab_job &job, Function function) {
+  return position_type(job) == RADIXLAB_VALUES_U32 ? function(std::uint32_t{}) : function(std::uint64_t{});
+}
+
+inline void *take_positions(const radixlab_job &job, std::size_t count, Storage &storage) {
+  return storage.take(count * radixlab_value_bytes(position_type(job)));
+}
+
+template <class T> T *writable(const void *memory) { return static_cast<T *>(const_cast<void *>(memory)); }
+
+// CUB forbids an input that is also the output, but mostly gets it right, and programs rely on that. The
+// sort then reads a copy.
+template <class T> Arrays<T> separated(Arrays<T> arrays, std::size_t count, Storage &storage) {
+  if (arrays.in && arrays.in == arrays.out && !arrays.selector && !std::is_empty_v<T>)
+    arrays.in = static_cast<const T *>(storage.take(count * sizeof(T)));
+  return arrays;
+}
+
+template <class T> cudaError_t copy_input(const radixlab_job &job, const T *to, const T *from) {
+  if (to == from) return cudaSuccess;
+  return cudaMemcpyAsync(writable<void>(to), from, job.count * sizeof(T), cudaMemcpyDefault,
+                         static_cast<cudaStream_t>(job.stream));
+}
+
+template <class Begin, class End>
+cudaError_t store(const radixlab_job &job, const Segments<Begin, End> &segments) {
+  return with_position_type(job, [&](auto word) {
+    using Word = decltype(word);
+    return launch(store_segments<Begin, End, Word>, job.segment_count, job.stream, segments,
+                  static_cast<std::int64_t>(job.count), writable<Word>(job.begins), writable<Word>(job.ends));
+  });
+}
+
+// The sort carries the values itself, as words.
+template <class Key, class Value>
+radixlab_job carrying(radixlab_job job, const Arrays<Key> &keys, const Arrays<Value> &values) {
+  job.value_type = std::is_empty_v<Value> ? RADIXLAB_NO_VALUES : word_type(sizeof(Value));
+  if (!job.value_type) job.options = RADIXLAB_STABLE;
+  if (keys.selector) {
+    job.keys = writable<Key>(keys.in), job.keys_alt = keys.out;
+    job.values = writable<Value>(values.in), job.values_alt = values.out;
+  } else {
+    job.options |= RADIXLAB_CONST_INPUT;
+    job.keys_in = keys.in, job.keys = keys.out;
+    job.values_in = values.in, job.values = values.out;
+  }
+  return job;
+}
+
+// The sort makes indices, for a gather of the values. An argsort's would count from each segment's start,
+// so segments carry positions in the whole array.
+template <class Key> radixlab_job indexing(radixlab_job job, const Arrays<Key> &keys, Storage &storage) {
+  job.value_type = position_type(job);
+  job.options = RADIXLAB_CONST_INPUT | (job.begins ? 0 : RADIXLAB_ARGSORT);
+  job.keys_in = keys.in, job.keys = keys.out;
+  if (job.begins) job.values_in = take_positions(job, job.count, storage);
+  job.values = take_positions(job, job.count, storage);
+  return job;
+}
+
+inline radixlab_status take_scratch(radixlab_job &job, Storage &storage) {
+  const radixlab_status status = radixlab_scratch_bytes(nullptr, &job, &job.scratch_bytes);
   job.scratch = storage.take(job.scratch_bytes);
   return status;
 }
 
-// Whether the sort can read these offsets where they are. Any others are stored as 64-bit words first.
-template <class Iterator>
-constexpr bool READS_OFFSETS =
-    std::is_pointer_v<Iterator> &&
-        word_type(sizeof(typename std::iterator_traits<Iterator>::value_type)) != RADIXLAB_NO_VALUES;
+template <class A, class B> bool overlap(const A *a, const B *b, std::size_t count) {
+  const auto first = reinterpret_cast<std::uintptr_t>(a), second = reinterpret_cast<std::uintptr_t>(b);
+  return first < second + count * sizeof(B) && second < first + count * sizeof(A);
+}
 
-// Returns where the offsets are to be stored, if they are.
-template <class Begin, class End>
-std::uint64_t *set_offsets(radixlab_job &job, const Segments<Begin, End> &segments, Storage &storage) {
-  using Offset = typename std::iterator_traits<Begin>::value_type;
-  static_assert(std::is_integral_v<Offset>, "radixlab: offsets are integers");
-  job.segment_count = segments.count;
-  if constexpr (READS_OFFSETS<Begin>) {
-    job.offsets = segments.begin;
-    job.offset_type = word_type(sizeof(Offset));
-    return nullptr;
+// Runs an `indexing` job. The library checks its buffers, but never sees the values.
+template <bool SEGMENTED, class Key, class Value>
+cudaError_t sort_and_gather(radixlab_job &job, const Arrays<Key> &keys, const Arrays<Value> &values) {
+  const std::size_t count = job.count;
+  if (!values.in || !values.out) return error_of(radixlab_fail(RADIXLAB_INVALID, "the values are null"));
+  if (overlap(values.out, values.in, count) || overlap(values.out, keys.in, count) ||
+      overlap(values.out, keys.out, count) || overlap(keys.out, values.in, count))
+    return error_of(radixlab_fail(RADIXLAB_INVALID, "the values overlap another buffer"));
+  if constexpr (SEGMENTED) {
+    return with_position_type(job, [&](auto word) {
+      using Word = decltype(word);
+      using Plain = Bytes<sizeof(Value), alignof(Value)>;
+      Word *const sources = writable<Word>(job.values);
+      cudaError_t error =
+          launch(number_items<Word>, count, job.stream, writable<Word>(job.values_in), sources, count);
+      if (!error) error = error_of(radixlab_sort(nullptr, &job));
+      return error ? error
+                   : launch(gather_segments<Plain, Word>, count, job.stream, writable<Plain>(values.in),
+                            writable<Plain>(values.out), sources, count);
+    });
   } else {
-    void *stored = storage.take((job.segment_count + 1) * sizeof(std::uint64_t));
-    job.offsets = stored;
-    job.offset_type = RADIXLAB_VALUES_U64;
-    return static_cast<std::uint64_t *>(stored);
+    radixlab_records records = radixlab_records_init(RADIXLAB_GPU, values.in, count, sizeof(Value));
+    records.index_type = job.value_type;
+    records.stream = job.stream;
+    const radixlab_status status = radixlab_sort(nullptr, &job);
+    return error_of(status ? status : radixlab_gather(&records, job.values, count, values.out));
   }
 }
 
-// Every call of DeviceRadixSort and DeviceSegmentedSort.
+// Every call of the three classes.
 template <class Key, class Value, class Count, class Parts = None>
-cudaError_t sort(void *temporary, std::size_t &temporary_bytes, radixlab_order order, Arrays<Key> keys,
-                 Arrays<Value> values, Count count, int begin_bit, int end_bit, cudaStream_t stream,
+cudaError_t sort(void *temporary, std::size_t &temporary_bytes, radixlab_order order, Arrays<Key> given_keys,
+                 Arrays<Value> given_values, Count count, int begin_bit, int end_bit, cudaStream_t stream,
                  Parts segments = {}) {
   static_assert(std::is_integral_v<Count>, "radixlab: num_items is an integer");
   static_assert(std::is_trivially_copyable_v<Value>, "radixlab: a value must be trivially copyable");
@@ -220,6 +235,7 @@ cudaError_t sort(void *temporary, std::size_t &temporary_bytes, radixlab_order o
   constexpr bool MAY_GATHER = !CAN_CARRY || std::alignment_of_v<Value> < sizeof(Value);
 
   radixlab_job job = radixlab_job_init(key_type<Key>(), static_cast<std::size_t>(count));
+  job.memory = RADIXLAB_GPU_MEMORY;
   job.order = order;
   job.begin_bit = begin_bit, job.end_bit = end_bit;
   job.stream = stream;
@@ -227,13 +243,20 @@ cudaError_t sort(void *temporary, std::size_t &temporary_bytes, radixlab_order o
   if (!stream) job.stream = cudaStreamPerThread; // to the library, null is the legacy stream
 #endif
   Storage storage(temporary);
-  [[maybe_unused]] std::uint64_t *stored_offsets = nullptr;
-  if constexpr (SEGMENTED) stored_offsets = set_offsets(job, segments, storage);
+  const Arrays<Key> keys = separated(given_keys, job.count, storage);
+  const Arrays<Value> values = separated(given_values, job.count, storage);
+  if constexpr (SEGMENTED) {
+    job.segment_count = static_cast<std::size_t>(segments.count);
+    job.offset_type = position_type(job);
+    job.begins = take_positions(job, job.segment_count, storage);
+    job.ends = take_positions(job, job.segment_count, storage);
+  }
 
-  radixlab_job carried = carrying(job, keys, values), indexed = indexing(job, keys);
   Storage for_carried = storage, for_indexed = storage;
-  radixlab_status status = CAN_CARRY ? place(carried, for_carried) : RADIXLAB_OK;
-  if (MAY_GATHER && !status) status = place(indexed, for_indexed);
+  radixlab_job carried = carrying(job, keys, values);
+  radixlab_job indexed = MAY_GATHER ? indexing(job, keys, for_indexed) : job;
+  radixlab_status status = CAN_CARRY ? take_scratch(carried, for_carried) : RADIXLAB_OK;
+  if (MAY_GATHER && !status) status = take_scratch(indexed, for_indexed);
   if (status) return error_of(status);
   const std::size_t needed = std::max(for_carried.bytes(), for_indexed.bytes());
   if (!temporary) {
@@ -245,39 +268,23 @@ cudaError_t sort(void *temporary, std::size_t &temporary_bytes, radixlab_order o
     return error_of(radixlab_fail(RADIXLAB_INVALID, "the temporary storage has %zu bytes, and %zu are needed",
                                   temporary_bytes, needed));
 
-  if constexpr (SEGMENTED) {
-    if (!(segments.begin + 1 == segments.end))
-      return error_of(radixlab_fail(RADIXLAB_UNSUPPORTED,
-                                    "segments must be contiguous: d_end_offsets is not d_begin_offsets + 1"));
-    using Begin = decltype(segments.begin);
-    using End = decltype(segments.end);
-    if constexpr (!READS_OFFSETS<Begin>) {
-      const cudaError_t error =
-          launch(store_offsets<Begin, End>, job.segment_count, job.stream, segments, stored_offsets);
-      if (error) return error;
-    }
-  }
+  cudaError_t error = copy_input(job, keys.in, given_keys.in);
+  if (!error) error = copy_input(job, values.in, given_values.in);
+  if constexpr (SEGMENTED)
+    if (!error) error = store(job, segments);
+  if (error) return error;
 
   const auto addresses =
       reinterpret_cast<std::uintptr_t>(values.in) | reinterpret_cast<std::uintptr_t>(values.out);
   const bool gathers = MAY_GATHER && (!CAN_CARRY || addresses % sizeof(Value));
   job = gathers ? indexed : carried;
-  if (const cudaError_t error = error_of(radixlab_sort(radixlab_default(RADIXLAB_GPU), &job))) return error;
   if constexpr (MAY_GATHER)
-    if (const cudaError_t error = gathers ? gather<SEGMENTED>(job, values) : cudaSuccess) return error;
-  if (job.sorted_keys != keys.out) return cudaSuccess;
+    if (gathers) error = sort_and_gather<SEGMENTED>(job, keys, values);
+  if (!gathers) error = error_of(radixlab_sort(nullptr, &job));
+  if (error || job.sorted_keys != keys.out) return error;
   if (keys.selector) *keys.selector ^= 1;
   if (values.selector) *values.selector ^= 1;
   return cudaSuccess;
-}
-
-template <class Key, class Value, class Begin, class End>
-cudaError_t sort_segments(void *temporary, std::size_t &temporary_bytes, radixlab_order order,
-                          Arrays<Key> keys, Arrays<Value> values, std::int64_t count,
-                          Segments<Begin, End> segments, cudaStream_t stream) {
-  static_assert(CAN_COMPARE<Begin, End>,
-                "radixlab: segments must be contiguous, so pass d_begin_offsets + 1 as d_end_offsets");
-  return sort(temporary, temporary_bytes, order, keys, values, count, 0, RADIXLAB_ALL_BITS, stream, segments);
 }
 
 } // namespace radixlab::cub_job
