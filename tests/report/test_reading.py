@@ -256,6 +256,14 @@ class WrittenByRunTest(CommandTest):
         (job,) = self.measure("--bits", "4:12", "--segments", "rows-8")
         self.assertEqual(str(job.kind), "u32 keys in rows-8, bits 4:12")
 
+    def test_selection_and_ragged_rows(self):
+        slices = ["--op", "select", "--k", "3,5", "--first", "2", "--type", "f32", "--dist", "masked"]
+        jobs = self.measure(*slices, "--segments", "ragged-16")
+        self.assertEqual({(job.kind.k, job.kind.first) for job in jobs}, {(3, 2), (5, 2)})
+        for one in read_summary(self.folder / "r/summary.csv"):
+            self.assertEqual((one.sorted, one.full_sort), (True, False))
+            self.assertTrue(16 <= one.keys < 240, one.keys)  # 16 rows, of 1 to 16 keys
+
     def test_every_key_type_and_option(self):
         self.assertCountEqual([job.kind.key for job in self.measure("--type", "all")], KEY_TYPES)
         (job,) = self.measure("--op", "argsort", "--type", "bf16", "--options", "keys+nans-last")
