@@ -23,6 +23,9 @@ enum {
   END_BIT,
   SEGMENT_COUNT,
   OFFSET_BYTES,
+  HAS_ENDS,
+  FIRST,
+  K,
   JOB_FIELDS
 };
 
@@ -66,7 +69,20 @@ static bool read_job(PyObject *fields, radixlab_job *job, const radixlab_impl **
   job->end_bit = (int)field[END_BIT];
   job->segment_count = field[SEGMENT_COUNT];
   job->offset_type = word_type(field[OFFSET_BYTES]);
+  job->first = field[FIRST];
+  job->k = field[K];
+  /* Until the buffers are known, any pointer says which kind of segments the job has. */
+  if (field[HAS_ENDS])
+    job->begins = job->ends = job;
+  else if (job->offset_type)
+    job->offsets = job;
   return true;
+}
+
+static size_t result_count(const radixlab_job *job) {
+  if (!(job->options & RADIXLAB_SELECT)) return job->count;
+  if (job->offset_type) return job->k * job->segment_count;
+  return job->k * (job->row_length ? job->count / job->row_length : 1);
 }
 
 static bool read_span(PyObject *capsule, const char *name, span *found) {
@@ -125,7 +141,6 @@ static PyObject *scratch_bytes(PyObject *Py_UNUSED(module), PyObject *fields) {
   radixlab_job job;
   const radixlab_impl *impl = NULL;
   if (!read_job(fields, &job, &impl)) return NULL;
-  if (job.offset_type) job.offsets = &job; /* never read, but null would mean one array */
   size_t bytes = 0;
   const radixlab_status status = radixlab_scratch_bytes(impl, &job, &bytes);
   return status ? raise_status(status) : PyLong_FromSize_t(bytes);
@@ -139,21 +154,26 @@ static PyObject *sort(PyObject *Py_UNUSED(module), PyObject *const *arguments, P
   job.stream = PyLong_AsVoidPtr(arguments[1]);
   if (!job.stream && PyErr_Occurred()) return NULL;
 
-  const size_t keys = job.count * radixlab_key_bytes(job.key_type);
-  const size_t values = job.count * radixlab_value_bytes(job.value_type);
+  const size_t key = radixlab_key_bytes(job.key_type), value = radixlab_value_bytes(job.value_type);
+  const size_t offset = radixlab_value_bytes(job.offset_type), results = result_count(&job);
   const buffer wanted[BUFFERS] = {
-      [KEYS] = {"keys", keys, false},
-      [VALUES] = {"values", job.options & RADIXLAB_ARGSORT ? 0 : values, false},
-      [OFFSETS] = {"offsets", (job.segment_count + 1) * radixlab_value_bytes(job.offset_type), false},
-      [SORTED_KEYS] = {"sorted keys", job.options & RADIXLAB_ONLY_INDICES ? 0 : keys, true},
-      [SORTED_VALUES] = {"sorted values", values, true},
+      [KEYS] = {"keys", job.count * key, false},
+      [VALUES] = {"values", job.options & (RADIXLAB_ARGSORT | RADIXLAB_SELECT) ? 0 : job.count * value,
+                  false},
+      [OFFSETS] = {"offsets", (job.ends ? 2 * job.segment_count : job.segment_count + 1) * offset, false},
+      [SORTED_KEYS] = {"sorted keys", job.options & RADIXLAB_ONLY_INDICES ? 0 : results * key, true},
+      [SORTED_VALUES] = {"sorted values", results * value, true},
       [SCRATCH] = {"scratch", 0, true}};
   span spans[BUFFERS];
   for (int i = 0; i < BUFFERS; i++)
     if (!read_buffer(arguments[2 + i], wanted[i], impl->device, &spans[i])) return NULL;
   job.keys_in = spans[KEYS].start;
   job.values_in = spans[VALUES].start;
-  job.offsets = spans[OFFSETS].start;
+  if (job.offsets) job.offsets = spans[OFFSETS].start;
+  if (job.ends && job.segment_count) {
+    job.begins = spans[OFFSETS].start;
+    job.ends = spans[OFFSETS].start + job.segment_count * offset;
+  }
   job.keys = spans[SORTED_KEYS].start;
   job.values = spans[SORTED_VALUES].start;
   job.scratch = spans[SCRATCH].start;
@@ -185,6 +205,8 @@ static int add_constants(PyObject *module) {
   const bool failed = PyModule_AddIntConstant(module, "ARGSORT", RADIXLAB_ARGSORT) ||
                       PyModule_AddIntConstant(module, "ONLY_INDICES", RADIXLAB_ONLY_INDICES) ||
                       PyModule_AddIntConstant(module, "NANS_LAST", RADIXLAB_NANS_LAST) ||
+                      PyModule_AddIntConstant(module, "STABLE", RADIXLAB_STABLE) ||
+                      PyModule_AddIntConstant(module, "SELECT", RADIXLAB_SELECT) ||
                       PyModule_AddIntConstant(module, "ALL_BITS", RADIXLAB_ALL_BITS) ||
                       PyModule_AddStringConstant(module, "VERSION", radixlab_version());
   return failed ? -1 : 0;
@@ -195,7 +217,11 @@ static PyMethodDef functions[] = {{"scratch_bytes", scratch_bytes, METH_O, NULL}
                                   {"overlap", (PyCFunction)(void (*)(void))overlap, METH_FASTCALL, NULL},
                                   {"require_gpu", require_gpu, METH_NOARGS, NULL},
                                   {0}};
-static PyModuleDef_Slot slots[] = {{Py_mod_exec, (void *)add_constants}, {0}};
+static PyModuleDef_Slot slots[] = {{Py_mod_exec, (void *)add_constants},
+#ifdef Py_GIL_DISABLED
+                                   {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+                                   {0}};
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "radixlab._core", .m_methods = functions,
                                  .m_slots = slots};
 

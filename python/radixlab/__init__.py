@@ -1,6 +1,6 @@
-"""Radix sorts for NumPy, PyTorch, CuPy and JAX arrays, on the CPU or on the array's own GPU.
+"""Radix sorts and selection for NumPy, PyTorch, CuPy and JAX arrays, on the CPU or on the array's own GPU.
 
-`radixlab.torch` has drop-in replacements for `torch.sort` and `torch.argsort`.
+`radixlab.torch` has drop-in replacements for `torch.sort`, `torch.topk` and their relatives.
 """
 
 import importlib
@@ -8,9 +8,10 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from ._core import VERSION, require_gpu
-from ._sorting import argsort, sort, sort_pairs
+from ._selection import median, quantile, topk
+from ._sorting import argsort, lexsort, sort, sort_pairs
 
-__all__ = ["argsort", "require_gpu", "sort", "sort_pairs"]
+__all__ = ["argsort", "lexsort", "median", "quantile", "require_gpu", "sort", "sort_pairs", "topk"]
 __version__ = VERSION
 
 if TYPE_CHECKING:

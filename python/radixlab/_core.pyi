@@ -4,6 +4,8 @@ VERSION: str
 ARGSORT: int
 ONLY_INDICES: int
 NANS_LAST: int
+STABLE: int
+SELECT: int
 ALL_BITS: int
 
 def scratch_bytes(job: Job, /) -> int: ...

@@ -1,7 +1,8 @@
 """JAX's arrays. They are immutable and hide their stream, so the sort runs inside an XLA computation.
 
 XLA allocates the results and the scratch, and calls back with those buffers and its stream. The same path
-therefore works under jax.jit.
+therefore works under jax.jit. Around `stage`, `batchable` adds the rule for vmap, and `differentiable` that
+for gradients.
 """
 
 import functools
@@ -10,6 +11,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy
+from jax.custom_batching import custom_vmap
 from jax.experimental.buffer_callback import buffer_callback
 
 from . import _core
@@ -17,6 +19,9 @@ from ._job import Job
 from ._library import Library
 
 DLPACK_CPU = 1
+
+Shapes = tuple[Any, Any]  # of the sorted keys and values: each a ShapeDtypeStruct, or None
+Inputs = tuple[Any, Any, Any]  # keys, values and offsets: each an array, or None
 
 
 def sort_buffers(job: Job, context: Any, outputs: Any, *_initial: Any, inputs: Any) -> None:
@@ -31,19 +36,81 @@ def sort_buffers(job: Job, context: Any, outputs: Any, *_initial: Any, inputs: A
     _core.sort(job, stream, *(None if buffer is None else buffer.__dlpack__() for buffer in buffers))
 
 
-def stage(job: Job, shapes: tuple[Any, Any], inputs: tuple[Any, Any, Any], initial: tuple[Any, ...]) -> Any:
+def stage(job: Job, shapes: Shapes, inputs: Inputs) -> tuple[Any, ...]:
+    keys, values, _ = inputs
+    if not job.keys or any(result.size == 0 for result in shapes if result is not None):
+        paddings = zip(shapes, (0, -1 if values is None else 0), strict=True)
+        return tuple(
+            None if result is None else jnp.full(result.shape, fill, result.dtype)
+            for result, fill in paddings
+        )
+    initial = []  # what the results hold outside all segments
+    if job.leaves_gaps:
+        for source, result in zip((keys, values), shapes, strict=True):
+            if result is not None:
+                initial.append(jnp.full(result.shape, -1, result.dtype) if source is None else source)
     size = _core.scratch_bytes(job) if job.gpu else 0
     scratch = jax.ShapeDtypeStruct((size,), "uint8") if size else None
+    aliases = {i: i for i in range(len(initial))}
     call = buffer_callback(
-        functools.partial(sort_buffers, job),
-        (*shapes, scratch),
-        input_output_aliases={i: i for i in range(len(initial))},  # results that start with contents
-        vmap_method="sequential",
+        functools.partial(sort_buffers, job), (*shapes, scratch), input_output_aliases=aliases
     )
-    return call(*initial, inputs=inputs)[:2]
+    return tuple(call(*initial, inputs=inputs)[:2])
 
 
-compiled = jax.jit(stage, static_argnums=(0, 1))
+def batchable(job: Job, shapes: Shapes, inputs: Inputs) -> Any:
+    def rule(size: int, are_batched: list[Any], inputs: Inputs) -> tuple[Any, Any]:
+        def spread(array: Any, is_batched: bool) -> Any:
+            return array if is_batched else jnp.broadcast_to(array, (size, *array.shape))
+
+        results = run_batch(job, shapes, jax.tree.map(spread, inputs, are_batched[0]), size)
+        return results, jax.tree.map(lambda _: True, results)
+
+    call = custom_vmap(lambda inputs: stage(job, shapes, inputs))
+    call.def_vmap(rule)
+    return call(inputs)
+
+
+def run_batch(job: Job, shapes: Shapes, inputs: Inputs, size: int) -> Any:
+    """Runs a job for each index of the inputs' first axis, as one job with more rows if it can."""
+    keys, values, offsets = inputs
+    whole = job._replace(keys=job.keys * size)
+    if offsets is None:
+        whole = whole._replace(row_length=job.row_length or job.keys)
+    elif job.has_ends and whole.keys <= jnp.iinfo(offsets.dtype).max:
+        whole = whole._replace(segment_count=job.segment_count * size)
+        offsets += jnp.arange(size, dtype=offsets.dtype)[:, None] * job.keys
+        offsets = offsets.reshape(size, 2, job.segment_count).swapaxes(0, 1).ravel()
+    else:
+        return jax.lax.map(functools.partial(batchable, job, shapes), inputs)
+    shapes = jax.tree.map(lambda one: jax.ShapeDtypeStruct((size, *one.shape), one.dtype), shapes)
+    return batchable(whole, shapes, (keys, values, offsets))
+
+
+def by_gathering(job: Job, shapes: Shapes, inputs: Inputs) -> tuple[Any, Any]:
+    """The job's results, fetched from its inputs by position, which JAX can differentiate."""
+    keys, values, offsets = inputs
+    library, constant_keys = Jax(), jax.lax.stop_gradient(keys)
+    if shapes[0] is None:
+        return None, batchable(job, shapes, (constant_keys, None, offsets))[1]
+    places = jax.ShapeDtypeStruct(shapes[0].shape, library.index_dtype())
+    job = job._replace(value_bytes=places.dtype.itemsize)
+    if job.selects:
+        indices = batchable(job, (shapes[0], places), (constant_keys, None, offsets))[1]
+        selected = library.take_selected(keys, offsets, indices).astype(keys.dtype)
+        return selected, None if shapes[1] is None else indices.astype(shapes[1].dtype)
+    numbers = jnp.arange(keys.size).reshape(keys.shape)
+    positions = batchable(job, (shapes[0], places), (constant_keys, numbers, offsets))[1]
+    return library.take(keys, positions), None if values is None else library.take(values, positions)
+
+
+def derivative(job: Job, shapes: Shapes, primals: Any, tangents: Any) -> Any:
+    return jax.jvp(functools.partial(by_gathering, job, shapes), primals, tangents)
+
+
+differentiable = jax.custom_jvp(batchable, nondiff_argnums=(0, 1))
+differentiable.defjvp(derivative)
+compiled = jax.jit(differentiable, static_argnums=(0, 1))
 
 
 class Jax(Library):
@@ -54,8 +121,7 @@ class Jax(Library):
         return None  # JAX checks this itself
 
     def on_gpu(self, array: Any) -> bool:
-        traced = isinstance(array, jax.core.Tracer)
-        platform = jax.default_backend() if traced else next(iter(array.devices())).platform
+        platform = jax.default_backend() if self.is_traced(array) else next(iter(array.devices())).platform
         if platform not in ("cpu", "gpu"):
             raise TypeError(f"radixlab sorts on the CPU and on CUDA devices, not on {platform}")
         return bool(platform == "gpu")
@@ -63,14 +129,17 @@ class Jax(Library):
     def index_dtype(self) -> Any:
         return jax.dtypes.canonicalize_dtype("int64")
 
-    def detach(self, array: Any) -> Any:
-        return jax.lax.stop_gradient(array) if isinstance(array, jax.core.Tracer) else array
+    def is_traced(self, array: Any) -> bool:
+        return isinstance(array, jax.core.Tracer)
 
     def contiguous(self, array: Any) -> Any:
         return array
 
-    def integers(self, numbers: list[int], like: Any) -> Any:
-        return jnp.array(numbers, self.index_dtype())
+    def convert(self, array: Any, dtype: str) -> Any:
+        return array.astype(jax.dtypes.canonicalize_dtype(dtype))
+
+    def from_list(self, numbers: list[Any], dtype: str, like: Any) -> Any:
+        return jnp.array(numbers, jax.dtypes.canonicalize_dtype(dtype))
 
     def positions(self, count: int, like: Any) -> Any:
         return jnp.arange(count)
@@ -80,17 +149,9 @@ class Jax(Library):
             raise TypeError(f"JAX has {numpy.dtype(dtype)} only with jax_enable_x64")
         return jax.ShapeDtypeStruct(shape, dtype)
 
-    def assign(self, target: Any, source: Any) -> Any:
-        return jnp.full(target.shape, source, target.dtype) if isinstance(source, int) else source
-
     def check_writable(self, out: Any) -> None:
         raise TypeError("JAX arrays are immutable, so there can be no out")
 
-    def run(self, job: Job, inputs: tuple[Any, Any, Any], outputs: tuple[Any, Any]) -> tuple[Any, Any]:
-        shapes = tuple(None if a is None else jax.ShapeDtypeStruct(a.shape, a.dtype) for a in outputs)
-        if job.keys:
-            initial = tuple(a for a in outputs if a is not None) if job.offset_bytes else ()
-            keys, values = compiled(job, shapes, inputs, initial)
-        else:
-            keys, values = (None if a is None else jnp.zeros_like(inputs[0], a.dtype) for a in shapes)
+    def run(self, job: Job, inputs: Inputs, outputs: Shapes) -> tuple[Any, Any]:
+        keys, values = compiled(job, outputs, inputs)
         return keys, values

@@ -1,4 +1,4 @@
-"""A sort as the compiled module takes it, and which dtypes are keys."""
+"""A sort or selection as the compiled module takes it, and which dtypes are keys."""
 
 import functools
 from typing import Any, NamedTuple
@@ -21,6 +21,18 @@ class Job(NamedTuple):
     end_bit: int = _core.ALL_BITS
     segment_count: int = 0
     offset_bytes: int = 0  # 0 for no offsets
+    has_ends: bool = False  # the offsets are every segment's begin, and then every segment's end
+    first: int = 0
+    k: int = 0
+
+    @property
+    def selects(self) -> bool:
+        return bool(self.options & _core.SELECT)
+
+    @property
+    def leaves_gaps(self) -> bool:
+        """Whether some of the result may lie outside all segments, where nothing is written."""
+        return bool(self.offset_bytes) and not self.selects
 
 
 KEY_NAMES = {
@@ -35,6 +47,15 @@ KEY_NAMES = {
 def name_of(dtype: Any) -> str:
     """The name that the four libraries share, such as "int32", of a dtype, a scalar type or a name."""
     return str(getattr(dtype, "name", None) or getattr(dtype, "__name__", dtype)).removeprefix("torch.")
+
+
+def is_float(dtype: Any) -> bool:
+    return "float" in name_of(dtype)
+
+
+def is_time(dtype: Any) -> bool:
+    """NumPy's datetime64 and timedelta64."""
+    return getattr(dtype, "kind", None) in ("m", "M")
 
 
 @functools.lru_cache(maxsize=256)

@@ -2,8 +2,24 @@
 
 import functools
 import sys
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 from ._library import Library
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def through_library(function: Function) -> Function:
+    """Makes a function run inside Library.call, for the library of its first argument."""
+    first = function.__code__.co_varnames[0]
+
+    @functools.wraps(function)
+    def wrapper(*arguments: Any, **options: Any) -> Any:
+        array = arguments[0] if arguments else options.get(first)
+        return library_of(array).call(array, function, arguments, options)
+
+    return cast(Function, wrapper)
 
 
 def library_of(array: object) -> Library:
@@ -21,9 +37,9 @@ def library_of_type(kind: type) -> Library:
 
         return NumPy(sys.modules["numpy"])
     if is_a("cupy", "ndarray"):
-        from ._numpy import CuPy
+        from ._cupy import CuPy
 
-        return CuPy(sys.modules["cupy"])
+        return CuPy()
     if is_a("torch", "Tensor"):
         from ._torch import Torch
 
@@ -32,4 +48,12 @@ def library_of_type(kind: type) -> Library:
         from ._jax import Jax
 
         return Jax()
-    raise TypeError(f"radixlab takes NumPy, PyTorch, CuPy and JAX arrays, not {kind.__qualname__}")
+    message = f"radixlab takes NumPy, PyTorch, CuPy and JAX arrays, not {kind.__qualname__}"
+    raise TypeError(message + advice_for(kind))
+
+
+def advice_for(kind: type) -> str:
+    package = kind.__module__.partition(".")[0]
+    if package == "pyarrow":
+        return "; pass column.to_numpy(zero_copy_only=False)"
+    return "; pass column.to_numpy()" if package in ("pandas", "polars") else ""

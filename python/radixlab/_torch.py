@@ -1,17 +1,22 @@
 """PyTorch's tensors."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch.autograd import forward_ad
+from torch.nn import Parameter
 from torch.utils.dlpack import to_dlpack
 
 from . import _core
 from ._job import Job
-from ._library import Library
+from ._library import Library, subclass_error
 
 # What Inductor's code allocates with, on the current GPU. torch.empty() takes longer than a kernel's launch.
 _empty_on_gpu = torch._C._dynamo.guards._empty_strided_cuda
+
+# PyTorch has few kernels for the wider unsigned types.
+SIGNED = {torch.uint16: torch.int16, torch.uint32: torch.int32, torch.uint64: torch.int64}
 
 
 def is_intercepted() -> bool:
@@ -35,8 +40,18 @@ def empty_like(t: Any, *dtypes: Any) -> list[Any]:
     return [torch.empty_like(t, dtype=dtype) for dtype in dtypes]
 
 
+def empty(t: Any, shape: tuple[int, ...], *dtypes: Any) -> list[Any]:
+    """t.new_empty(shape), once for each dtype."""
+    if not t.is_cuda or t.get_device() != torch._C._cuda_getDevice():
+        return [t.new_empty(shape, dtype=dtype) for dtype in dtypes]
+    strides = [1]
+    for length in shape[:0:-1]:
+        strides.insert(0, strides[0] * max(length, 1))
+    return [_empty_on_gpu(shape, tuple(strides), dtype) for dtype in dtypes]
+
+
 def run(job: Job, keys: Any, values: Any, offsets: Any, sorted_keys: Any, sorted_values: Any) -> None:
-    """Library.run, written out: a small sort takes the GPU less time than a few Python calls take."""
+    """Library.launch, written out: a small sort takes the GPU less time than a few Python calls take."""
     stream = 0
     if job.gpu:
         device = keys.get_device()
@@ -63,19 +78,32 @@ def run(job: Job, keys: Any, values: Any, offsets: Any, sorted_keys: Any, sorted
     )
 
 
+def changes_operators(kind: Any) -> bool:
+    """Whether a subclass of Tensor has rules of its own, as one with a mask, a unit or shards has."""
+    own = (vars(base) for base in kind.__mro__[: kind.__mro__.index(torch.Tensor)] if base is not Parameter)
+    return any("__torch_function__" in names or "__torch_dispatch__" in names for names in own)
+
+
 class Torch(Library):
     name = "PyTorch"
     module = torch
 
+    def call(
+        self, array: Any, function: Callable[..., Any], arguments: tuple[Any, ...], options: dict[str, Any]
+    ) -> Any:
+        # torch.compile must not trace the call, or it might keep the stream or the device as a constant.
+        untraced = torch.compiler.disable(function) if torch.compiler.is_compiling() else function
+        return untraced(*arguments, **options)
+
     def adopt(self, array: Any) -> Any:
         if is_intercepted():
-            raise TypeError(
-                "under tracing, torch.func or a dispatch mode, use radixlab.torch.sort or argsort"
-            )
+            raise TypeError("under tracing, torch.func or a dispatch mode, use radixlab.torch's functions")
         if not (array.is_cuda or array.is_cpu):
             raise TypeError(f"radixlab sorts on the CPU and on CUDA devices, not on {array.device}")
         if array.layout is not torch.strided or array.is_nested:
             raise TypeError(f"radixlab cannot sort a {'nested' if array.is_nested else array.layout} tensor")
+        if type(array) is not torch.Tensor and changes_operators(type(array)):
+            raise subclass_error(array, "a Tensor")
         return array
 
     def device(self, array: Any) -> object:
@@ -83,6 +111,12 @@ class Torch(Library):
 
     def on_gpu(self, array: Any) -> bool:
         return bool(array.is_cuda)
+
+    def is_capturing(self, array: Any) -> bool:
+        if not array.is_cuda:
+            return False
+        with torch.cuda.device(array.device):
+            return bool(torch.cuda.is_current_stream_capturing())
 
     def threads(self) -> int:
         return int(torch.get_num_threads())
@@ -94,13 +128,17 @@ class Torch(Library):
         return bool(array.requires_grad and torch.is_grad_enabled()) or in_forward_ad()
 
     def detach(self, array: Any) -> Any:
-        return array.detach() if array.requires_grad else array
+        return array.detach() if array.requires_grad or in_forward_ad() else array
 
     def contiguous(self, array: Any) -> Any:
         return array.contiguous().resolve_neg()
 
-    def integers(self, numbers: list[int], like: Any) -> Any:
-        return torch.tensor(numbers, dtype=torch.int64, device="cpu").to(like.device, non_blocking=True)
+    def convert(self, array: Any, dtype: str) -> Any:
+        return array.to(getattr(torch, dtype))
+
+    def from_list(self, numbers: list[Any], dtype: str, like: Any) -> Any:
+        on_host = torch.tensor(numbers, dtype=getattr(torch, dtype), device="cpu")
+        return on_host.to(like.device, non_blocking=True)
 
     def positions(self, count: int, like: Any) -> Any:
         return torch.arange(count, device=like.device)
@@ -109,10 +147,19 @@ class Torch(Library):
         return like.new_empty(shape, dtype=dtype)
 
     def take(self, array: Any, positions: Any) -> Any:
+        if signed := SIGNED.get(array.dtype):
+            return self.take(array.view(signed), positions).view(array.dtype)
         return array.reshape(-1).index_select(0, positions.reshape(-1)).reshape(positions.shape)
 
+    def check_writable(self, out: Any) -> None:
+        if out.requires_grad or out.is_inference():
+            out[None][:0].zero_()  # writes nothing, and raises if autograd forbids writing
+
+    def layout(self, out: Any) -> tuple[int, tuple[int, ...]]:
+        return out.data_ptr(), tuple(stride * out.itemsize for stride in out.stride())
+
     def can_sort_into(self, out: Any) -> bool:
-        # For the others copy_() knows what autograd allows.
+        # The others are left to copy_(), which tells autograd.
         return bool(out.is_contiguous() and not (out.is_neg() or out.requires_grad or out.is_inference()))
 
     def mark_written(self, out: Any) -> None:
@@ -121,8 +168,5 @@ class Torch(Library):
     def export(self, array: Any) -> object:
         return None if array is None else to_dlpack(array)
 
-    def run(self, job: Job, inputs: tuple[Any, Any, Any], outputs: tuple[Any, Any]) -> tuple[Any, Any]:
-        # torch.compile must not trace the call, or it might keep the stream or the device as a constant.
-        untraced = torch.compiler.disable(run) if torch.compiler.is_compiling() else run
-        untraced(job, *inputs, *outputs)
-        return outputs
+    def launch(self, job: Job, inputs: tuple[Any, Any, Any], outputs: tuple[Any, Any]) -> None:
+        run(job, *inputs, *outputs)

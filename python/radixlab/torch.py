@@ -1,184 +1,194 @@
-"""Drop-in replacements for torch.sort and torch.argsort, registered as torch.ops.radixlab.sort and argsort.
+"""Drop-in replacements for torch.sort, argsort, msort, topk, kthvalue and median, with their signatures.
 
-A plain tensor in eager mode skips the dispatcher, whose round trip through Python costs more than a small
-sort. Tracers, transforms, modes and subclasses get the operators.
+Every result is a slice of the stable sort, in which all NaNs tie and are the greatest keys.
 """
 
+import warnings
 from typing import Any
 
 import torch
-from torch import Tensor
-from torch.overrides import has_torch_function_unary
+from torch import Tensor, return_types
 
-from ._core import ARGSORT, NANS_LAST, ONLY_INDICES
-from ._job import Job, key_type_of
-from ._torch import empty_like, in_forward_ad, is_intercepted, run
+from . import _torch_operators as operators
+from ._overlap import check_apart, check_distinct_elements
+from ._torch import Torch
+from ._torch_operators import Pair
 
-__all__ = ["argsort", "sort"]
-
-
-def sort(t: Tensor, dim: int = -1, descending: bool = False, stable: bool = True) -> torch.return_types.sort:
-    """What torch.sort(t, stable=True) returns. The sort is stable whatever `stable` says."""
-    if _is_plain(t):
-        if t.requires_grad and torch.is_grad_enabled():
-            return torch.return_types.sort(_Sort.apply(t, dim, descending))
-        return torch.return_types.sort(_sort(t, dim, descending))
-    if in_forward_ad() or torch._C._are_functorch_transforms_active():
-        # A custom operator has no forward-mode formula, and torch.func cannot use its backward one.
-        indices = argsort(t, dim, descending)
-        return torch.return_types.sort((t.gather(dim, indices), indices))
-    return torch.return_types.sort(torch.ops.radixlab.sort.default(t, dim, descending))
+__all__ = ["argsort", "kthvalue", "median", "msort", "sort", "topk"]
 
 
-def argsort(t: Tensor, dim: int = -1, descending: bool = False, stable: bool = True) -> Tensor:
-    """What torch.argsort(t, stable=True) returns. The sort is stable whatever `stable` says."""
-    if _is_plain(t):
-        return _argsort(t, dim, descending)
-    return torch.ops.radixlab.argsort.default(t.detach(), dim, descending)
+def sort(
+    input: Tensor,
+    dim: int | None = None,
+    descending: bool = False,
+    stable: bool | None = True,
+    *,
+    out: Pair | None = None,
+    axis: int | None = None,
+) -> return_types.sort:
+    """What torch.sort(input, stable=True) returns. The sort is stable whatever `stable` says."""
+    results = operators.sort(input, _dim(dim, axis), descending)
+    return return_types.sort(results if out is None else _copy_to(out, results))
 
 
-def _is_plain(t: Tensor) -> bool:
-    if type(t) is not Tensor and type(t) is not torch.nn.Parameter:
-        if not isinstance(t, Tensor):
-            raise TypeError(f"radixlab.torch takes a tensor, not {type(t).__qualname__}")
-        return False
-    return bool(
-        not (
-            torch.compiler.is_compiling()
-            or has_torch_function_unary(t)
-            or is_intercepted()
-            or in_forward_ad()
-        )
-        and (t.is_cuda or t.is_cpu)
-        and t.layout is torch.strided
-        and not t.is_nested
-    )
+def argsort(
+    input: Tensor,
+    dim: int | None = None,
+    descending: bool = False,
+    stable: bool | None = True,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """What torch.argsort(input, stable=True) returns. The sort is stable whatever `stable` says."""
+    indices = operators.argsort(input, _dim(dim, axis), descending)
+    return indices if out is None else _copy_to((out,), (indices,))[0]
 
 
-def _checked_dim(dim: int, dimensions: int) -> int:
-    """As in PyTorch, a tensor of no dimensions counts as having one."""
-    dimensions = dimensions or 1
-    if not -dimensions <= dim < dimensions:
-        valid = f"[{-dimensions}, {dimensions - 1}]"
-        raise IndexError(f"Dimension out of range (expected to be in range of {valid}, but got {dim})")
-    return dim % dimensions
+def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The values of a sort along the first dimension."""
+    values = operators.sort(input, 0, False)[0]
+    return values if out is None else _copy_to((out,), (values,))[0]
 
 
-def _sort_rows(
-    rows: Tensor, descending: bool, values: Tensor | None, indices: Tensor, index_bytes: int
-) -> None:
-    """All three are contiguous."""
-    count, gpu = rows.numel(), rows.is_cuda
-    length = rows.shape[-1] if rows.ndim > 1 else count
-    nans = 0 if gpu else NANS_LAST  # on the GPU, torch.sort orders NaNs by their bits, as CUB does
-    job = Job(
-        gpu,
-        0 if gpu else torch.get_num_threads(),
-        key_type_of(rows.dtype),
-        count,
-        length if length < count else 0,
-        index_bytes,
-        descending,
-        ARGSORT | nans | (ONLY_INDICES if values is None else 0),
-    )
-    run(job, rows, None, None, values, indices)
+def topk(
+    input: Tensor,
+    k: int,
+    dim: int | None = None,
+    largest: bool = True,
+    sorted: bool = True,
+    *,
+    out: Pair | None = None,
+    axis: int | None = None,
+) -> return_types.topk:
+    """What torch.topk returns. Keys that tie are taken by position, and the result is always sorted."""
+    dim, length = _dim_and_length(input, dim, axis)
+    if not 0 <= k <= length:
+        raise RuntimeError(f"selected index k out of range: k is {k}, and the dimension has {length} keys")
+    results = operators.select(input, dim, largest, 0, k) if input.ndim else operators.sort(input, dim, False)
+    return return_types.topk(results if out is None else _copy_to(out, results))
 
 
-def _sort_into(t: Tensor, dim: int, descending: bool, values: Tensor | None, indices: Tensor) -> None:
-    """The results come from empty_like(t), which gives them the strides that torch.sort gives its own."""
-    if dim == -1 and t.is_contiguous() and not t.is_neg():
-        _sort_rows(t, descending, values, indices, 8)
-        return
-    dim = _checked_dim(dim, t.ndim)
-    if dim < t.ndim - 1:
-        t, indices = t.transpose(dim, -1), indices.transpose(dim, -1)
-        values = None if values is None else values.transpose(dim, -1)
-    rows = t.contiguous().resolve_neg()
-    if indices.is_contiguous():
-        _sort_rows(rows, descending, values, indices, 8)
-        return
-    # These indices are copied anyway, and narrow ones make that cheaper.
-    narrow = rows.shape[-1] <= 1 << 31
-    row_indices = torch.empty_like(rows, dtype=torch.int32 if narrow else torch.int64)
-    row_values = None if values is None else torch.empty_like(rows)
-    _sort_rows(rows, descending, row_values, row_indices, 4 if narrow else 8)
-    indices.copy_(row_indices)
-    if values is not None:
-        values.copy_(row_values)
+def kthvalue(
+    input: Tensor,
+    k: int,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    out: Pair | None = None,
+    axis: int | None = None,
+    keepdims: bool = False,
+) -> return_types.kthvalue:
+    """What torch.kthvalue returns: the kth smallest key, counted from 1, and its index."""
+    dim, length = _dim_and_length(input, dim, axis)
+    _check_has_keys("kthvalue", dim, length)
+    if not 1 <= k <= length:
+        raise RuntimeError(f"kthvalue(): selected number k out of range for dimension {dim}")
+    results = _one_rank(input, dim, False, k - 1, keepdim or keepdims)
+    return return_types.kthvalue(results if out is None else _copy_to(out, results))
 
 
-def _sort(t: Tensor, dim: int = -1, descending: bool = False) -> tuple[Tensor, Tensor]:
-    values, indices = empty_like(t, t.dtype, torch.int64)
-    _sort_into(t, dim, descending, values, indices)
-    return values, indices
+def median(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    out: Pair | None = None,
+    axis: int | None = None,
+    keepdims: bool = False,
+) -> Any:
+    """What torch.median returns: the lower of two middle keys, or the first NaN if there is one.
+
+    Along a dimension the result is (values, indices), and with none it is the median of all the keys.
+    """
+    if dim is None and axis is None:
+        if keepdim or keepdims or out is not None:
+            raise TypeError("median() takes keepdim and out only with a dim")
+        return _median_of_all(input)
+    dim, length = _dim_and_length(input, dim, axis)
+    _check_has_keys("median", dim, length)
+    results = _one_rank(input, dim, False, (length - 1) // 2, keepdim or keepdims)
+    if input.is_floating_point():
+        greatest = _one_rank(input, dim, True, 0, keepdim or keepdims)
+        is_nan = greatest[0].isnan()
+        results = torch.where(is_nan, greatest[0], results[0]), torch.where(is_nan, greatest[1], results[1])
+    return return_types.median(results if out is None else _copy_to(out, results))
 
 
-def _argsort(t: Tensor, dim: int = -1, descending: bool = False) -> Tensor:
-    (indices,) = empty_like(t, torch.int64)
-    _sort_into(t, dim, descending, None, indices)
-    return indices
+def _median_of_all(t: Tensor) -> Tensor:
+    operators.check_tensor(t)
+    if t.numel() == 0:
+        return torch.median(t)
+    value = median(t.detach().reshape(-1), 0)[0]
+    if not (
+        t.is_floating_point()
+        and ((t.requires_grad and torch.is_grad_enabled()) or operators.is_transformed())
+    ):
+        return value
+    # torch.median shares the gradient among the keys that equal the median, and so does max() among its ties.
+    # The sign keeps a median of -inf from tying with the keys that are masked.
+    sign = torch.where(value < 0, -1, 1)
+    return torch.where((t == value) | t.isnan(), t * sign, -torch.inf).max() * sign
 
 
-def _fake_argsort(t: Tensor, dim: int = -1, descending: bool = False) -> Tensor:
-    key_type_of(t.dtype)
-    _checked_dim(dim, t.ndim)
-    return torch.empty_like(t, dtype=torch.int64)
+def _one_rank(t: Tensor, dim: int, descending: bool, rank: int, keepdim: bool) -> Pair:
+    if t.ndim == 0:
+        return operators.sort(t, dim, descending)
+    values, indices = operators.select(t, dim, descending, rank, 1)
+    return (values, indices) if keepdim else (values.squeeze(dim), indices.squeeze(dim))
 
 
-def _fake_sort(t: Tensor, dim: int = -1, descending: bool = False) -> tuple[Tensor, Tensor]:
-    return torch.empty_like(t), _fake_argsort(t, dim)
+def _dim(dim: int | None, axis: int | None) -> int:
+    """PyTorch also takes NumPy's name for it."""
+    if axis is None:
+        return -1 if dim is None else dim
+    if dim is not None:
+        raise TypeError("got both dim and axis")
+    return axis
 
 
-def _save_for_backward(ctx: Any, inputs: tuple[Tensor, int, bool], output: tuple[Tensor, Tensor]) -> None:
-    ctx.dim = inputs[1]
-    ctx.save_for_backward(output[1])
-    ctx.set_materialize_grads(False)  # or the indices would get a gradient of zeros
+def _dim_and_length(t: Tensor, dim: int | None, axis: int | None) -> tuple[int, int]:
+    operators.check_tensor(t)
+    dim = operators.checked_dim(_dim(dim, axis), t.ndim)
+    return dim, t.shape[dim] if t.ndim else 1
 
 
-def _backward(ctx: Any, gradient: Tensor | None, _of_indices: None) -> tuple[Tensor | None, None, None]:
-    if gradient is not None:
-        gradient = torch.zeros_like(gradient).scatter(ctx.dim, ctx.saved_tensors[0], gradient)
-    return gradient, None, None
+def _check_has_keys(name: str, dim: int, length: int) -> None:
+    if length == 0:
+        raise IndexError(f"{name}(): Expected reduction dim {dim} to have non-zero size.")
 
 
-class _Sort(torch.autograd.Function):  # type: ignore[misc]
-    """The operator's gradient, for a plain tensor."""
-
-    @staticmethod
-    def forward(ctx: Any, t: Tensor, dim: int, descending: bool) -> tuple[Tensor, Tensor]:
-        result = _sort(t, dim, descending)
-        _save_for_backward(ctx, (t, dim, descending), result)
-        return result
-
-    backward = staticmethod(_backward)
-
-
-def _batched_argsort(
-    _info: Any, in_dims: tuple[int, ...], t: Tensor, dim: int = -1, descending: bool = False
-) -> tuple[Tensor, int]:
-    dim = _checked_dim(dim, t.ndim - 1)
-    if t.ndim == 1:
-        return torch.zeros_like(t, dtype=torch.int64), 0
-    return torch.ops.radixlab.argsort.default(t.movedim(in_dims[0], 0), dim + 1, descending), 0
-
-
-def _batched_sort(
-    _info: Any, in_dims: tuple[int, ...], t: Tensor, dim: int = -1, descending: bool = False
-) -> tuple[tuple[Tensor, Tensor], tuple[int, int]]:
-    dim = _checked_dim(dim, t.ndim - 1)
-    if t.ndim == 1:
-        return (t.clone(), torch.zeros_like(t, dtype=torch.int64)), (0, 0)
-    return torch.ops.radixlab.sort.default(t.movedim(in_dims[0], 0), dim + 1, descending), (0, 0)
+def _copy_to(outs: Any, results: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    """PyTorch's rules for `out`, all checked before anything is written."""
+    if not isinstance(outs, tuple | list) or len(outs) != len(results):
+        raise TypeError(f"out must be a tuple of {len(results)} tensors")
+    for out, result in zip(outs, results, strict=True):
+        operators.check_tensor(out)
+        if (out.dtype, out.device) != (result.dtype, result.device):
+            wanted = f"dtype {result.dtype} on {result.device}"
+            raise RuntimeError(f"Expected out tensor to have {wanted}, but got {out.dtype} on {out.device}")
+        if (out.requires_grad or result.requires_grad) and torch.is_grad_enabled():
+            raise RuntimeError("functions with out=... arguments don't support automatic differentiation")
+    for out, result in zip(outs, results, strict=True):
+        if out.shape != result.shape:
+            if out.numel():
+                shapes = f"from {list(out.shape)} to {list(result.shape)}"
+                warnings.warn(f"An output with one or more elements was resized, {shapes}", stacklevel=3)
+            out.resize_(result.shape)
+    if all(operators.is_plain(out) for out in outs):
+        _check_memory(outs)
+    for out, result in zip(outs, results, strict=True):
+        out.copy_(result)
+    return tuple(outs)
 
 
-def _register(name: str, returns: str, kernel: Any, fake: Any, batched: Any) -> None:
-    schema = f"(Tensor t, int dim=-1, bool descending=False) -> {returns}"
-    torch.library.define(name, schema, tags=(torch.Tag.pt2_compliant_tag,))
-    torch.library.impl(name, ("cpu", "cuda"), kernel)
-    torch.library.register_fake(name, fake)
-    torch.library.register_vmap(name, batched)
-
-
-_register("radixlab::sort", "(Tensor, Tensor)", _sort, _fake_sort, _batched_sort)
-_register("radixlab::argsort", "Tensor", _argsort, _fake_argsort, _batched_argsort)
-torch.library.register_autograd("radixlab::sort", _backward, setup_context=_save_for_backward)
+def _check_memory(outs: Any) -> None:
+    library = Torch()
+    try:
+        for out in outs:
+            library.check_writable(out)
+            check_distinct_elements(library, out)
+        if len(outs) == 2:
+            check_apart(library, *outs)
+    except ValueError as error:
+        raise RuntimeError(str(error)) from None  # the kind that PyTorch raises

@@ -89,18 +89,23 @@ def model_order(keys, axis=-1, descending=False, nans="last", bits=None):
     return np.argsort(~codes if descending else codes, axis, kind="stable")
 
 
-class Properties(unittest.TestCase):
+class ArrayTest(unittest.TestCase):
     """A subclass says how arrays go to its library and back."""
 
     dtypes = ["bool", *INTEGERS, *FLOATS]
     value_dtypes = ["uint8", "int16", "int32", "float32", "int64", "float64", "complex64", "complex128"]
     trials = 300
     mutable = True
+    on_cpu = True
 
     def send(self, array):
         raise NotImplementedError
 
     def fetch(self, array):
+        raise NotImplementedError
+
+    def repeated(self, array, count):
+        """One writable element, `count` times."""
         raise NotImplementedError
 
     def strided(self, draw, array):
@@ -124,6 +129,13 @@ class Properties(unittest.TestCase):
         np.testing.assert_array_equal(ranks(result, nans, None), ranks(expected, nans, None))
         np.testing.assert_array_equal(np.sort(bits_of(result), None), np.sort(bits_of(expected), None))
 
+    def assert_refused(self, cases):
+        for kind, message, call in cases:
+            with self.subTest(message), self.assertRaisesRegex(kind, message):
+                call()
+
+
+class Sorting(ArrayTest):
     def cases(self, seed, trials):
         for trial in range(trials):
             draw = np.random.default_rng([seed, trial])
@@ -210,9 +222,55 @@ class Properties(unittest.TestCase):
             self.assert_same(b, np.sort(keys))
             self.assert_same(a, -np.sort(keys))
 
+    def test_a_refused_out_is_untouched(self):
+        if not self.mutable:
+            self.skipTest("there is no out")
+        numbers = np.array([5, 3, 9, 1, 7, 0, 8, 2], "int32")
+        keys, both = self.send(numbers[:4]), self.send(numbers)
+        for first, second in (keys, keys), (both[:4], both[3:7]), (both[::2], both[3:7]):
+            with self.assertRaisesRegex(ValueError, "share memory"):
+                radixlab.sort_pairs(keys, keys + 1, out=(first, second))
+        with self.assertRaisesRegex(ValueError, "share memory"):
+            radixlab.sort_pairs(keys, keys + 1, out=(keys, self.repeated(both[:1], 4)))
+        with self.assertRaisesRegex(TypeError, "out has the dtype"):
+            radixlab.sort_pairs(keys, self.send(np.ones(4, "float32")), out=(keys, both[:4]))
+        for offsets in [[0, 3, 1], [0, 5]]:
+            for given in [offsets, self.send(np.array(offsets))] if self.on_cpu else [offsets]:
+                for function in radixlab.sort, radixlab.argsort:
+                    with self.assertRaisesRegex(ValueError, r"offsets\[\d\] is"):
+                        function(keys, offsets=given, out=both[4:])
+        self.assert_same(keys, numbers[:4])
+        self.assert_same(both, numbers)
+
+    def test_outs_may_be_columns_of_one_table(self):
+        if not self.mutable:
+            self.skipTest("there is no out")
+        table = self.send(np.array([[2, 20], [0, 30], [1, 10]], "int32"))
+        radixlab.sort_pairs(table[:, 0], table[:, 1], out=(table[:, 0], table[:, 1]))
+        self.assert_same(table, np.array([[0, 30], [1, 10], [2, 20]], "int32"))
+
+    def test_a_stable_sort_keeps_zeros_and_nans_in_order(self):
+        for shape in (40,), (70001,), (5, 257):
+            keys = make_keys(np.random.default_rng(shape), "float32", shape)
+            expected = np.take_along_axis(keys, model_order(keys), -1)
+            self.assert_same(radixlab.sort(self.send(keys), -1, "stable"), expected)
+            self.assert_same(radixlab.sort(self.send(keys), stable=True, threads=2), expected)
+
+    def test_lexsort_is_numpys(self):
+        for trial in range(self.trials // 6):
+            draw = np.random.default_rng([9, trial])
+            shape = pick(draw, SHAPES)
+            keys = [make_keys(draw, pick(draw, self.dtypes), shape) for _ in range(1 + trial % 3)]
+            axis = int(draw.integers(-len(shape), len(shape)))
+            with self.subTest(dtypes=[key.dtype for key in keys], shape=shape, axis=axis):
+                expected = np.lexsort([ranks(key, "last", None) for key in keys], axis)
+                self.assert_same(radixlab.lexsort([self.strided(draw, key) for key in keys], axis), expected)
+        table = np.array([[2, 1, 2, 1], [1, 1, 0, 1]], "int32")
+        self.assert_same(radixlab.lexsort(self.send(table)), np.array([2, 1, 3, 0]))
+
     def test_errors_name_the_cause(self):
         keys, table = self.send(np.ones(6, "float32")), self.send(np.ones((2, 3), "int32"))
-        for kind, message, call in [
+        cases = [
             (TypeError, "complex64", lambda: radixlab.sort(self.send(np.ones(3, "complex64")))),
             (ValueError, "axis 2 is out of range", lambda: radixlab.sort(table, 2)),
             (ValueError, "0 dimensions", lambda: radixlab.sort(self.send(np.array(1, "int32")))),
@@ -228,9 +286,13 @@ class Properties(unittest.TestCase):
             (TypeError, "int32 or int64", lambda: radixlab.argsort(keys, dtype="int16")),
             (ValueError, r"values has the shape \(2, 3\)", lambda: radixlab.sort_pairs(keys, table)),
             (TypeError, "values must be a", lambda: radixlab.sort_pairs(keys, [1] * 6)),
-        ]:
-            with self.subTest(message), self.assertRaisesRegex(kind, message):
-                call()
+            (ValueError, "kind must be", lambda: radixlab.sort(keys, kind="fast")),
+            (ValueError, "threads must be", lambda: radixlab.sort(keys, threads=0)),
+            (ValueError, "one or more arrays", lambda: radixlab.lexsort([])),
+            (ValueError, "one or more arrays", lambda: radixlab.lexsort(keys)),
+            (ValueError, r"keys\[1\] has the shape", lambda: radixlab.lexsort([keys, table])),
+        ]
+        self.assert_refused(cases)
         if self.mutable:
             with self.assertRaisesRegex(ValueError, "out has the shape"):
                 radixlab.sort(keys, out=keys[1:])

@@ -2,7 +2,9 @@
 
 import os
 import unittest
+from unittest import mock
 
+import selection
 import support
 from support import np, radixlab
 
@@ -17,9 +19,10 @@ if jax.default_backend() != PLATFORM:
     support.skip("this JAX has no GPU")
 
 
-class OnJax(support.Properties):
+class JaxArrays:
     trials = 24  # XLA compiles for each
     mutable = False
+    on_cpu = PLATFORM == "cpu"
 
     def send(self, array):
         return jax.device_put(array)
@@ -30,6 +33,110 @@ class OnJax(support.Properties):
     def strided(self, draw, array):
         return self.send(array)  # JAX has no strides
 
+
+class SelectionOnJax(JaxArrays, selection.Selection):
+    trials = 12
+
+    def test_under_jit_without_x64(self):
+        self.addCleanup(jax.config.update, "jax_enable_x64", True)
+        jax.config.update("jax_enable_x64", False)
+        keys = np.array([[3, 1, 2, 9], [5, 8, 7, 6]], "int32")
+
+        def all_three(a, lengths):
+            return (
+                radixlab.topk(a, 2, lengths=lengths)[1],
+                radixlab.median(a, 1),
+                radixlab.quantile(a, [0.25], 1),
+            )
+
+        results = jax.jit(all_three)(keys, np.array([1, 99], "int32"))
+        self.assert_same(results[0], np.array([[0, -1], [1, 2]], "int32"))
+        self.assert_same(results[1], np.array([2.5, 6.5], "float32"))
+        self.assert_same(results[2], np.array([[1.75, 5.75]], "float32"))
+        with self.assertRaisesRegex(TypeError, "q must be known"):
+            jax.jit(radixlab.quantile)(keys, 0.5)
+
+
+class Transforms(JaxArrays, support.ArrayTest):
+    def functions(self):
+        """Of keys and values of the shape (2, 12), and of a number from 0 to 12."""
+        return {
+            "sort": lambda k, v, n: radixlab.sort(k, 0),
+            "argsort": lambda k, v, n: radixlab.argsort(k[0], descending=True),
+            "pairs": lambda k, v, n: radixlab.sort_pairs(k, v),
+            "narrow pairs": lambda k, v, n: radixlab.sort_pairs(k, v.astype("float16")),
+            "offsets": lambda k, v, n: radixlab.sort_pairs(k[0], v[0], offsets=jnp.array([n // 2, n])),
+            "topk": lambda k, v, n: radixlab.topk(k, 3),
+            "lengths": lambda k, v, n: radixlab.topk(k, 5, lengths=jnp.array([n, 12 - n])),
+            "topk of offsets": lambda k, v, n: radixlab.topk(k[1], 5, offsets=jnp.array([0, n, 12])),
+        }
+
+    def test_vmap_is_the_loop(self):
+        keys, values = self.send(np.random.default_rng(5).integers(1, 7, (2, 3, 2, 12)).astype("float32"))
+        numbers = self.send(np.array([3, 12, 0]))
+        for name, function in self.functions().items():
+            with self.subTest(name):
+                rows = [jax.jit(function)(k, values[0], n) for k, n in zip(keys, numbers, strict=True)]
+                expected = jax.tree.map(lambda *parts: np.stack(parts), *rows)
+                batched = jax.vmap(function, (0, None, 0))
+                jax.tree.map(self.assert_same, jax.jit(batched)(keys, values[0], numbers), expected)
+                nested = jax.jit(jax.vmap(batched, (0, None, None)))(
+                    jnp.stack([keys] * 2), values[0], numbers
+                )
+                jax.tree.map(lambda a, b: self.assert_same(a[1], b), nested, expected)
+
+    def test_vmap_makes_one_call(self):
+        keys = self.send(np.random.default_rng(6).normal(size=(5, 4, 30)))
+        for function in radixlab.sort, lambda a: radixlab.topk(a, 2, lengths=jnp.arange(4)):
+            with mock.patch.object(radixlab._core, "sort", wraps=radixlab._core.sort) as run:
+                jax.block_until_ready(jax.vmap(function)(keys))
+            self.assertEqual([call.args[0].keys for call in run.call_args_list], [keys.size])
+
+    def test_derivatives_follow_each_key(self):
+        """With tangents of twice the inputs, each result has twice itself, and the gradient agrees."""
+        keys, values = self.send(np.random.default_rng(7).permutation(48).reshape(2, 2, 12) + 1.0)
+        for name, function in self.functions().items():
+            if name == "argsort":
+                continue
+
+            def floats(k, v, function=function):
+                results = jax.tree.leaves(function(k, v, 4))
+                return jnp.concatenate([a.ravel() for a in results if a.dtype.kind == "f"])
+
+            def check(k, v, floats=floats):
+                results, tangents = jax.jvp(floats, (k, v), (2 * k, 2 * v))
+                gradients = jax.grad(lambda k, v: floats(k, v).sum(), (0, 1))(k, v)
+                return floats(k, v), results, tangents, (gradients[0] * k + gradients[1] * v).sum()
+
+            with self.subTest(name):
+                plain, results, tangents, total = map(np.asarray, jax.jit(check)(keys, values))
+                self.assert_same(results, plain)
+                self.assert_same(tangents, 2 * plain)
+                self.assertEqual(total, plain.sum())
+
+    def test_gradients_are_jaxs_with_ties_to_the_second_order_and_under_vmap(self):
+        keys = self.send(np.random.default_rng(8).integers(0, 4, (3, 10)).astype("float64"))
+        for name, ours, theirs in [
+            ("sort", radixlab.sort, jnp.sort),
+            ("argsort", lambda a: a[radixlab.argsort(a)], jnp.sort),
+            ("topk", lambda a: radixlab.topk(a, 4)[0], lambda a: jax.lax.top_k(a, 4)[0]),
+            ("median", radixlab.median, lambda a: jnp.sort(a)[4:6].mean()),
+            ("quantile", lambda a: radixlab.quantile(a, 0.5), lambda a: jnp.sort(a)[4:6].mean()),
+        ]:
+
+            def derivatives(function):
+                def loss(a):
+                    return (function(a).ravel() ** 3).cumsum().sum()
+
+                return jax.jit(
+                    lambda a: (jax.grad(lambda b: jax.vmap(loss)(b).sum())(a), jax.hessian(loss)(a[0]))
+                )(keys)
+
+            with self.subTest(name):
+                jax.tree.map(np.testing.assert_array_equal, derivatives(ours), derivatives(theirs))
+
+
+class OnJax(JaxArrays, support.Sorting):
     def test_defaults_are_jaxs_also_under_jit_and_vmap(self):
         numbers = np.random.default_rng(4).normal(size=(3, 5000))
         for dtype in jnp.float32, jnp.bfloat16:
@@ -58,13 +165,6 @@ class OnJax(support.Properties):
         self.assert_same(radixlab.argsort(keys), np.array([1, 2, 0], "int32"))
         with self.assertRaisesRegex(TypeError, "jax_enable_x64"):
             radixlab.argsort(keys, dtype="int64")
-
-    def test_gradients_go_through_argsort_and_are_never_wrong(self):
-        keys = self.send(np.array([3.0, 1.0, 2.0]))
-        gradient = jax.grad(lambda x: x[radixlab.argsort(x)][0])(keys)
-        self.assert_same(gradient, np.array([0.0, 1.0, 0.0]))
-        with self.assertRaisesRegex(ValueError, "JVP"):
-            jax.grad(lambda x: radixlab.sort(x)[0])(keys)
 
 
 if __name__ == "__main__":

@@ -9,18 +9,39 @@ import threading
 import unittest
 import weakref
 from pathlib import Path
+from unittest import mock
 
+import selection
 import support
 from support import FLOATS, INTEGERS, make_keys, np, radixlab
 
 
-class OnNumPy(support.Properties):
+class NumPyArrays:
     def send(self, array):
         return array.copy()
 
     def fetch(self, array):
         return array
 
+    def repeated(self, array, count):
+        return np.lib.stride_tricks.as_strided(array, (count,), (0,))
+
+
+class SelectionOnNumPy(NumPyArrays, selection.Selection):
+    def test_one_result_is_a_scalar(self):
+        keys = np.array([4, 1, 2], ">f4")
+        for result in radixlab.median(keys), radixlab.quantile(keys, 0.5):
+            self.assertEqual((type(result), result), (np.float32, 2))
+
+    def test_integers_far_apart_do_not_overflow(self):
+        for dtype in INTEGERS:
+            least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
+            self.assertEqual(
+                radixlab.quantile(np.array([most, least], dtype), 0.25), least + (most - least) / 4
+            )
+
+
+class OnNumPy(NumPyArrays, support.Sorting):
     def test_defaults_are_numpys(self):
         draw = np.random.default_rng(4)
         for dtype in ["bool", *INTEGERS, *FLOATS]:
@@ -61,11 +82,74 @@ class OnNumPy(support.Properties):
             self.assertEqual(radixlab.sort_pairs(keys, values)[1].tolist(), values[[1, 2, 0]].tolist())
 
     def test_index_dtypes_by_any_name(self):
-        for dtype in "int32", np.int32, np.dtype("i4"):
-            self.assert_same(radixlab.argsort(np.array([2, 1]), dtype=dtype), np.array([1, 0], "i4"))
+        for dtype in "int32", np.int32, np.dtype("i4"), int, np.intp:
+            self.assert_same(radixlab.argsort(np.array([2, 1]), dtype=dtype), np.array([1, 0], dtype))
+
+    def test_argsort_of_no_dimensions(self):
+        self.assert_same(radixlab.argsort(np.array(7)), np.argsort(np.array(7)))
+
+    def test_times_sort_with_nat_last(self):
+        draw = np.random.default_rng(10)
+        for dtype in "datetime64[ns]", "timedelta64[D]", ">M8[s]":
+            numbers = make_keys(draw, "int64", (3, 500))
+            numbers[:, ::7], numbers[:, 1], numbers[:, 2] = -(1 << 63), 1 - (1 << 63), (1 << 63) - 1
+            times = numbers.view(np.dtype(dtype).newbyteorder("=")).astype(dtype)
+            for axis in 0, 1:
+                expected, order = np.sort(times, axis), np.argsort(times, axis, kind="stable")
+                self.assert_same(radixlab.sort(times, axis), expected)
+                self.assert_same(radixlab.sort(times, axis, out=np.empty_like(times)), expected)
+                self.assert_same(radixlab.argsort(times, axis), order)
+                self.assert_same(radixlab.lexsort([times], axis), order)
+                self.assert_same(radixlab.sort_pairs(times, numbers.astype("i1"), axis)[0], expected)
+            self.assert_same(radixlab.sort(times, nans="bits"), np.sort(numbers).astype(dtype))
+            self.assert_same(radixlab.topk(times, 9, largest=False)[0], np.sort(times)[:, :9])
+        days = np.array(["NaT", "2020-01-02", "1960-01-01"], "M8[D]")
+        self.assertEqual(radixlab.topk(days, 3, offsets=[1, 3])[0].tolist(), [days[[1, 2, 0]].tolist()])
+        with self.assertRaisesRegex(TypeError, "median takes numbers"):
+            radixlab.median(days)
+
+    def test_a_subclass_is_refused_wherever_it_is_given(self):
+        class Metres(np.ndarray):
+            unit = "m"
+
+        plain = np.array([0, 2, 3])
+        for odd in plain.view(Metres), np.ma.masked_equal(plain, 2):
+            for call in (
+                lambda a: radixlab.sort(a),
+                lambda a: radixlab.sort(plain, out=a),
+                lambda a: radixlab.sort(plain, offsets=a),
+                lambda a: radixlab.sort_pairs(plain, a),
+                lambda a: radixlab.lexsort([plain, a]),
+                lambda a: radixlab.topk(a, 1),
+                lambda a: radixlab.median(a),
+                lambda a: radixlab.quantile(plain, a[:1]),
+            ):
+                with self.assertRaisesRegex(TypeError, "Metres|masked"):
+                    call(odd)
+
+    def test_a_column_is_told_what_to_pass(self):
+        for module, advice in (
+            ("pandas.core", r"to_numpy\(\)"),
+            ("polars", "to_numpy"),
+            ("pyarrow.lib", "zero_copy"),
+        ):
+            column = type("Column", (), {"__module__": module})()
+            with self.assertRaisesRegex(TypeError, advice):
+                radixlab.sort(column)
+            with self.assertRaisesRegex(TypeError, advice):
+                radixlab.sort_pairs(np.arange(3), column)
+
+    def test_threads_limits_the_threads(self):
+        for threads in 1, 3:
+            with mock.patch.object(radixlab._core, "sort", wraps=radixlab._core.sort) as run:
+                radixlab.sort(np.arange(9), threads=threads)
+                radixlab.lexsort(np.eye(2), threads=threads)
+                radixlab.topk(np.arange(9), 2, threads=threads)
+                radixlab.median(np.arange(9), threads=threads)
+            self.assertEqual({call.args[0].threads for call in run.call_args_list}, {threads})
 
     def test_what_is_not_a_key_is_named(self):
-        for dtype in "U3", "O", "datetime64[s]", "i4,i4", "complex128":
+        for dtype in "U3", "O", "i4,i4", "complex128":
             with self.assertRaises(TypeError) as raised:
                 radixlab.sort(np.zeros(3, dtype))
             self.assertIn(str(np.dtype(dtype)), str(raised.exception))

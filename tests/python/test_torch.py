@@ -1,7 +1,9 @@
-"""test_torch.py cpu|gpu: the package on PyTorch's tensors, and radixlab.torch against torch.sort."""
+"""test_torch.py cpu|gpu: the package on PyTorch's tensors, and radixlab.torch against PyTorch."""
 
 import unittest
+import warnings
 
+import selection
 import support
 from support import SHAPES, make_keys, np, pick, radixlab
 
@@ -39,7 +41,9 @@ class TensorTest(unittest.TestCase):
             self.assertTrue(raw(result) == raw(wanted), f"\n{result}\n{wanted}")
 
 
-class OnTorch(support.Properties):
+class Tensors:
+    on_cpu = DEVICE == "cpu"
+
     def send(self, array):
         return torch.from_numpy(array.copy()).to(DEVICE)
 
@@ -47,6 +51,32 @@ class OnTorch(support.Properties):
         self.assertEqual(array.device.type, DEVICE)
         return array.cpu().numpy()
 
+    def repeated(self, array, count):
+        return array.expand(count)
+
+
+class SelectionOnTorch(Tensors, selection.Selection):
+    def test_gradients_reach_the_selected_keys(self):
+        keys = torch.tensor([[4.0, 1, 4, 9], [2, 7, 5, 3]], device=DEVICE, requires_grad=True)
+        for expected, result in [
+            ([[1, 0, 0, 1], [0, 1, 1, 0]], radixlab.topk(keys, 2)[0]),
+            ([[1, 0, 0, 0], [0, 1, 1, 0]], radixlab.topk(keys, 2, lengths=[1, 3])[0]),
+            ([[0, 1, 0, 1], [0, 1, 0, 0]], radixlab.topk(keys, 2, None, offsets=[1, 2, 2, 7])[0]),
+            ([[0.5, 0, 0.5, 0], [0, 0, 0.5, 0.5]], radixlab.median(keys, 1)),
+            ([[0.75, 0.25, 0, 0], [0.25, 0, 0, 0.75]], radixlab.quantile(keys, 0.25, 1)),
+            ([[3, 1, 0, 0], [1, 0, 0, 3]], radixlab.quantile(keys, [0.25] * 4, 1)),
+        ]:
+            self.assertEqual(torch.autograd.grad(result.sum(), keys)[0].tolist(), expected)
+        with self.assertRaisesRegex(TypeError, "no gradient for q"):
+            radixlab.quantile(keys, keys[0, 1])
+
+    def test_bfloat16(self):
+        keys = torch.tensor([4, 1, 2, 9], dtype=torch.bfloat16, device=DEVICE)
+        for result in radixlab.median(keys), radixlab.quantile(keys, 0.5), radixlab.topk(keys, 2)[0][1] - 1:
+            self.assertEqual((result.dtype, result.item()), (torch.bfloat16, 3))
+
+
+class OnTorch(Tensors, support.Sorting):
     def test_gradients_reach_keys_and_values(self):
         keys, values, weights = ties(4, 30, requires_grad=True), ties(4, 30, requires_grad=True), ties(30)
         order = theirs(keys).indices
@@ -63,8 +93,26 @@ class OnTorch(support.Properties):
         radixlab.sort(ties(9), out=saved)
         with self.assertRaisesRegex(RuntimeError, "modified by an inplace operation"):
             loss.backward()
-        with self.assertRaisesRegex(RuntimeError, "leaf Variable"):
-            radixlab.sort(saved, out=weights)
+
+    def test_an_out_that_autograd_protects_is_refused_before_any_write(self):
+        with torch.inference_mode():
+            inferred = ties(9)
+        for message, protected in ("leaf Variable", ties(9, requires_grad=True)), ("inference", inferred):
+            keys = ties(9)
+            with self.assertRaisesRegex(RuntimeError, message):
+                radixlab.sort_pairs(keys, ties(9), out=(keys, protected))
+            self.assertEqual([keys.tolist(), protected.tolist()], [ties(9).tolist()] * 2)
+
+    def test_a_subclass_is_kept_or_refused(self):
+        class Labelled(torch.Tensor):
+            pass
+
+        self.assertIs(type(radixlab.sort(ties(5).as_subclass(Labelled))), Labelled)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # that it is a prototype
+            masked = torch.masked.masked_tensor(ties(5), ties(5) > 3)
+            with self.assertRaisesRegex(TypeError, "MaskedTensor"):
+                radixlab.sort(masked)
 
     def test_what_it_cannot_take_is_named(self):
         for message, call in [
@@ -83,23 +131,100 @@ class OnTorch(support.Properties):
 
 
 class DropIn(TensorTest):
-    def test_returns_what_torch_sort_does(self):
-        dtypes = ["bool", "uint8", "int8", "int16", "int32", "int64", *support.FLOATS, "bfloat16"]
-        for trial in range(400):
-            draw = np.random.default_rng([8, trial])
+    def cases(self, seed, trials, dtypes):
+        dtypes = [*dtypes, "uint8", "int8", "int16", "int32", "int64", *support.FLOATS, "bfloat16"]
+        for trial in range(trials):
+            draw = np.random.default_rng([seed, trial])
             dtype, shape = dtypes[trial % len(dtypes)], pick(draw, [(), *SHAPES])
             t = torch.from_numpy(np.array(make_keys(draw, dtype.replace("bf", "f"), shape))).to(DEVICE)
             t = t.view(getattr(torch, dtype))
             if shape:
                 t = pick(draw, [t, t.transpose(0, -1), t[..., ::2], t.expand(2, *shape), t[..., 1:]])
-            dim, descending = int(draw.integers(-(t.ndim or 1), t.ndim or 1)), bool(draw.integers(2))
-            with self.subTest(dtype=dtype, shape=t.shape, strides=t.stride(), dim=dim, descending=descending):
-                result, expected = ours.sort(t, dim, descending), theirs(t, dim, descending)
+            yield draw, t, int(draw.integers(-(t.ndim or 1), t.ndim or 1)), bool(draw.integers(2))
+
+    def test_returns_what_torch_sort_does(self):
+        """On the CPU, that is: on the GPU some versions put NaNs with the sign bit set first."""
+        for _, t, dim, descending in self.cases(8, 400, ["bool"]):
+            with self.subTest(
+                dtype=t.dtype, shape=t.shape, strides=t.stride(), dim=dim, descending=descending
+            ):
+                result, expected = ours.sort(t, dim, descending), theirs(t.cpu(), dim, descending)
                 self.assertIs(type(result), type(expected))
                 self.assert_equal(result, expected)
                 self.assert_equal([ours.argsort(t, dim, descending)], [expected.indices])
                 if t.numel():
-                    self.assertEqual([a.stride() for a in result], [a.stride() for a in expected])
+                    self.assertEqual([a.stride() for a in result], [a.stride() for a in theirs(t, dim)])
+
+    def test_nans_of_either_sign_are_the_greatest(self):
+        t = torch.from_numpy(np.array([1, -np.nan, 2], "float32")).to(DEVICE)
+        self.assertEqual(ours.sort(t).indices.tolist(), [0, 2, 1])
+        self.assertEqual(ours.argsort(t, descending=True).tolist(), [1, 2, 0])
+        self.assertEqual(ours.topk(t, 2).indices.tolist(), [1, 2])
+
+    def assert_same_values(self, result, expected):
+        """PyTorch does not say which of the keys that tie it takes."""
+        self.assertIs(type(result), type(expected))
+        torch.testing.assert_close(result[0].cpu(), expected[0], rtol=0, atol=0, equal_nan=True)
+        self.assertEqual([(a.shape, a.is_contiguous()) for a in result], [(a.shape, True) for a in expected])
+
+    def test_selections_are_torchs_and_slices_of_the_sort(self):
+        for draw, t, dim, largest in self.cases(9, 200, []):
+            length = t.shape[dim] if t.ndim else 1
+            k, keepdim = int(draw.integers(min(length, 1), length + 1)), bool(draw.integers(2))
+            with self.subTest(
+                dtype=t.dtype, shape=t.shape, strides=t.stride(), dim=dim, k=k, largest=largest
+            ):
+                host = t.cpu().contiguous()  # torch.median is wrong along a stride of 0
+                top = ours.topk(t, k, dim, largest)
+                self.assert_same_values(top, torch.topk(host, k, dim, largest))
+                if t.ndim:
+                    self.assert_equal(top, [a.narrow(dim, 0, k) for a in theirs(host, dim, largest)])
+                if length:
+                    kth, median = ours.kthvalue(t, k, dim, keepdim), ours.median(t, dim, keepdim)
+                    self.assert_same_values(kth, torch.kthvalue(host, k, dim, keepdim))
+                    self.assert_same_values(median, torch.median(host, dim, keepdim))
+                    for values, indices in kth, median:
+                        indices = indices if keepdim or not t.ndim else indices.unsqueeze(dim)
+                        found = host.gather(dim, indices.cpu()).reshape(values.shape)
+                        self.assert_same_values([values], [found])
+                if t.numel():
+                    self.assert_same_values([ours.median(t)], [torch.median(host)])
+
+    def test_torchs_keywords_and_out(self):
+        t = torch.randperm(24, generator=torch.Generator().manual_seed(1)).reshape(4, 6).float().to(DEVICE)
+        for name, options in [
+            ("sort", {"axis": 0, "descending": True, "stable": None}),
+            ("argsort", {"dim": 0, "stable": True}),
+            ("msort", {}),
+            ("topk", {"k": 2, "axis": 0, "largest": False, "sorted": True}),
+            ("kthvalue", {"k": 2, "keepdim": True}),
+            ("median", {"axis": 0, "keepdims": True}),
+        ]:
+            with self.subTest(name):
+                function, expected = getattr(ours, name), getattr(torch, name)(input=t, **options)
+                is_pair = isinstance(expected, tuple)
+                outs = tuple(a.new_empty(0) for a in (expected if is_pair else [expected]))
+                for out in None, outs if is_pair else outs[0]:
+                    result = function(input=t, out=out, **options)
+                    self.assertIs(type(result), type(expected))
+                    self.assert_equal(result, expected)
+                self.assertIs(result[0] if is_pair else result, outs[0])
+        with self.assertWarnsRegex(UserWarning, "resized"):
+            self.assert_equal([ours.msort(t, out=t.new_empty(3))], [torch.msort(t)])
+        expected = theirs(t)
+        self.assert_equal(ours.sort(t, out=(t, t.long().T.contiguous().T)), expected)
+
+    def test_a_refused_out_is_untouched(self):
+        t, values = ties(6).long(), ties(6).long()
+        for message, keys, out in [
+            ("dtype torch.int64", t, (values, t.int())),
+            ("share memory", t, (values, values)),
+            ("share memory", t, (values, t[:1].expand(6))),
+            ("automatic differentiation", ties(6, requires_grad=True), (ties(6), values)),
+        ]:
+            with self.assertRaisesRegex(RuntimeError, message):
+                ours.sort(keys, out=out)
+        self.assertEqual(values.tolist(), ties(6).tolist())
 
     def test_other_kinds_of_tensor_and_mode(self):
         t = ties(3, 20)
@@ -122,6 +247,19 @@ class DropIn(TensorTest):
                 sort([1])
             with self.assertRaisesRegex(NotImplementedError, "Sparse"):
                 sort(ties(2).to_sparse())
+        for name, arguments in [
+            ("topk", (ties(3), 4)),
+            ("topk", (ties(3), -1)),
+            ("topk", (ties(3), 1, 1)),
+            ("kthvalue", (ties(3), 0)),
+            ("kthvalue", (ties(3), 4)),
+            ("kthvalue", (ties(0), 1)),
+            ("median", (ties(2, 0), 1)),
+        ]:
+            with self.assertRaises((RuntimeError, IndexError)) as expected:
+                getattr(torch, name)(arguments[0].cpu(), *arguments[1:])
+            with self.assertRaises(type(expected.exception)):
+                getattr(ours, name)(*arguments)
 
     @on_gpu
     def test_a_graph_replays_on_new_keys(self):
@@ -135,6 +273,44 @@ class DropIn(TensorTest):
                 t.normal_(generator=torch.Generator(DEVICE).manual_seed(seed))
                 graph.replay()
                 self.assert_equal((*result, flat), (*theirs(t), theirs(t.flatten()).values))
+
+    @on_gpu
+    def test_a_graph_selects_from_new_keys_and_lengths(self):
+        t, graph = torch.zeros(4, 100_000, device=DEVICE), torch.cuda.CUDAGraph()
+        lengths = torch.zeros(4, dtype=torch.int32, device=DEVICE)
+
+        def selections():
+            ragged = radixlab.topk(t, 50, lengths=lengths)
+            return *ours.topk(t, 50), *ours.median(t, 1), *ragged, radixlab.quantile(t, [0.1, 0.9], 1)
+
+        with torch.cuda.graph(graph):
+            results = selections()
+        for seed in 1, 2:
+            t.normal_(generator=torch.Generator(DEVICE).manual_seed(seed))
+            lengths.copy_(torch.tensor([0, 7, 100_000, 5000]).roll(seed))
+            graph.replay()
+            self.assert_equal(results, selections())
+
+    @on_gpu
+    def test_a_graph_keeps_its_temporary_memory(self):
+        t, graph = ties(1 << 20), torch.cuda.CUDAGraph()
+        out = torch.empty_like(t)
+        with torch.cuda.graph(graph):
+            radixlab.sort(t, out=out)
+        bystanders = [torch.zeros(size, device=DEVICE) for size in (1 << 20, 1 << 20, 1 << 21, 1000)]
+        graph.replay()
+        self.assert_equal([out], [theirs(t).values])
+        self.assertFalse(any(bystander.any() for bystander in bystanders))
+
+    @on_gpu
+    def test_what_a_graph_cannot_capture_says_what_to_pass(self):
+        t = ties(2, 9)
+        q = t[0, 0] * 0
+        with torch.cuda.graph(torch.cuda.CUDAGraph()):
+            ours.sort(t)  # or PyTorch warns of an empty graph
+            for message, call in selection.uncapturable(t, q):
+                with self.assertRaisesRegex(ValueError, message):
+                    call()
 
     @on_gpu
     def test_short_rows_allocate_only_their_results(self):
@@ -166,6 +342,42 @@ class Operator(TensorTest):
         t = t.double().reshape(3, 4).requires_grad_()
         self.assertTrue(torch.autograd.gradcheck(lambda x: ours.sort(x, 0).values, t, check_forward_ad=True))
 
+    def test_gradients_of_selections_are_torchs(self):
+        t = (
+            torch.randperm(60, generator=torch.Generator().manual_seed(2))
+            .reshape(3, 4, 5)
+            .double()
+            .to(DEVICE)
+        )
+        for name, select in {
+            "topk": lambda module, x: module.topk(x, 2, 0).values,
+            "kthvalue": lambda module, x: module.kthvalue(x, 2).values,
+            "median": lambda module, x: module.median(x, 1, True).values,
+            "median of all": lambda module, x: module.median(x),
+        }.items():
+
+            def derivatives(module, select=select):
+                def loss(x):
+                    return (select(module, x) ** 3).sum()
+
+                x = t.clone().requires_grad_()
+                (first,) = torch.autograd.grad(loss(x), x, create_graph=True)
+                (second,) = torch.autograd.grad(first.sum(), x)
+                tangent = torch.func.jvp(loss, (t,), (t + 1,))[1]
+                return first, second, tangent, torch.vmap(torch.func.grad(loss), 2)(t)
+
+            with self.subTest(name), warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # that PyTorch has no batching rule for its own
+                torch.testing.assert_close(derivatives(ours), derivatives(torch), rtol=0, atol=0)
+
+    def test_the_median_of_all_shares_its_gradient_among_ties(self):
+        inf, nan = torch.inf, torch.nan
+        for keys in [1.0, 2, 2, 3], [-inf, 5, -inf], [inf, inf, 0], [nan, 1, nan], [-1.0, -1, -3, 4]:
+            t = torch.tensor(keys, device=DEVICE, requires_grad=True)
+            results = [module.median(t) for module in (ours, torch)]
+            torch.testing.assert_close(*results, equal_nan=True)
+            torch.testing.assert_close(*(torch.autograd.grad(result, t) for result in results))
+
     def test_torch_func(self):
         t = ties(5, 6, 7)
         for name, transform in {
@@ -183,7 +395,7 @@ class Operator(TensorTest):
         from torch.fx.experimental.proxy_tensor import make_fx
 
         def function(t):
-            return ours.sort(t).values, ours.argsort(t, 0)
+            return ours.sort(t).values, ours.argsort(t, 0), *ours.topk(t, 2, 0)
 
         t, other = ties(4, 9), ties(9, 4).T.contiguous()
         traces = [make_fx(function, tracing_mode=mode)(t) for mode in ("real", "symbolic")]
@@ -203,6 +415,9 @@ class Opcheck(unittest.TestCase):
             for operator in torch.ops.radixlab.sort.default, torch.ops.radixlab.argsort.default:
                 with self.subTest(operator=operator, arguments=arguments):
                     self.assertEqual(set(torch.library.opcheck(operator, arguments).values()), {"SUCCESS"})
+        for arguments in (ties(6, 5).T.requires_grad_(), 0, True, 1, 2), (ties(4, 8).long(), -1, False, 0, 0):
+            results = torch.library.opcheck(torch.ops.radixlab.select.default, arguments)
+            self.assertEqual(set(results.values()), {"SUCCESS"})
 
 
 class Compiled(TensorTest):
@@ -217,6 +432,26 @@ class Compiled(TensorTest):
             results = [compiled(t), function(theirs, t)]
             self.assert_equal(*results)
             self.assert_equal(*(torch.autograd.grad(result[0], t, weights) for result in results))
+
+    def test_selections_in_one_graph(self):
+        def function(module, t):
+            return (
+                module.topk(t, 3)[0].sum() + module.kthvalue(t, 2, 0)[0].sum() + module.median(t, 1)[0].sum()
+            )
+
+        compiled = torch.compile(
+            lambda t: function(ours, t), fullgraph=True, dynamic=True, backend="aot_eager"
+        )
+        for shape in (30, 4), (50, 7):
+            t = (
+                torch.arange(shape[0] * shape[1], device=DEVICE)
+                .flip(0)
+                .reshape(shape)
+                .float()
+                .requires_grad_()
+            )
+            results = [compiled(t), function(torch, t)]
+            self.assert_equal(*([result, *torch.autograd.grad(result, t)] for result in results))
 
     def test_argsort_and_reduced_overhead(self):
         mode = "reduce-overhead" if DEVICE == "cuda" else None
