@@ -1,6 +1,6 @@
 # Built for the tests, against the shared library as a user's program would be.
 cpu_examples = {}
-foreach name : ['sort_host', 'sort_records']
+foreach name : ['select_top', 'sort_host', 'sort_records']
   cpu_examples += {name: executable(name, name + '.c', include_directories: public_include,
                                     link_with: libradixlab.get_shared_lib())}
 endforeach

@@ -1,4 +1,5 @@
 /* radixlab_sort_host: allocation, transfers and the choice of device around one sort. */
+#include "arena.h"
 #include "arguments.h"
 #include "backend.h"
 #include "cpu/threads.h"
@@ -27,17 +28,8 @@ static radixlab_status move_pairs(const backend *device, const radixlab_job *job
   return status ? status : move(device, to.values, from.values, part, radixlab_value_bytes(job->value_type));
 }
 
-/* Hands out the parts of one allocation. With no base it only adds up their sizes. */
-typedef struct arena {
-  char *base;
-  size_t used;
-} arena;
-
-static void *take(arena *from, size_t bytes) {
-  void *part = from->base && bytes ? from->base + from->used : NULL;
-  from->used += aligned_size(bytes);
-  return part;
-}
+/* Null for a buffer that the job does not have. */
+static void *take(arena *from, size_t bytes) { return bytes ? arena_take(from, bytes, 1) : NULL; }
 
 /* The host's job, with the buffers that it lacks. On the GPU those are all of them. */
 static radixlab_job with_buffers(radixlab_job job, bool on_gpu, arena *from) {

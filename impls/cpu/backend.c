@@ -122,8 +122,12 @@ static inline uint64_t index_at(const void *index, radixlab_value_type type, siz
 SPECIALISED void gather_records(share s, size_t bytes) {
   const char *data = s.records->data;
   const radixlab_value_type type = s.records->index_type;
-  for (size_t i = s.begin; i < s.end; i++)
-    memcpy((char *)s.out + i * bytes, data + index_at(s.index, type, i) * bytes, bytes);
+  const size_t last = s.records->count - 1;
+  for (size_t i = s.begin; i < s.end; i++) {
+    /* The indices have been checked, but another thread may have changed them since. */
+    const uint64_t index = index_at(s.index, type, i);
+    memcpy((char *)s.out + i * bytes, data + (index < last ? index : last) * bytes, bytes);
+  }
 }
 
 static void gather_share(share s) { by_record_size(gather_records, s); }

@@ -10,13 +10,18 @@ typedef struct selection {
   size_t count;           /* of the k ranks, how many the segment has */
 } selection;
 
+static inline size_t selected_count(const radixlab_job *job, size_t length) {
+  const size_t left = length > job->first ? length - job->first : 0;
+  return left < job->k ? left : job->k;
+}
+
 /* For segment `index`, which has `length` keys. */
 static inline selection selection_of(const radixlab_job *job, size_t index, size_t length) {
-  const size_t left = length > job->first ? length - job->first : 0, before = index * job->k;
+  const size_t before = index * job->k;
   return (selection){job->keys ? (char *)job->keys + before * radixlab_key_bytes(job->key_type) : NULL,
                      job->value_type ? (char *)job->values + before * radixlab_value_bytes(job->value_type)
                                      : NULL,
-                     left < job->k ? left : job->k};
+                     selected_count(job, length)};
 }
 
 /* Fills the places of the ranks that the segment lacks. */

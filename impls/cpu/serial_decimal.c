@@ -25,7 +25,8 @@ SPECIALISED void counting_sort(const void *from, void *to, size_t count, uint64_
   /* Filling each digit's run from its end, last key first, keeps the order that earlier passes made. */
   for (size_t i = count; i-- > 0;) {
     const uint64_t key = element_get(from, i, width);
-    element_set(to, --ends[digit_of(key, place, width)], width, key);
+    const size_t slot = --ends[digit_of(key, place, width)];
+    if (slot < count) element_set(to, slot, width, key); /* always, unless another thread changes the keys */
   }
 }
 

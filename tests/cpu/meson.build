@@ -1,4 +1,4 @@
-foreach name : ['parallel', 'segments']
+foreach name : ['parallel', 'segments', 'selection', 'changing_keys']
   sources = files('test_@0@.c'.format(name), 'trial.c')
   test(name, executable('test_' + name, sources, include_directories: impls_include,
                         dependencies: [radixlab_dep, datasets_dep, cmocka]),

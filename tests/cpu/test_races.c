@@ -65,10 +65,33 @@ static void segments_of_every_length(void **state) {
   check_job("activations", job);
 }
 
+static void padded_rows(void **state) {
+  (void)state;
+  enum { ROW = 100, ROWS = COUNT / ROW };
+  static uint32_t begins[ROWS], ends[ROWS];
+  for (uint32_t i = 0; i < ROWS; i++) {
+    begins[i] = i * ROW;
+    ends[i] = begins[i] + next_random() % ROW;
+  }
+  radixlab_job job = trial_job(RADIXLAB_U32, RADIXLAB_VALUES_U32, COUNT, 3);
+  job.begins = begins;
+  job.ends = ends;
+  job.segment_count = ROWS;
+  job.offset_type = RADIXLAB_VALUES_U32;
+  check_job("uniform", job);
+  check_job("uniform", as_selection(job, 0, 5));
+}
+
+static void selection_from_one_array(void **state) {
+  (void)state;
+  check_job("uniform", as_selection(trial_job(RADIXLAB_F32, RADIXLAB_VALUES_U32, COUNT, 3), 1000, TEAM_KEYS));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(even_buckets), cmocka_unit_test(uneven_buckets),
       cmocka_unit_test(ordered_keys), cmocka_unit_test(repeated_keys),
-      cmocka_unit_test(narrow_keys),  cmocka_unit_test(segments_of_every_length)};
+      cmocka_unit_test(narrow_keys),  cmocka_unit_test(segments_of_every_length),
+      cmocka_unit_test(padded_rows),  cmocka_unit_test(selection_from_one_array)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,7 @@
 
 enum { MOST_KEYS = 3 * TEAM_KEYS, MOST_SEGMENTS = 1 << 21 };
 
-static uint64_t keys[MOST_KEYS], offsets[MOST_SEGMENTS + 1], live;
+static uint64_t keys[MOST_KEYS], offsets[MOST_SEGMENTS + 1], ends[MOST_SEGMENTS], live;
 
 static void check_on(const distribution *which, radixlab_job job) {
   generate_keys(which, job.key_type, next_random(), keys, job.count);
@@ -105,15 +105,15 @@ static void ties_stay_within_their_rows(void **state) {
 /* Only the pages around position 2^32 are ever touched, so this takes next to no memory. */
 static void positions_past_32_bits(void **state) {
   (void)state;
-  const size_t first = ((size_t)1 << 32) - 1000, ends[] = {first, first + 10, first + 2000, first + 500000};
-  const size_t count = ends[3], bytes = 2 * count * sizeof(uint32_t);
+  const size_t first = ((size_t)1 << 32) - 1000, bounds[] = {first, first + 10, first + 2000, first + 500000};
+  const size_t count = bounds[3], bytes = 2 * count * sizeof(uint32_t);
   uint32_t *memory =
       mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) skip();
   radixlab_job job = trial_job(RADIXLAB_U32, RADIXLAB_NO_VALUES, count, 2);
   job.keys = memory;
   job.keys_alt = memory + count;
-  job.offsets = ends;
+  job.offsets = bounds;
   job.segment_count = 3;
   job.offset_type = RADIXLAB_VALUES_U64;
   static char scratch[12 << 20];
@@ -121,13 +121,64 @@ static void positions_past_32_bits(void **state) {
   job.scratch_bytes = sizeof scratch;
   for (int turn = 0; turn < 2; turn++) {
     for (size_t s = 0; s < job.segment_count; s++)
-      for (size_t i = ends[s]; i < ends[s + 1]; i++)
-        memory[i] = (uint32_t)((i + 3) % (ends[s + 1] - ends[s]));
+      for (size_t i = bounds[s]; i < bounds[s + 1]; i++)
+        memory[i] = (uint32_t)((i + 3) % (bounds[s + 1] - bounds[s]));
     assert_int_equal(radixlab_sort(radixlab_find(turn ? "parallel" : "serial"), &job), RADIXLAB_OK);
     for (size_t s = 0; s < job.segment_count; s++)
-      for (size_t i = ends[s]; i < ends[s + 1]; i++) assert_int_equal(memory[i], i - ends[s]);
+      for (size_t i = bounds[s]; i < bounds[s + 1]; i++) assert_int_equal(memory[i], i - bounds[s]);
   }
   munmap(memory, bytes);
+}
+
+/* Turns offsets into begins and ends, with gaps, some ends before their begins, and perhaps in no order. */
+static radixlab_job scattered(radixlab_job job) {
+  const size_t width = radixlab_value_bytes(job.offset_type);
+  const bool shuffled = next_random() % 2;
+  for (size_t i = 0; i < job.segment_count; i++) {
+    const size_t begin = element_get(offsets, i, width), next = element_get(offsets, i + 1, width);
+    const size_t gap = next_random() % 2 ? 0 : next_random() % ((next - begin) / 4 + 3);
+    const size_t other = shuffled ? next_random() % (i + 1) : i;
+    element_set(offsets, i, width, element_get(offsets, other, width));
+    element_set(ends, i, width, element_get(ends, other, width));
+    element_set(offsets, other, width, begin);
+    element_set(ends, other, width, next - least_of(gap, next));
+  }
+  job.offsets = NULL;
+  job.begins = offsets;
+  job.ends = ends;
+  element_set(&live, 0, width, job.count - job.count / 8);
+  if (next_random() % 4 == 0) job.count_at = &live;
+  return job;
+}
+
+static size_t one_past_a_leaf(size_t i) { return i % 50 == 7 ? LEAF_KEYS * 3 / 2 : next_random() % 300; }
+
+static void begins_and_ends(void **state) {
+  (void)state;
+  for (int turn = 0; turn < 60; turn++) {
+    check(scattered(cut_up(random_job(5000), tiny)));
+    check(scattered(cut_up(random_job(20000), of_any_magnitude)));
+  }
+  size_t (*const lengths[])(size_t) = {of_any_magnitude, one_past_a_leaf, one_long_among_short};
+  for (int turn = 0; turn < 9; turn++)
+    check(scattered(cut_up(random_job(2 * (size_t)TEAM_KEYS), lengths[turn % 3])));
+}
+
+static void selection_from_segments(void **state) {
+  (void)state;
+  for (int turn = 0; turn < 120; turn++) {
+    radixlab_job job =
+        turn % 3 ? cut_up(random_job(20000), of_any_magnitude) : cut_up(random_job(3000), tiny);
+    if (turn % 2) job = scattered(job);
+    check(as_selection(job, next_random() % 2 ? 0 : next_random() % (turn % 3 ? 500 : 3),
+                       1 + next_random() % 40));
+  }
+  for (int turn = 0; turn < 6; turn++) {
+    radixlab_job job =
+        cut_up(random_job(2 * (size_t)TEAM_KEYS), turn % 3 ? one_long_among_short : of_any_magnitude);
+    job.threads = 2 + turn;
+    check(as_selection(turn % 2 ? scattered(job) : job, turn, turn % 3 ? 20 : 700));
+  }
 }
 
 int main(void) {
@@ -139,6 +190,8 @@ int main(void) {
       cmocka_unit_test(any_count_up_to_the_capacity),
       cmocka_unit_test(ties_stay_within_their_rows),
       cmocka_unit_test(positions_past_32_bits),
+      cmocka_unit_test(begins_and_ends),
+      cmocka_unit_test(selection_from_segments),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 set -euo pipefail
 
 declare -A prints=(
+  [select_top]=$'9:1 9:3\n8:4 6:1\n7:0 4:4\nmedian 4'
   [sort_host]='9.25:12 3:14 0.5:10 0.5:13 -2:11'
   [sort_device]='-802 -45 2 24 66 75 90 170'
   [sort_records]=$'by y: (6,1) (1,2) (5,4) (-2,5) (2,6)\nreversed: (2,6) (6,1) (-2,5) (5,4) (1,2)'

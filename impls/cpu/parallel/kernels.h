@@ -20,12 +20,22 @@ typedef struct run {
 typedef struct runs {
   const uint32_t *ends;
   size_t count;
+  const size_t *places; /* where each starts, or null if they lie end to end */
 } runs;
 
 /* Where the next leaf's keys are and where they go, to fetch meanwhile. Null if that is not known. */
 typedef struct next_leaf {
   const char *keys, *home;
 } next_leaf;
+
+/* The same for a leaf of scattered runs. Unused arrays have a width of 0. */
+typedef struct next_runs {
+  runs parts;
+  struct {
+    const char *at;
+    size_t width;
+  } arrays[4];
+} next_runs;
 
 /* What sorting words needs. */
 typedef struct word_space {
@@ -35,6 +45,7 @@ typedef struct word_space {
   run *pending;     /* runs that are still to be sorted */
   size_t pending_count;
   next_leaf upcoming;
+  const next_runs *upcoming_runs; /* or null */
 } word_space;
 
 /* A hash table of frequent keys, with one key a slot. With 0 bits it holds only the commonest. */
@@ -52,13 +63,21 @@ static inline size_t slot_of(uint64_t key, int bits) {
   return (uint64_t)mixed >> (32 - bits);
 }
 
+/* One step of a selection's pass: which keys it wants, and what it has found so far. */
+typedef struct sieve {
+  uint64_t low, high; /* the least and the greatest rank wanted */
+  size_t below;       /* keys of a lower rank */
+  uint16_t *places;   /* of the wanted keys, with room for WINDOW_KEYS more */
+  size_t found;
+} sieve;
+
 typedef struct kernels {
   const char *name;
   bool (*usable)(void);
   bool (*takes_2_bytes)(void); /* whether sort_runs does, on this processor */
   size_t vector_bytes;
 
-  /* Between narrow keys and widened ones. Of the other kernels, count and scatter take narrow keys. */
+  /* Between narrow keys and widened ones. Of the other kernels, count, scatter and sift take narrow keys. */
   void (*widen)(const void *keys, uint32_t *wide, size_t count, size_t width);
   void (*narrow)(const uint32_t *wide, void *keys, size_t count, size_t width);
 
@@ -83,6 +102,12 @@ typedef struct kernels {
   /* Sets the words to one key. Other threads see that after fence(). */
   void (*fill)(words all, uint64_t key);
   void (*fence)(void);
+
+  /* Puts keys `begin` to `end` - 1, all below 2^16, through the sieve. */
+  void (*sift)(const void *keys, size_t begin, size_t end, const ranking *how, sieve *through);
+  /* Copy runs of elements from their places to lie end to end, and back. */
+  void (*pack)(const char *from, char *packed, runs parts, size_t width);
+  void (*unpack)(const char *packed, char *to, runs parts, size_t width);
 
   /* Copies words to space->spare grouped by digit, with the end of each group in space->ends. */
   void (*group)(words all, digit_rule rule, word_space *space);

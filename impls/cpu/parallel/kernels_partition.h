@@ -61,7 +61,7 @@ static TARGET void count_digits(const void *keys, size_t count, const ranking *h
 
 VECTOR void flush(outlets to, size_t bucket) {
   char *destination = to.next[bucket];
-  if (outlet_phase(destination)) {
+  if (outlet_phase(destination) || to.end - destination < OUTLET_BYTES) {
     outlet_drain(&to, bucket, OUTLET_BYTES);
     return;
   }

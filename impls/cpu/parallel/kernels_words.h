@@ -85,9 +85,10 @@ VECTOR size_t pack_windows(uint32_t *ends, size_t groups) {
   return windows + 1;
 }
 
-/* A window that is larger than usual, or too near the end to be overrun. */
+/* A window that is larger than usual, or too near the end to be overrun. One that holds all the words means
+ * that another thread is changing them, and only the quicksort is then sure to end. */
 VECTOR void finish_odd(words all, run window, uint32_t offset, word_space *space) {
-  if (window.count <= quick_keys(sizeof(vec), all.width)) {
+  if (window.count <= quick_keys(sizeof(vec), all.width) || window.count == all.count) {
     quick(all, window, true, space);
     return;
   }

@@ -1,6 +1,7 @@
 /* Sorts a piece that fits in the cache. Every job comes down to sorting unsigned words: the encoded keys, or
  * where stability shows, tags that hold a key's rank above its position. */
-#include "parallel.h"
+#include "leaf.h"
+#include "passes.h"
 
 /* Ties or bad luck can leave one half nearly all the words. The quicksort takes that, as it always ends. */
 static void halve_run(const kernels *with, words all, run part, word_space *space) {
@@ -78,23 +79,18 @@ static const char *widened_keys(const sorter *sort, worker *self, piece part) {
   return (const char *)self->wide;
 }
 
-static bool widens(const sorter *sort) {
-  const size_t width = sort->ranking.width;
-  return is_narrow(width) && (sort->stable || width != 2 || !sort->kernels->takes_2_bytes());
-}
-
 static void sort_keys(const sorter *sort, worker *self, piece part, runs parts) {
-  const bool widened = widens(sort);
+  const bool widened = leaf_widens(sort);
   const ranking how = widened ? widened_ranking(sort->ranking) : unwidened_coding(sort->ranking);
   char *const home = keys_of(sort, on_side(part, sort->home));
   const words all = {widened ? (char *)self->wide : home, part.count, how.width};
   const char *keys = widened ? widened_keys(sort, self, part) : keys_of(sort, part);
   /* On 32 lanes the quicksort beats a counting sort for a whole leaf. */
   const uint32_t whole = (uint32_t)part.count;
-  if (!parts.count && all.width == 2) parts = (runs){&whole, 1};
+  if (!parts.count && all.width == 2) parts = (runs){.ends = &whole, .count = 1};
   if (parts.count) {
     /* Where several runs share a vector, each load would wait for the stores before it. */
-    if (keys == all.at && parts.count * sort->kernels->vector_bytes > part.count * how.width)
+    if (keys == all.at && !parts.places && parts.count * sort->kernels->vector_bytes > part.count * how.width)
       keys = memcpy(self->space.spare, keys, part.count * how.width);
     sort->kernels->sort_runs(keys, all, parts, &how, &self->space);
   } else {
@@ -139,7 +135,7 @@ static words sorted_tags(const sorter *sort, worker *self, piece part, runs part
     sort->kernels->sort_runs(self->space.spare, tags, parts, &plain, &self->space);
   } else {
     radixlab_cpu_sort_words(sort->kernels, tags, &self->space);
-    parts = (runs){&whole, 1};
+    parts = (runs){.ends = &whole, .count = 1};
   }
   for (uint32_t i = 0, begin = 0; rule.shift && i < parts.count; begin = parts.ends[i++])
     break_ties(sort, self, part, (run){begin, parts.ends[i] - begin}, rule);
@@ -148,7 +144,7 @@ static words sorted_tags(const sorter *sort, worker *self, piece part, runs part
 
 /* With no `from` it writes the positions themselves. */
 SPECIALISED void gather_by(const char *from, char *restrict to, words tags, size_t tag_width, size_t width) {
-  const uint64_t index_mask = low_bits(bit_length(tags.count - 1));
+  const uint64_t index_mask = tag_index_mask(tags);
   if (!is_narrow(width) && !from) {
     for (size_t i = 0; i < tags.count; i++)
       element_set(to, i, width, element_get(tags.at, i, tag_width) & index_mask);
@@ -217,11 +213,18 @@ static void sort_stably(const sorter *sort, worker *self, piece part, runs parts
     count_from_starts(positions, parts, 8);
 }
 
+words radixlab_cpu_order_leaf(const sorter *sort, worker *self, piece part, runs parts) {
+  const ranking how = widened_ranking(sort->ranking);
+  const char *keys = widened_keys(sort, self, part);
+  self->space.upcoming = (next_leaf){0};
+  return sorted_tags(sort, self, part, parts, keys, sort->kernels->survey(keys, part.count, &how));
+}
+
 void radixlab_cpu_sort_leaf(const sorter *sort, worker *self, piece part, runs parts) {
   const piece next = {.begin = part.begin + part.count, .side = part.side};
   self->space.upcoming = (next_leaf){0};
   /* The kernels fetch a word of the next leaf for each of this one, which would overshoot widened keys. */
-  if (part.followed && !widens(sort))
+  if (part.followed && !leaf_widens(sort))
     self->space.upcoming = (next_leaf){keys_of(sort, next), keys_of(sort, on_side(next, sort->home))};
   if (sort->stable)
     sort_stably(sort, self, part, parts);

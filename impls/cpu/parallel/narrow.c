@@ -1,8 +1,7 @@
 /* Sorts whole keys of 1 or 2 bytes alone. They have so few bit patterns that counting them is sorting them:
  * one pass counts each pattern, and another writes the patterns out in order. Where that table is
  * most of the work, a quicksort on wide vectors takes over. */
-#include "../threads.h"
-#include "parallel.h"
+#include "narrow.h"
 
 typedef struct histogram {
   const sorter *sort;
@@ -88,7 +87,7 @@ static void quicksort(const sorter *sort, piece whole) {
   const uint32_t end = (uint32_t)whole.count;
   const words result = {keys_of(sort, on_side(whole, FIRST)), whole.count, how.width};
   const word_space space = {.spare = keys_of(sort, on_side(whole, SECOND))};
-  sort->kernels->sort_runs(keys_of(sort, whole), result, (runs){&end, 1}, &how, &space);
+  sort->kernels->sort_runs(keys_of(sort, whole), result, (runs){.ends = &end, .count = 1}, &how, &space);
 }
 
 void radixlab_cpu_sort_narrow(const sorter *sort, team crew, piece whole) {

@@ -17,6 +17,7 @@ typedef struct outlets {
   char *buffers; /* OUTLET_BYTES for each bucket */
   uint8_t *fill; /* for each bucket, the offset in its buffer of the next element */
   char **next;   /* for each bucket, the first byte of the destination that is not yet written */
+  char *end;     /* of the destination. Keys that change after they are counted could overrun it. */
   size_t width;  /* bytes of an element */
 } outlets;
 
@@ -30,6 +31,7 @@ static inline void outlet_open(const outlets *to, size_t bucket, char *destinati
 /* Writes out what an outlet holds below the offset `end`. */
 static inline void outlet_drain(const outlets *to, size_t bucket, size_t end) {
   const size_t begin = outlet_phase(to->next[bucket]);
+  if (end - begin > (size_t)(to->end - to->next[bucket])) return;
   memcpy(to->next[bucket], to->buffers + bucket * OUTLET_BYTES + begin, end - begin);
   to->next[bucket] += end - begin;
 }

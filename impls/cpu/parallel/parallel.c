@@ -1,19 +1,10 @@
 /* The tuned CPU sort's entry: chooses the threads and the instruction set, and lays out the scratch. */
 #include "parallel.h"
+#include "arena.h"
 #include "internal.h"
-#include "segments.h"
-
-/* Hands out aligned parts of the scratch. With no base it only adds up their sizes. */
-typedef struct arena {
-  char *base;
-  size_t used;
-} arena;
-
-static void *take(arena *from, size_t count, size_t each) {
-  void *part = from->base ? from->base + from->used : NULL;
-  from->used += (count * each + SCRATCH_ALIGNMENT - 1) / SCRATCH_ALIGNMENT * SCRATCH_ALIGNMENT;
-  return part;
-}
+#include "routes.h"
+#include "segmented.h"
+#include "select.h"
 
 static int team_size(const radixlab_job *job, size_t count) {
   if (count < TEAM_KEYS) return 1;
@@ -70,9 +61,9 @@ static sorter sorter_for(const radixlab_job *job, size_t count, int threads) {
 
 static outlets take_outlets(arena *from, size_t buckets) {
   outlets out = {0};
-  out.buffers = take(from, buckets, OUTLET_BYTES);
-  out.fill = take(from, buckets, sizeof *out.fill);
-  out.next = take(from, buckets, sizeof *out.next);
+  out.buffers = arena_take(from, buckets, OUTLET_BYTES);
+  out.fill = arena_take(from, buckets, sizeof *out.fill);
+  out.next = arena_take(from, buckets, sizeof *out.next);
   return out;
 }
 
@@ -80,33 +71,34 @@ static worker take_worker(arena *from, const sorter *sort) {
   const size_t leaf = least_of(sort->count, LEAF_KEYS), buckets = sort->most_buckets,
                width = sort->ranking.width;
   worker one = {0};
-  one.space.spare = take(from, leaf + WINDOW_KEYS, sort->stable ? sizeof(uint64_t) : widened_bytes(width));
-  one.space.digits = take(from, leaf, sizeof *one.space.digits);
+  one.space.spare =
+      arena_take(from, leaf + WINDOW_KEYS, sort->stable ? sizeof(uint64_t) : widened_bytes(width));
+  one.space.digits = arena_take(from, leaf, sizeof *one.space.digits);
   one.space.ends =
-      take(from, (size_t)1 << curve_bits(group_bits(leaf), MOST_GROUP_BITS), sizeof *one.space.ends);
-  one.space.pending = take(from, leaf / WINDOW_KEYS, sizeof *one.space.pending);
-  if (sort->stable) one.tags = take(from, leaf, sizeof(uint64_t));
-  if (is_narrow(width)) one.wide = take(from, leaf, sizeof *one.wide);
+      arena_take(from, (size_t)1 << curve_bits(group_bits(leaf), MOST_GROUP_BITS), sizeof *one.space.ends);
+  one.space.pending = arena_take(from, leaf / WINDOW_KEYS, sizeof *one.space.pending);
+  if (sort->stable) one.tags = arena_take(from, leaf, sizeof(uint64_t));
+  if (is_narrow(width)) one.wide = arena_take(from, leaf, sizeof *one.wide);
   if (is_for_counting(sort, sort->count)) {
-    one.tallies = take(from, patterns_of(width), sizeof *one.tallies);
-    one.starts = take(from, patterns_of(width), sizeof *one.starts);
+    one.tallies = arena_take(from, patterns_of(width), sizeof *one.tallies);
+    one.starts = arena_take(from, patterns_of(width), sizeof *one.starts);
     return one;
   }
   if (!buckets) return one;
   one.outlets[0] = take_outlets(from, buckets);
   if (has_values(sort)) one.outlets[1] = take_outlets(from, buckets);
-  one.counts = take(from, SHARES_A_THREAD * buckets, sizeof *one.counts);
-  one.starts = take(from, MOST_DEPTH * (buckets + 1), sizeof *one.starts);
+  one.counts = arena_take(from, SHARES_A_THREAD * buckets, sizeof *one.counts);
+  one.starts = arena_take(from, MOST_DEPTH * (buckets + 1), sizeof *one.starts);
   if (sort->stable) return one;
   const size_t repeats = tally_samples(sort->count) / 2, slots = (size_t)1 << table_bits(repeats);
-  one.repeats = take(from, repeats, sizeof *one.repeats);
-  one.table = take(from, slots, width);
-  one.tallies = take(from, slots, sizeof *one.tallies);
+  one.repeats = arena_take(from, repeats, sizeof *one.repeats);
+  one.table = arena_take(from, slots, width);
+  one.tallies = arena_take(from, slots, sizeof *one.tallies);
   return one;
 }
 
 static backlog take_all(arena *from, const sorter *sort, int threads) {
-  const team crew = {take(from, threads, sizeof(worker)), threads};
+  const team crew = {arena_take(from, threads, sizeof(worker)), threads};
   for (int member = 0; member < threads; member++) {
     const worker one = take_worker(from, sort);
     if (crew.workers) crew.workers[member] = one;
@@ -114,39 +106,72 @@ static backlog take_all(arena *from, const sorter *sort, int threads) {
   backlog all = {.crew = crew};
   if (threads == 1) return all;
   all.capacity = (size_t)BACKLOG_PARTITIONS << bucket_bits(sort->count, threads);
-  all.pieces = take(from, all.capacity, sizeof *all.pieces);
-  all.starts = take(from, MOST_DEPTH * (sort->most_buckets + 1), sizeof *all.starts);
+  all.pieces = arena_take(from, all.capacity, sizeof *all.pieces);
+  all.starts = arena_take(from, MOST_DEPTH * (sort->most_buckets + 1), sizeof *all.starts);
+  return all;
+}
+
+/* What sorts a selection's samples and candidates, whose places select.c fills in. */
+static sorter selecting_sorter(const radixlab_job *job, const select_space *space) {
+  const side unplaced = {.value_width = space->position_width};
+  return (sorter){.ranking = ranking_for(job),
+                  .stable = true,
+                  .count = space->most_sorted,
+                  .most_buckets = space->most_sorted <= LEAF_KEYS ? 0 : (size_t)1 << MOST_BUCKET_BITS,
+                  .sides = {unplaced, unplaced, {(char *)job->keys_in, NULL, space->position_width}},
+                  .start = INPUT};
+}
+
+/* What one call keeps in the scratch, and its sorter. */
+typedef struct call {
+  sorter sort;
+  backlog pieces;
+  select_space selecting;
+} call;
+
+/* For `count` keys in the job's segments. The scratch for job->count serves every smaller count. */
+static call lay_out(arena *from, const radixlab_job *job, size_t count) {
+  call all = {0};
+  if (!job_selects(job)) {
+    const int threads = team_size(job, count);
+    all.sort = sorter_for(job, count, threads);
+    all.pieces = take_all(from, &all.sort, threads);
+    return all;
+  }
+  const int most_threads = team_size(job, radixlab_cpu_select_work(job, job->count));
+  all.selecting = radixlab_cpu_take_select_space(from, job, most_threads);
+  all.sort = selecting_sorter(job, &all.selecting);
+  all.pieces = take_all(from, &all.sort, most_threads);
+  all.pieces.crew.size = (int)least_of(most_threads, team_size(job, radixlab_cpu_select_work(job, count)));
   return all;
 }
 
 static radixlab_status scratch_bytes(const radixlab_job *job, size_t *bytes) {
-  if (job_selects(job)) return radixlab_impl_serial.scratch_bytes(job, bytes);
-  const int threads = team_size(job, job->count);
-  const sorter sort = sorter_for(job, job->count, threads);
   arena sizes = {0};
-  take_all(&sizes, &sort, threads);
+  lay_out(&sizes, job, job->count);
   *bytes = sizes.used;
   return RADIXLAB_OK;
 }
 
 void radixlab_cpu_sort(radixlab_job *job, const kernels *with) {
-  /* This may be less than job->count, whose scratch serves every smaller count. */
-  const size_t count = job_boundary(job, job_segment_count(job)) - job_boundary(job, 0);
-  const int threads = team_size(job, count);
-  sorter sort = sorter_for(job, count, threads);
-  backlog pieces = take_all(&(arena){.base = job->scratch}, &sort, threads);
-  sort.kernels = with;
-  sort.backlog = &pieces;
-  pool helpers = pool_of(threads);
-  sort.threads = &helpers;
-  if (job_may_end_in_second_buffers(job))
-    radixlab_cpu_sort_all(&sort, pieces.crew);
+  const extent keys = radixlab_cpu_extent(job);
+  call all = lay_out(&(arena){.base = job->scratch}, job, keys.total);
+  const team crew = all.pieces.crew;
+  pool helpers = pool_of(crew.size);
+  sorter *sort = &all.sort;
+  sort->kernels = with;
+  sort->backlog = &all.pieces;
+  sort->threads = &helpers;
+  if (job_selects(job))
+    radixlab_cpu_select(sort, crew, job, keys, &all.selecting);
+  else if (job_may_end_in_second_buffers(job))
+    radixlab_cpu_sort_all(sort, crew);
   else if (job_is_one_array(job))
-    radixlab_cpu_sort_segment(&sort, pieces.crew, (piece){.count = count, .side = sort.start});
+    radixlab_cpu_sort_segment(sort, crew, (piece){.count = keys.total, .side = sort->start});
   else
-    radixlab_cpu_sort_segments(&sort, pieces.crew, job);
+    radixlab_cpu_sort_segments(sort, crew, job, keys);
   radixlab_pool_close(&helpers);
-  if (sort.home == SECOND) job_swap_result(job);
+  if (sort->home == SECOND) job_swap_result(job);
 }
 
 static const kernels *best_kernels(void) {
@@ -161,7 +186,6 @@ static radixlab_status sort(radixlab_job *job) {
   /* The kernels tell only these widths apart. */
   const size_t width = radixlab_key_bytes(job->key_type);
   if (width != 1 && width != 2 && width != 4 && width != 8) return refuse_key_type(job);
-  if (job_selects(job) || job_has_ends(job)) return radixlab_impl_serial.sort(job);
   radixlab_cpu_sort(job, best_kernels());
   return RADIXLAB_OK;
 }

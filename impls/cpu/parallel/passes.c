@@ -1,6 +1,6 @@
 /* Passes over a piece in memory, by a team. The piece is cut into equal shares, which keep their order
  * whoever takes them: that is what makes a partition stable. */
-#include "parallel.h"
+#include "passes.h"
 #include "shares.h"
 
 typedef struct pass pass;
@@ -12,6 +12,7 @@ struct pass {
   size_t *starts;
   void (*step)(const pass *whole, worker *self, int share);
   shares shares;
+  atomic_bool miscounted; /* the keys changed between a partition's two passes */
 };
 
 static pass pass_over(const sorter *sort, team crew, piece part) {
@@ -177,14 +178,23 @@ static void scan_counts(const pass *whole) {
   for (unsigned digit = 0; digit < digits; digit++) starts[digit + 1] += starts[digit];
 }
 
-static void open_outlets(const pass *whole, const outlets *out, char *destination, int share) {
+static void open_outlets(const pass *whole, outlets *out, char *destination, int share) {
   const size_t *earlier = counts_of(whole, share);
+  out->end = destination + whole->part.count * out->width;
   for (unsigned digit = 0; digit < whole->rule.digits; digit++)
     outlet_open(out, digit, destination + (whole->starts[digit] + earlier[digit]) * out->width);
 }
 
-static void close_outlets(const pass *whole, const outlets *out) {
-  for (unsigned digit = 0; digit < whole->rule.digits; digit++) outlet_close(out, digit);
+/* Each outlet should have got to where the keys of the next share start. */
+static void close_outlets(pass *whole, const outlets *out, const char *destination, int next_share) {
+  const size_t *earlier = next_share < whole->shares.count ? counts_of(whole, next_share) : NULL;
+  bool miscounted = false;
+  for (unsigned digit = 0; digit < whole->rule.digits; digit++) {
+    outlet_close(out, digit);
+    const size_t end = earlier ? whole->starts[digit] + earlier[digit] : whole->starts[digit + 1];
+    miscounted |= out->next[digit] != destination + end * out->width;
+  }
+  if (miscounted) whole->miscounted = true;
 }
 
 /* The outlets stay open from one share to the next, whose keys go straight after. */
@@ -198,21 +208,23 @@ static void scatter_shares(void *context, int member) {
   for (int share = first_share(whole, member); share != NO_SHARE;) {
     if (out[0].width) open_outlets(whole, &out[0], keys_of(sort, to), share);
     if (has_values(sort)) open_outlets(whole, &out[1], values_of(sort, to), share);
-    for (int next = share; share == next; share = claim_share(&whole->shares, ++next)) {
+    int next = share;
+    for (; share == next; share = claim_share(&whole->shares, ++next)) {
       const piece some = share_of(whole, share);
       sort->kernels->scatter(keys_of(sort, some), source_of(sort, some), some.count, &sort->ranking,
                              whole->rule, out);
     }
-    if (out[0].width) close_outlets(whole, &out[0]);
-    if (has_values(sort)) close_outlets(whole, &out[1]);
+    if (out[0].width) close_outlets(whole, &out[0], keys_of(sort, to), next);
+    if (has_values(sort)) close_outlets(whole, &out[1], values_of(sort, to), next);
   }
 }
 
-void radixlab_cpu_partition(const sorter *sort, team crew, piece part, digit_rule rule, size_t *starts) {
+bool radixlab_cpu_partition(const sorter *sort, team crew, piece part, digit_rule rule, size_t *starts) {
   pass whole = pass_over(sort, crew, part);
   whole.rule = rule;
   whole.starts = starts;
   for_each_share(whole, count_share);
   scan_counts(&whole);
   radixlab_pool_run(sort->threads, crew.size, scatter_shares, &whole);
+  return !whole.miscounted;
 }

@@ -1,6 +1,8 @@
 /* The top-down recursion: partitions a piece until its buckets fit in the cache. The whole team works on a
  * piece that would keep the others waiting if one member had it. All other pieces go to the backlog. */
-#include "parallel.h"
+#include "pieces.h"
+#include "leaf.h"
+#include "passes.h"
 
 static void sort_piece(const sorter *sort, team crew, piece part);
 
@@ -66,7 +68,11 @@ static void split(const sorter *sort, team crew, piece part, survey ranks, bool 
   if (sampled && !rule.mantissa_bits) rule = widened(rule);
   size_t *starts =
       (crew.size > 1 ? sort->backlog->starts : crew.workers->starts) + part.depth * (sort->most_buckets + 1);
-  radixlab_cpu_partition(sort, crew, part, rule, starts);
+  /* Only keys that another thread is changing can cause either. Any order will do for those. */
+  if (part.depth == MOST_DEPTH || !radixlab_cpu_partition(sort, crew, part, rule, starts)) {
+    radixlab_cpu_bring_home(sort, crew, part);
+    return;
+  }
 
   for (unsigned digit = 0; digit < rule.digits; digit++) {
     const bool doubtful = sampled && (digit == 0 || digit == rule.digits - 1);
@@ -91,19 +97,11 @@ static team for_light_work(const sorter *sort, team crew) {
   return sort->count < LIGHT_KEYS ? (team){crew.workers, 1} : crew;
 }
 
-/* Surveys a sample if that is enough, and all keys if they may be in order already. */
-static survey inspect(const sorter *sort, team crew, piece part, bool *sampled) {
+inspection radixlab_cpu_inspect(const sorter *sort, team crew, piece part) {
   const size_t stride = sample_stride(part.count, SAMPLE_KEYS);
   const survey sample = survey_strided(keys_of(sort, part), SAMPLE_KEYS, stride, sort->ranking);
-  *sampled = !part.doubtful && sample.rises && sample.falls;
-  return *sampled ? sample : radixlab_cpu_survey(sort, for_light_work(sort, crew), part);
-}
-
-/* A piece that is only a few times a leaf does not repay a partition. */
-static bool is_for_halving(const sorter *sort, team crew, piece part) {
-  return crew.size == 1 && !sort->stable && !part.lopsided &&
-         halves_quickly(sort->kernels, sort->ranking.width) &&
-         part.count * sort->ranking.width <= HALVING_BYTES;
+  if (!part.doubtful && sample.rises && sample.falls) return (inspection){sample, true};
+  return (inspection){radixlab_cpu_survey(sort, for_light_work(sort, crew), part), false};
 }
 
 static void halve(const sorter *sort, team crew, piece part) {
@@ -119,7 +117,8 @@ static void halve(const sorter *sort, team crew, piece part) {
   }
 }
 
-static void sort_inspected(const sorter *sort, team crew, piece part, survey ranks, bool sampled) {
+static void sort_inspected(const sorter *sort, team crew, piece part, inspection seen) {
+  const survey ranks = seen.ranks;
   const team light = for_light_work(sort, crew);
   if (!ranks.falls) {
     radixlab_cpu_bring_home(sort, light, part);
@@ -129,11 +128,9 @@ static void sort_inspected(const sorter *sort, team crew, piece part, survey ran
   } else if (is_for_halving(sort, crew, part)) {
     halve(sort, crew, part);
   } else {
-    split(sort, crew, part, ranks, sampled);
+    split(sort, crew, part, ranks, seen.sampled);
   }
 }
-
-static bool is_leaf(team crew, piece part) { return crew.size == 1 && part.count <= LEAF_KEYS; }
 
 static void sort_piece(const sorter *sort, team crew, piece part) {
   if (part.settled) {
@@ -145,43 +142,15 @@ static void sort_piece(const sorter *sort, team crew, piece part) {
     radixlab_cpu_sort_leaf(sort, crew.workers, part, (runs){0});
     return;
   }
-  bool sampled = false;
-  const survey ranks = inspect(sort, crew, part, &sampled);
-  sort_inspected(sort, crew, part, ranks, sampled);
+  sort_inspected(sort, crew, part, radixlab_cpu_inspect(sort, crew, part));
+}
+
+void radixlab_cpu_sort_inspected(const sorter *sort, team crew, piece part, inspection seen) {
+  sort_inspected(sort, crew, part, seen);
+  if (crew.size > 1) clear_backlog(sort);
 }
 
 void radixlab_cpu_sort_piece(const sorter *sort, team crew, piece part) {
   sort_piece(sort, part.count <= LEAF_KEYS ? (team){crew.workers, 1} : crew, part);
   if (crew.size > 1) clear_backlog(sort);
-}
-
-/* Sorts keys that no pass has moved yet, and returns the side that they end on. If that is free to choose, it
- * is where the first partition leaves them, so that most leaves write to lines that they have just read. */
-static int sort_from_start(sorter sort, team crew, piece part, bool either_side) {
-  if (is_for_counting(&sort, part.count)) {
-    radixlab_cpu_sort_narrow(&sort, crew, part);
-    return FIRST;
-  }
-  if (is_leaf(crew, part)) {
-    radixlab_cpu_sort_leaf(&sort, crew.workers, part, (runs){0});
-    return FIRST;
-  }
-  sort.count = part.count;
-  bool sampled = false;
-  const survey ranks = inspect(&sort, crew, part, &sampled);
-  if (!sort.stable && ranks.rises && ranks.falls && radixlab_cpu_sort_by_tally(&sort, crew, part))
-    return FIRST;
-  const bool moves = ranks.falls && !(ranks.rises && is_for_halving(&sort, crew, part));
-  sort.home = either_side && moves ? SECOND : FIRST;
-  sort_inspected(&sort, crew, part, ranks, sampled);
-  if (crew.size > 1) clear_backlog(&sort);
-  return sort.home;
-}
-
-void radixlab_cpu_sort_all(sorter *sort, team crew) {
-  sort->home = sort_from_start(*sort, crew, (piece){.count = sort->count}, true);
-}
-
-void radixlab_cpu_sort_segment(const sorter *sort, team crew, piece part) {
-  sort_from_start(*sort, crew, part, false);
 }

@@ -1,7 +1,9 @@
 /* Sorts keys alone among which many repeat. Equal keys cannot be told apart, so counting them is sorting
  * them: one pass counts the keys that a sample has shown to be frequent, and keeps the rest. The rest is
  * sorted as usual, and the counted keys are written back between its keys. */
-#include "parallel.h"
+#include "tally.h"
+#include "leaf.h"
+#include "pieces.h"
 
 /* One call of radixlab_cpu_sort_by_tally(). */
 typedef struct census {
@@ -120,6 +122,7 @@ static size_t add_up_tallies(census *all) {
     if (element_get(all->table.keys, slot, all->sort->ranking.width) != one.key) continue;
     for (int member = 0; member < all->crew.size; member++)
       one.count += all->crew.workers[member].tallies[slot];
+    one.count = least_of(one.count, all->whole.count - total); /* a key that changed may have counted twice */
     all->repeats[listed++] = one;
     total += one.count;
   }

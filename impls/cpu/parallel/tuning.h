@@ -52,8 +52,22 @@ enum {
   CROWDED_QUICK_KEYS = 8192, /* the halves of so few crowded words do not repay another look */
 };
 
-/* Neighbouring segments share a leaf of up to so many keys, which stays in L1. */
-enum { SHORT_KEYS = 2048 };
+/* Short segments. */
+enum {
+  SHORT_KEYS = 2048,       /* neighbours share a leaf of up to so many keys, which stays in L1 */
+  PACK_RUNS = 512,         /* the most segments that are packed into one */
+  FETCHED_RUN_KEYS = 12,   /* scattered segments that average more are prefetched */
+  STEADY_COPY_BYTES = 256, /* a mispredicted branch costs more than copying so many */
+};
+
+/* Selection. */
+enum {
+  UNSAMPLED_KEYS = 128,          /* a segment of up to so many keys is just sorted */
+  MOST_SELECT_SAMPLES = 1 << 16, /* they must fit in a leaf */
+  BLOCK_KEYS = 1 << 14,  /* sifted at once; they are still in the cache when the candidates are fetched */
+  SIFT_BATCH_KEYS = 512, /* narrow keys widened at once */
+  SIFTED_A_SORTED = 8,   /* sifting so many keys costs about as much as sorting one */
+};
 
 /* Tallies of repeated keys. A "part" is a fraction of the sample. */
 enum {

@@ -165,6 +165,10 @@ VECTOR vec vec_min_or_max(vec a, vec b, size_t bit, size_t width) {
   return _mm256_blend_epi32(a, b, 0xF0);
 }
 
+VECTOR void copy_short(char *to, const char *from, size_t bytes, size_t usual) {
+  (void)usual, memcpy(to, from, bytes);
+}
+
 VECTOR void stream_line(char *to, const char *from) {
   _mm256_stream_si256((void *)to, vec_load(from, 0, 1));
   _mm256_stream_si256((void *)(to + sizeof(vec)), vec_load(from, sizeof(vec), 1));

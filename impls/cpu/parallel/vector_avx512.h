@@ -204,6 +204,14 @@ VECTOR vec vec_min_or_max(vec a, vec b, size_t bit, size_t width) {
   return _mm512_mask_ternarylogic_epi32(vec_min(a, b, width), upper, a, b, XOR_OF_THREE);
 }
 
+VECTOR void copy_short(char *to, const char *from, size_t bytes, size_t usual) {
+  for (size_t step = 0; step < most_of(bytes, usual); step += sizeof(vec)) {
+    const size_t at = least_of(step, bytes);
+    const __mmask64 wanted = _bzhi_u64(UINT64_MAX, (unsigned)least_of(bytes - at, sizeof(vec)));
+    _mm512_mask_storeu_epi8(to + at, wanted, _mm512_maskz_loadu_epi8(wanted, from + at));
+  }
+}
+
 VECTOR void stream_line(char *to, const char *from) {
   _mm512_stream_si512((void *)to, _mm512_load_si512(from));
 }
