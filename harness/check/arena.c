@@ -298,7 +298,7 @@ static uint64_t rubbish_word(const arena *space) { return space->rubbish * UINT6
 /* Whether a buffer still holds rubbish: outside the job's segments or, with a null job, everywhere. */
 static radixlab_status inspect_rubbish(const arena *space, size_t which, const radixlab_job *job) {
   const size_t bytes = space->buffers[which].bytes, width = element_bytes(space, which);
-  if (!bytes) return RADIXLAB_OK;
+  if (!bytes || !width) return RADIXLAB_OK;
   void *found = NULL;
   radixlab_status status = device_allocate(RADIXLAB_CPU, bytes, &found);
   if (!status) status = download(space, found, arena_buffer(space, which), bytes);

@@ -86,14 +86,14 @@ static radixlab_status select_from_formula(arena *space, formula_kind kind) {
                      .count = job->count,
                      .key_bytes = radixlab_key_bytes(job->key_type),
                      .keys = arena_buffer(space, KEYS_IN)};
-  radixlab_status status = fill(where, &f);
+  radixlab_status status = f.keys ? fill(where, &f) : RADIXLAB_OK;
   for (size_t i = 0; i <= SCRATCH && !status; i++)
     if (i != KEYS_IN)
       status = device_fill(where, arena_buffer(space, i), 0xa5, space->buffers[i].bytes, NULL);
   if (!status) status = radixlab_sort(space->impl, job);
   if (!status) status = arena_inspect(space);
   /* Made again, so that a selection cannot pass by changing its input. */
-  if (!status) status = fill(where, &f);
+  if (!status && f.keys) status = fill(where, &f);
   return status ? status : judge_large_selection(space);
 }
 
