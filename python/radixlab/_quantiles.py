@@ -38,7 +38,9 @@ def locate(q: Any, count: int, method: str, key_dtype: str) -> Places:
         raise ValueError(f"method must be one of {', '.join(METHODS)}; not {method!r}")
     shares = checked_shares(q)
     shape, are_ends = shares.shape, shares.dtype.kind != "f"
-    shares = shares.ravel().astype("float64" if are_ends else numpy.promote_types(shares.dtype, "float32"))
+    share_dtype = "float64" if are_ends else shares.dtype
+    dtype = result_dtype(key_dtype, None if type(q) in (int, float) else share_dtype)
+    shares = shares.ravel().astype(numpy.promote_types(share_dtype, "float32"))  # float16 cannot hold a rank
     ranks = fractional_ranks(shares, count, method)
     below = numpy.floor(ranks)
     low = below.astype("int64").clip(0, count - 1)
@@ -49,17 +51,19 @@ def locate(q: Any, count: int, method: str, key_dtype: str) -> Places:
     if method == "averaged_inverted_cdf":
         fractions = numpy.where(fractions == 0, 0.5, 1).astype(shares.dtype)
     high = (below.astype("int64") + 1).clip(0, count - 1)
-    dtype = result_dtype(key_dtype, None if type(q) in (int, float) else shares.dtype)
     near = numpy.where(fractions < 0.5, low, high)
-    weights = numpy.where(fractions < 0.5, fractions, fractions - 1).astype(
-        dtype.replace("bfloat16", "float32")
-    )
+    weights = numpy.where(fractions < 0.5, fractions, fractions - 1).astype(numpy_name(dtype))
     return Places(shape, dtype, low.tolist(), high.tolist(), near.tolist(), weights.tolist())
+
+
+def numpy_name(dtype: str) -> str:
+    """NumPy has no bfloat16, and float32 holds every one."""
+    return "float32" if dtype == "bfloat16" else dtype
 
 
 def checked_shares(q: Any) -> Any:
     # tolist() reads an array of any library, on any device.
-    shares = numpy.array(q.tolist(), name_of(q.dtype)) if hasattr(q, "dtype") else numpy.array(q)
+    shares = numpy.array(q.tolist(), numpy_name(name_of(q.dtype))) if hasattr(q, "dtype") else numpy.array(q)
     if shares.dtype.kind not in "biuf":
         raise TypeError(f"q must be a number or an array of numbers, not {q!r}")
     outside = shares[~((shares >= 0) & (shares <= 1))]
@@ -89,4 +93,4 @@ def result_dtype(key_dtype: str, share_dtype: Any) -> str:
     """NumPy's promotion, in which a Python number has no dtype."""
     if share_dtype is None:
         return key_dtype if "float" in key_dtype else "float64"
-    return str(numpy.promote_types(key_dtype.replace("bfloat16", "float32"), share_dtype))
+    return str(numpy.promote_types(numpy_name(key_dtype), share_dtype))

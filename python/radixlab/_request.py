@@ -98,6 +98,8 @@ class Request:
         library, keys = self.library, self.keys
         *rows, row_length = keys.shape
         if isinstance(lengths, Sequence):
+            if len(rows) != 1:
+                raise ValueError(f"lengths may be a list only for keys of two dimensions, not {keys.ndim}")
             numbers = list(map(operator.index, lengths))
             check_lengths(min(numbers, default=0), max(numbers, default=0), row_length)
             lengths = self.from_list(numbers, "lengths")

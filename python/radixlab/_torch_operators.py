@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.overrides import has_torch_function_unary
 
-from ._core import ARGSORT, NANS_LAST, ONLY_INDICES, SELECT
+from ._core import ALL_BITS, ARGSORT, NANS_LAST, ONLY_INDICES, SELECT
 from ._job import Job, key_type_of
 from ._torch import empty, empty_like, in_forward_ad, is_intercepted, run
 
@@ -91,7 +91,7 @@ def run_rows(
     first: int = 0,
     k: int = 0,
 ) -> None:
-    """All three tensors are contiguous."""
+    """All three tensors are contiguous. The job is filled in by position, which is quicker."""
     count, gpu = rows.numel(), rows.is_cuda
     length = rows.shape[-1] if rows.ndim > 1 else count
     job = Job(
@@ -103,8 +103,13 @@ def run_rows(
         indices.itemsize,
         descending,
         options | NANS_LAST | (ONLY_INDICES if values is None else 0),
-        first=first,
-        k=k,
+        0,
+        ALL_BITS,
+        0,
+        0,
+        False,
+        first,
+        k,
     )
     run(job, rows, None, None, values, indices)
 

@@ -3,6 +3,7 @@
 Every result is a slice of the stable sort, in which all NaNs tie and are the greatest keys.
 """
 
+import operator
 import warnings
 from typing import Any
 
@@ -63,6 +64,7 @@ def topk(
 ) -> return_types.topk:
     """What torch.topk returns. Keys that tie are taken by position, and the result is always sorted."""
     dim, length = _dim_and_length(input, dim, axis)
+    k = _integer(k)
     if not 0 <= k <= length:
         raise RuntimeError(f"selected index k out of range: k is {k}, and the dimension has {length} keys")
     results = operators.select(input, dim, largest, 0, k) if input.ndim else operators.sort(input, dim, False)
@@ -82,6 +84,7 @@ def kthvalue(
     """What torch.kthvalue returns: the kth smallest key, counted from 1, and its index."""
     dim, length = _dim_and_length(input, dim, axis)
     _check_has_keys("kthvalue", dim, length)
+    k = _integer(k)
     if not 1 <= k <= length:
         raise RuntimeError(f"kthvalue(): selected number k out of range for dimension {dim}")
     results = _one_rank(input, dim, False, k - 1, keepdim or keepdims)
@@ -136,6 +139,11 @@ def _one_rank(t: Tensor, dim: int, descending: bool, rank: int, keepdim: bool) -
         return operators.sort(t, dim, descending)
     values, indices = operators.select(t, dim, descending, rank, 1)
     return (values, indices) if keepdim else (values.squeeze(dim), indices.squeeze(dim))
+
+
+def _integer(k: Any) -> Any:
+    """From NumPy's integers or a tensor of one. A symbolic k stays symbolic."""
+    return k if isinstance(k, int | torch.SymInt) else operator.index(k)
 
 
 def _dim(dim: int | None, axis: int | None) -> int:

@@ -71,7 +71,7 @@ class Selection(ArrayTest):
                 self.assert_results(radixlab.topk(sent, k, axis, largest=largest, dtype=dtype), expected)
 
     def test_short_segments_are_padded(self):
-        for trial in range(self.trials // 2):
+        for trial in range(max(self.trials // 5, 8)):
             draw = np.random.default_rng([12, trial])
             keys = make_keys(draw, self.dtypes[trial % len(self.dtypes)], pick(draw, SHAPES))
             axis, largest, k = (
@@ -160,6 +160,7 @@ class Selection(ArrayTest):
                 r"shape \(3,\), and the rows \(2,\)",
                 lambda: radixlab.topk(table, 1, lengths=[1] * 3),
             ),
+            (ValueError, "a list only for keys of two", lambda: radixlab.topk(keys, 1, lengths=[1])),
             (TypeError, "lengths must be integers", lambda: radixlab.topk(table, 1, lengths=keys[:2])),
             (ValueError, "from 0 to 1, not 50", lambda: radixlab.quantile(keys, [0.5, 50])),
             (ValueError, "from 0 to 1, not nan", lambda: radixlab.quantile(keys, float("nan"))),

@@ -15,6 +15,28 @@ import selection
 import support
 from support import FLOATS, INTEGERS, make_keys, np, radixlab
 
+RACE = """
+import threading, numpy, radixlab
+draw = numpy.random.default_rng(0)
+frames = draw.random(400_000), draw.random(400_000) ** 4
+keys = frames[0].copy()
+
+def refresh():
+    while running:
+        for frame in frames:
+            keys[:] = frame
+
+running, writer = True, threading.Thread(target=refresh, daemon=True)
+writer.start()
+for _ in range(12):
+    radixlab.sort(keys)
+    radixlab.sort_pairs(keys.reshape(4, -1), keys.reshape(4, -1))
+    for indices in radixlab.argsort(keys), radixlab.topk(keys, 5000)[1]:
+        assert 0 <= indices.min() and indices.max() < keys.size
+running = False
+writer.join()
+"""
+
 
 class NumPyArrays:
     def send(self, array):
@@ -187,6 +209,10 @@ class OnNumPy(NumPyArrays, support.Sorting):
             if not ran:
                 radixlab._core.sort(job, 0, source, None, None, target, None, scratch)
         self.assertEqual(ran, [True])
+
+    def test_keys_that_another_thread_writes_spoil_no_memory(self):
+        """In a process of its own, because a write outside the buffers corrupts the heap."""
+        subprocess.run([sys.executable, "-c", RACE], check=True)
 
     def test_a_forked_child_sorts(self):
         keys = make_keys(np.random.default_rng(7), "uint32", (1 << 19,))

@@ -74,6 +74,7 @@ class SelectionOnTorch(Tensors, selection.Selection):
         keys = torch.tensor([4, 1, 2, 9], dtype=torch.bfloat16, device=DEVICE)
         for result in radixlab.median(keys), radixlab.quantile(keys, 0.5), radixlab.topk(keys, 2)[0][1] - 1:
             self.assertEqual((result.dtype, result.item()), (torch.bfloat16, 3))
+        self.assertEqual(radixlab.quantile(keys, keys[1:2] / 2).tolist(), [3])
 
 
 class OnTorch(Tensors, support.Sorting):
@@ -107,12 +108,14 @@ class OnTorch(Tensors, support.Sorting):
         class Labelled(torch.Tensor):
             pass
 
+        class Metres(torch.Tensor):
+            @classmethod
+            def __torch_function__(cls, *arguments, **options):
+                return super().__torch_function__(*arguments, **options)
+
         self.assertIs(type(radixlab.sort(ties(5).as_subclass(Labelled))), Labelled)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # that it is a prototype
-            masked = torch.masked.masked_tensor(ties(5), ties(5) > 3)
-            with self.assertRaisesRegex(TypeError, "MaskedTensor"):
-                radixlab.sort(masked)
+        with self.assertRaisesRegex(TypeError, "Metres adds"):
+            radixlab.sort(ties(5).as_subclass(Metres))
 
     def test_what_it_cannot_take_is_named(self):
         for message, call in [
@@ -196,8 +199,8 @@ class DropIn(TensorTest):
             ("sort", {"axis": 0, "descending": True, "stable": None}),
             ("argsort", {"dim": 0, "stable": True}),
             ("msort", {}),
-            ("topk", {"k": 2, "axis": 0, "largest": False, "sorted": True}),
-            ("kthvalue", {"k": 2, "keepdim": True}),
+            ("topk", {"k": np.int64(2), "axis": 0, "largest": False, "sorted": True}),
+            ("kthvalue", {"k": torch.tensor(2), "keepdim": True}),
             ("median", {"axis": 0, "keepdims": True}),
         ]:
             with self.subTest(name):
