@@ -1,6 +1,7 @@
 subdir('emulator')
 subdir('conformance')
 subdir('hybrid')
+subdir('select')
 subdir('cpu')
 subdir('files')
 subdir('report')

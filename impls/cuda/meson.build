@@ -25,4 +25,9 @@ kernel_sources = files(
   'naive.cu',
   'onesweep.cu',
   'platform.cu',
+  'select/blocks.cu',
+  'select/rounds.cu',
+  'select/select.cu',
+  'select/sorts.cu',
+  'select/teams.cu',
 )

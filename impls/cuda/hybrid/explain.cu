@@ -25,11 +25,11 @@ std::string limits_text(const Problem &problem, const Policy &policy) {
 
 } // namespace
 
-std::string explanation(const Plan &plan, const Problem &problem) {
+std::string explanation(const Plan &plan, const Problem *sort) {
   const Policy &policy = plan.policy;
   std::string text = line("Policy %s: %u multiprocessors, %u KiB of shared memory a block.", policy.name,
                           policy.card.multiprocessors, policy.card.shared_per_block >> 10);
-  text += limits_text(problem, policy);
+  if (sort) text += limits_text(*sort, policy);
   text += line("\n%4s  %-15s %10s %7s %7s", "step", "kernel", "blocks", "threads", "shared");
   for (size_t i = 0; i < plan.steps.size(); i++) {
     const Plan::Step &step = plan.steps[i];

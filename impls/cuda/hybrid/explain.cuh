@@ -6,6 +6,7 @@
 
 namespace radixlab::hybrid {
 
-std::string explanation(const Plan &plan, const Problem &problem);
+// `sort` is null for a selection, which has other limits.
+std::string explanation(const Plan &plan, const Problem *sort);
 
 } // namespace radixlab::hybrid

@@ -2,6 +2,7 @@
 // docs/hybrid.md has the whole story.
 #include "arguments.h"
 #include "cuda/hybrid/explain.cuh"
+#include "cuda/select/select.cuh"
 #include <cstring>
 #include <strings.h>
 
@@ -51,14 +52,14 @@ template <class Function>
 radixlab_status with_plan(const radixlab_job &job, const char *card, Function function) {
   return with_policy(job, card, [&](const Problem &problem, const Policy &policy) {
     Plan plan(policy, job.scratch);
-    if (!job_is_trivial(&job)) add_sort(plan, problem);
+    if (!job_is_trivial(&job)) job_selects(&job) ? selection::add(plan, job) : add_sort(plan, problem);
     return function(plan, problem);
   });
 }
 
 radixlab_status report_scratch(const radixlab_job *job, size_t *bytes) {
   return with_policy(*job, nullptr, [&](const Problem &problem, const Policy &policy) {
-    *bytes = scratch_bytes(problem, policy);
+    *bytes = job_selects(job) ? selection::scratch_bytes(*job, policy) : scratch_bytes(problem, policy);
     return RADIXLAB_OK;
   });
 }
@@ -88,7 +89,7 @@ radixlab_status shape(const radixlab_job *job, radixlab_shape *shape) {
 
 radixlab_status explain(const radixlab_job *job, const char *card, char *text, size_t bytes) {
   return with_plan(*job, card, [&](const Plan &plan, const Problem &problem) {
-    const std::string whole = explanation(plan, problem);
+    const std::string whole = explanation(plan, job_selects(job) ? nullptr : &problem);
     if (whole.size() >= bytes)
       return radixlab_fail(RADIXLAB_INVALID, "the text needs %zu bytes, not %zu", whole.size() + 1, bytes);
     std::memcpy(text, whole.c_str(), whole.size() + 1);
@@ -107,7 +108,7 @@ const radixlab_impl radixlab_impl_hybrid = {
     EVERY_KEY_TYPE,
     RADIXLAB_PAIRS | RADIXLAB_BOTH_ORDERS | RADIXLAB_BIT_RANGES | RADIXLAB_CAPTURE | RADIXLAB_IN_PLACE |
         RADIXLAB_SEGMENTS | RADIXLAB_SEGMENT_ENDS | RADIXLAB_COUNT_AT | RADIXLAB_OWN_BUFFERS | RADIXLAB_LEAN |
-        RADIXLAB_TAKES_STABLE | TAKES_EVERY_OPTION,
+        RADIXLAB_TAKES_STABLE | RADIXLAB_SELECTS | TAKES_EVERY_OPTION,
     radixlab::hybrid::MOST_KEYS,
     radixlab::hybrid::BLOCKS,
     radixlab::hybrid::DEFAULT_THREADS,

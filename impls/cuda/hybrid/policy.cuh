@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/hybrid/kinds.cuh"
+#include "cuda/select/policy.cuh"
 #include <iterator>
 
 namespace radixlab::hybrid {
@@ -73,6 +74,8 @@ struct Policy {
   // costs little. The limit on segments bounds its work where lengths are far from the mean.
   u32 keys_per_walk = 8 * SMALL_PACK, longest_walk = 256;
 
+  selection::Policy select = {};
+
   // The largest block up to `most` threads whose shared memory the card has.
   template <class Bytes> u32 fit_threads(u32 most, Bytes bytes) const {
     most = std::min(most, MOST_THREADS);
@@ -116,6 +119,7 @@ constexpr Policy emulator_policy() {
   small.survey_from = small.stable_survey_from = small.wide_cells_from = small.long_drift_from = 1 << 15;
   small.middle_room_to = small.ahead_from = 1 << 16, small.keys_ahead = 1 << 12;
   small.most_samples_per_bucket = 16, small.smallest_bucket = 64;
+  small.select = selection::emulator_policy();
   return small;
 }
 

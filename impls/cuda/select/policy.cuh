@@ -1,0 +1,53 @@
+// The selection's part of a policy. The defaults were measured on an H100.
+#pragma once
+
+#include "cuda/platform.cuh"
+
+namespace radixlab::selection {
+
+struct Policy {
+  // How many standard deviations a bracket allows for. A miss costs a block one more read of its segment, but
+  // may leave that block alone with a segment that was spread over the card.
+  float block_deviations = 3.5F, spread_deviations = 4;
+
+  // ---- Teams
+  // They take one step for each rank up to the last. So they get segments up to the first length if the steps
+  // are few, and up to the second otherwise.
+  u32 longest_for_few_steps = 512, longest_for_teams = 128, few_steps = 16;
+  u32 team_threads = 128;
+
+  // ---- Blocks
+  u32 most_words = 16384; // in shared memory
+  // While there are segments to fill the card, a block has a thread for so many keys, up to so many threads.
+  u32 keys_per_thread = 32, busy_threads = 256;
+  u32 prefetch_bytes = 32 << 10; // of its segment, which arrive while it samples
+
+  // ---- Rounds
+  u32 spread_from = 1 << 15;      // one block gets through so many words as soon as another round would
+  u32 uneven_rows_from = 1 << 19; // where a last, part-filled wave of blocks costs more than the rounds do
+  Count spare_round_from = 1 << 24;
+  u32 sieve_threads = 256, sieve_waves = 2;
+  Count warmed_bytes = 16 << 20; // of the keys, which come into L2 while the first sample is ranked
+  u32 shortest_slice = 512;      // of the result, where several blocks finish one segment
+  // Lists take at most a share of the input's bytes, and a fixed amount more.
+  u32 list_share = 20, list_bytes = 15 << 20;
+
+  // ---- Sorts
+  // Up to this k, the bound on the scratch leaves no room for a sort.
+  u32 most_without_sort = 4096;
+  // If k is at least this share of a segment, picking the words first saves less than it costs.
+  u32 whole_sort_share = 4;
+};
+
+// Small thresholds bring every route within reach of 10^5 keys, and narrow brackets often miss.
+constexpr Policy emulator_policy() {
+  Policy small;
+  small.block_deviations = small.spread_deviations = 1.5F;
+  small.team_threads = small.sieve_threads = small.busy_threads = 64;
+  small.most_words = 512, small.most_without_sort = 400, small.shortest_slice = 64;
+  small.spread_from = 1 << 11, small.uneven_rows_from = 1 << 13, small.spare_round_from = 1 << 15;
+  small.list_bytes = 1 << 15;
+  return small;
+}
+
+} // namespace radixlab::selection
