@@ -6,6 +6,7 @@
 #include "key_order.h"
 #include "selection.h"
 #include "serial_select.h"
+#include <stdbool.h>
 
 enum { DIGIT_BITS = 8, BASE = 1 << DIGIT_BITS };
 
@@ -32,15 +33,9 @@ SPECIALISED uint64_t value_at(arrays in, size_t i) {
   return in.values ? element_get(in.values, i, in.value_bytes) : i;
 }
 
-/* A digit's keys fill its bucket exactly, unless another thread has changed them since they were counted.
- * Such a key goes wherever there is room, so that nothing is written past the array. */
-SPECIALISED size_t take_slot(size_t *next, const size_t *ends, unsigned digit) {
-  while (__builtin_expect(next[digit] == ends[digit], 0)) digit = (digit + 1) % BASE;
-  return next[digit]++;
-}
-
-/* One pass: moves the keys and values to other arrays, ordered by one digit. */
-SPECIALISED __attribute__((nonnull)) void counting_sort(const char *input, arrays from, arrays to,
+/* One pass: moves the keys and values to other arrays, ordered by one digit. If another thread changes the
+ * keys after they are counted, it still writes nothing past the arrays, and returns false. */
+SPECIALISED __attribute__((nonnull)) bool counting_sort(const char *input, arrays from, arrays to,
                                                         size_t count, digit_place place, size_t key_bytes) {
   /* Count: how many keys have each digit. */
   size_t counts[BASE] = {0};
@@ -58,11 +53,12 @@ SPECIALISED __attribute__((nonnull)) void counting_sort(const char *input, array
   if (from.keys && to.keys) {
     for (size_t i = 0; i < count; i++) {
       const uint64_t key = element_get(from.keys, i, key_bytes);
-      const size_t slot = take_slot(next, ends, digit_of(key, place, key_bytes));
+      const size_t slot = next[digit_of(key, place, key_bytes)]++;
+      if (slot >= count) return false;
       element_set(to.keys, slot, key_bytes, key);
       if (to.values) element_set(to.values, slot, to.value_bytes, value_at(from, i));
     }
-    return;
+    return memcmp(next, ends, sizeof next) == 0;
   }
 
   /* The same where one side has no keys. One loop for both would be up to a quarter slower. */
@@ -70,10 +66,20 @@ SPECIALISED __attribute__((nonnull)) void counting_sort(const char *input, array
     const uint64_t position = value_at(from, i);
     const uint64_t key =
         from.keys ? element_get(from.keys, i, key_bytes) : element_get(input, position, key_bytes);
-    const size_t slot = take_slot(next, ends, digit_of(key, place, key_bytes));
+    const size_t slot = next[digit_of(key, place, key_bytes)]++;
+    if (slot >= count) return false;
     if (to.keys) element_set(to.keys, slot, key_bytes, key);
     element_set(to.values, slot, to.value_bytes, position);
   }
+  return memcmp(next, ends, sizeof next) == 0;
+}
+
+static bool run_pass(const char *input, arrays from, arrays to, size_t count, digit_place place,
+                     size_t key_bytes) {
+  if (key_bytes == 8) return counting_sort(input, from, to, count, place, 8);
+  if (key_bytes == 4) return counting_sort(input, from, to, count, place, 4);
+  if (key_bytes == 2) return counting_sort(input, from, to, count, place, 2);
+  return counting_sort(input, from, to, count, place, 1);
 }
 
 /* A digit past the end of the bit range is 0 in every key, so its pass only copies. */
@@ -108,15 +114,9 @@ static void sort_segment(const radixlab_job *job, segment part, int passes, int 
   arrays from = {input, element_at(job->values_in, part.begin, value_bytes), value_bytes};
   for (int pass = 0; pass < passes; pass++) {
     const arrays to = sides[(home + passes - 1 - pass) % 2];
-    const digit_place place = place_of(job, pass);
-    if (key_bytes == 8)
-      counting_sort(input, from, to, part.count, place, 8);
-    else if (key_bytes == 4)
-      counting_sort(input, from, to, part.count, place, 4);
-    else if (key_bytes == 2)
-      counting_sort(input, from, to, part.count, place, 2);
-    else
-      counting_sort(input, from, to, part.count, place, 1);
+    /* Keys that are changing have no right order. A pass with no digit copies them, and loses no value. */
+    if (!run_pass(input, from, to, part.count, place_of(job, pass), key_bytes))
+      run_pass(input, from, to, part.count, (digit_place){0}, key_bytes);
     from = to;
   }
 }

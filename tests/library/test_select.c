@@ -49,6 +49,7 @@ static void any_slice_of_one_array(void **state) {
   expect_selection(small_job(0, 8), (int32_t[]){-5, -1, 3, 3, 3, 6, 7, 9},
                    (uint32_t[]){1, 5, 3, 4, 6, 2, 0, 7});
   expect_selection(small_job(2, 0), "", "");
+  expect_selection(radixlab_select_init(RADIXLAB_U8, 3, "cab", 1, 1), "b", NULL);
   radixlab_job job = small_job(2, 3);
   job.order = RADIXLAB_DESCENDING;
   expect_selection(job, (int32_t[]){6, 3, 3}, (uint32_t[]){2, 3, 4});

@@ -31,6 +31,7 @@ typedef struct next_leaf {
 /* The same for a leaf of scattered runs. Unused arrays have a width of 0. */
 typedef struct next_runs {
   runs parts;
+  size_t least_keys; /* fetched of any run, so that the loop over short ones is predicted */
   struct {
     const char *at;
     size_t width;
@@ -105,9 +106,10 @@ typedef struct kernels {
 
   /* Puts keys `begin` to `end` - 1, all below 2^16, through the sieve. */
   void (*sift)(const void *keys, size_t begin, size_t end, const ranking *how, sieve *through);
-  /* Copy runs of elements from their places to lie end to end, and back. */
-  void (*pack)(const char *from, char *packed, runs parts, size_t width);
-  void (*unpack)(const char *packed, char *to, runs parts, size_t width);
+  /* Copy runs of elements from their places to lie end to end, and back. `packed` needs room for
+   * MOST_COPY_STEPS more cache lines. */
+  void (*pack)(const char *from, char *packed, runs parts, size_t longest, size_t width);
+  void (*unpack)(const char *packed, char *to, runs parts, size_t longest, size_t width);
 
   /* Copies words to space->spare grouped by digit, with the end of each group in space->ends. */
   void (*group)(words all, digit_rule rule, word_space *space);

@@ -40,10 +40,11 @@ VECTOR void fetch_upcoming(const word_space *space, size_t begin, size_t count, 
 }
 
 VECTOR void fetch_upcoming_run(const next_runs *next, size_t i) {
-  const size_t place = next->parts.places[i], count = next->parts.ends[i] - (i ? next->parts.ends[i - 1] : 0);
+  const size_t place = next->parts.places[i], begin = i ? next->parts.ends[i - 1] : 0;
+  const size_t count = most_of(next->parts.ends[i] - begin, next->least_keys);
   for (size_t array = 0; array < 4 && next->arrays[array].width; array++) {
     const size_t width = next->arrays[array].width;
-    for (size_t byte = 0; byte < count * width + CACHE_LINE / 2; byte += CACHE_LINE)
+    for (size_t byte = 0; byte < count * width; byte += CACHE_LINE)
       prefetch_to_read(next->arrays[array].at, place * width + byte);
   }
 }
@@ -90,41 +91,47 @@ static TARGET __attribute__((noinline)) void quick(words all, run part, bool in_
 }
 
 VECTOR void sort_runs_as(const char *from, words all, runs parts, const ranking *how, const word_space *space,
-                         size_t width) {
+                         size_t width, bool scattered) {
   const ranking *coding = how->plain ? NULL : how;
-  const size_t to_fetch = space->upcoming_runs ? space->upcoming_runs->parts.count : 0;
+  const size_t to_fetch = scattered && space->upcoming_runs ? space->upcoming_runs->parts.count : 0;
   size_t fetched = 0;
   /* A load waits for a masked store that overlaps it even in unused lanes, so neighbours do not follow each
    * other. */
   for (size_t first = 0; first < 2; first++)
     for (size_t i = first; i < parts.count; i += 2) {
       const uint32_t begin = i ? parts.ends[i - 1] : 0, count = parts.ends[i] - begin;
-      if (fetched < to_fetch) fetch_upcoming_run(space->upcoming_runs, fetched++);
-      const size_t place = parts.places ? parts.places[i] : begin;
+      const bool placed = scattered && parts.places;
+      const size_t place = placed ? parts.places[i] : begin;
       char *to = all.at + place * width;
+      if (fetched < to_fetch) fetch_upcoming_run(space->upcoming_runs, fetched++);
       if (suits_network(count, width)) {
-        fetch_upcoming(space, begin, count, width);
+        if (!scattered) fetch_upcoming(space, begin, count, width);
         fitting_network(from + place * width, to, count, coding, width);
       } else {
         if (coding || from != all.at) recode(from + place * width, to, count, how, ENCODE);
-        if (parts.places)
-          quick((words){to, count, width}, (run){0, count}, false, space);
-        else
-          quick(all, (run){begin, count}, false, space);
+        quick(placed ? (words){to, count, width} : all, (run){placed ? 0 : begin, count}, false, space);
         if (coding) recode(to, to, count, how, DECODE);
       }
     }
   while (fetched < to_fetch) fetch_upcoming_run(space->upcoming_runs, fetched++);
 }
 
+VECTOR void sort_runs_of_any_width(const char *from, words all, runs parts, const ranking *how,
+                                   const word_space *space, bool scattered) {
+  if (all.width == 4)
+    sort_runs_as(from, all, parts, how, space, 4, scattered);
+  else if (is_2_bytes(all.width))
+    sort_runs_as(from, all, parts, how, space, 2, scattered);
+  else
+    sort_runs_as(from, all, parts, how, space, 8, scattered);
+}
+
 static TARGET void sort_runs(const char *from, words all, runs parts, const ranking *how,
                              const word_space *space) {
-  if (all.width == 4)
-    sort_runs_as(from, all, parts, how, space, 4);
-  else if (is_2_bytes(all.width))
-    sort_runs_as(from, all, parts, how, space, 2);
+  if (parts.places || space->upcoming_runs)
+    sort_runs_of_any_width(from, all, parts, how, space, true);
   else
-    sort_runs_as(from, all, parts, how, space, 8);
+    sort_runs_of_any_width(from, all, parts, how, space, false);
 }
 
 #endif

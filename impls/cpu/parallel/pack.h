@@ -6,13 +6,14 @@
 /* Short segments that lie anywhere, listed to share one leaf. */
 typedef struct pack {
   size_t count; /* of the segments; empty ones are not listed */
+  size_t longest;
   size_t places[PACK_RUNS];
   uint32_t ends[PACK_RUNS];
 } pack;
 
 /* Room for a pack's keys, or its values, end to end. */
 typedef struct packed_array {
-  _Alignas(CACHE_LINE) char at[SHORT_KEYS * sizeof(uint64_t)];
+  _Alignas(CACHE_LINE) char at[SHORT_KEYS * sizeof(uint64_t) + (size_t)MOST_COPY_STEPS * CACHE_LINE];
 } packed_array;
 
 /* Lists segments from `first` on, while they fit and have at most `most_keys` each. Returns the next. */

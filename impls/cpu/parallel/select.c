@@ -279,7 +279,8 @@ static size_t select_from_short_segments(const selector *all, worker *self, size
   if (some.count) {
     packed.sides[INPUT].keys =
         job_has_ends(all->job) ? copy.at : packed.sides[INPUT].keys + some.places[0] * width;
-    if (job_has_ends(all->job)) packed.kernels->pack(all->job->keys_in, copy.at, runs_of(&some), width);
+    if (job_has_ends(all->job))
+      packed.kernels->pack(all->job->keys_in, copy.at, runs_of(&some), some.longest, width);
     tags = radixlab_cpu_order_leaf(&packed, self, (piece){.count = packed_keys(&some), .side = INPUT},
                                    (runs){.ends = some.ends, .count = some.count});
   }

@@ -54,10 +54,11 @@ enum {
 
 /* Short segments. */
 enum {
-  SHORT_KEYS = 2048,       /* neighbours share a leaf of up to so many keys, which stays in L1 */
-  PACK_RUNS = 512,         /* the most segments that are packed into one */
-  FETCHED_RUN_KEYS = 12,   /* scattered segments that average more are prefetched */
-  STEADY_COPY_BYTES = 256, /* a mispredicted branch costs more than copying so many */
+  SHORT_KEYS = 2048,      /* neighbours share a leaf of up to so many keys, which stays in L1 */
+  PACK_RUNS = 512,        /* the most segments that are packed into one */
+  UNFETCHED_KEYS = 8,     /* longer scattered segments are prefetched, */
+  STEADY_FETCH_KEYS = 64, /* and up to this length as if all were the longest */
+  MOST_COPY_STEPS = 4,    /* a mispredicted branch costs more than copying so many cache lines */
 };
 
 /* Selection. */

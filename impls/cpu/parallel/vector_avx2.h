@@ -165,8 +165,9 @@ VECTOR vec vec_min_or_max(vec a, vec b, size_t bit, size_t width) {
   return _mm256_blend_epi32(a, b, 0xF0);
 }
 
-VECTOR void copy_short(char *to, const char *from, size_t bytes, size_t usual) {
-  (void)usual, memcpy(to, from, bytes);
+VECTOR void copy_short(char *to, const char *from, size_t bytes, size_t lines, bool may_overrun) {
+  (void)lines, (void)may_overrun;
+  memcpy(to, from, bytes);
 }
 
 VECTOR void stream_line(char *to, const char *from) {

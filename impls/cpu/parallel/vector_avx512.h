@@ -204,11 +204,16 @@ VECTOR vec vec_min_or_max(vec a, vec b, size_t bit, size_t width) {
   return _mm512_mask_ternarylogic_epi32(vec_min(a, b, width), upper, a, b, XOR_OF_THREE);
 }
 
-VECTOR void copy_short(char *to, const char *from, size_t bytes, size_t usual) {
-  for (size_t step = 0; step < most_of(bytes, usual); step += sizeof(vec)) {
-    const size_t at = least_of(step, bytes);
+VECTOR void copy_short(char *to, const char *from, size_t bytes, size_t lines, bool may_overrun) {
+#pragma GCC unroll 4
+  for (size_t line = 0; line < lines; line++) {
+    const size_t at = least_of(line * sizeof(vec), bytes);
     const __mmask64 wanted = _bzhi_u64(UINT64_MAX, (unsigned)least_of(bytes - at, sizeof(vec)));
-    _mm512_mask_storeu_epi8(to + at, wanted, _mm512_maskz_loadu_epi8(wanted, from + at));
+    const vec v = _mm512_maskz_loadu_epi8(wanted, from + at);
+    if (may_overrun)
+      _mm512_storeu_si512(to + at, v);
+    else
+      _mm512_mask_storeu_epi8(to + at, wanted, v);
   }
 }
 

@@ -99,10 +99,10 @@ VECTOR void vec_order(vec *low, vec *high, size_t width) {
 /* The maximum in the lanes whose number has `bit` set, and the minimum in the others. */
 VECTOR vec vec_min_or_max(vec a, vec b, size_t bit, size_t width) { return (void)bit, vec_min(a, b, width); }
 
-/* memcpy() for many short copies. It may take as many steps for fewer bytes as for `usual`, so that its
- * branches are predicted. */
-VECTOR void copy_short(char *to, const char *from, size_t bytes, size_t usual) {
-  (void)usual, memcpy(to, from, bytes);
+/* memcpy() of at most `lines` cache lines, a constant. With may_overrun it may write all of them. */
+VECTOR void copy_short(char *to, const char *from, size_t bytes, size_t lines, bool may_overrun) {
+  (void)lines, (void)may_overrun;
+  memcpy(to, from, bytes);
 }
 
 /* Copies an aligned cache line, past the cache if possible. Other threads see it after stream_fence(). */
