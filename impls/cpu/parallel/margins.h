@@ -44,7 +44,7 @@ static inline int finest_stride_bits(size_t count) {
 }
 
 static inline int coarsest_stride_bits(size_t count) {
-  return (int)most_of(finest_stride_bits(count), bit_length(count) / 2 - 1);
+  return (int)most_of(finest_stride_bits(count), bit_length(count / 4) / 2);
 }
 
 /* A finer sample costs more to sort, and leaves fewer candidates. */
