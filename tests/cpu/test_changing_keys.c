@@ -75,12 +75,14 @@ static void expect_distinct_positions(const radixlab_job *job) {
   static bool seen[MOST_KEYS];
   const size_t value = radixlab_value_bytes(job->value_type), length = job_segment(job, 0).count;
   const size_t each = job_selects(job) ? job->k : length;
-  for (size_t i = 0; value && i < job_result_count(job); i++) {
-    if (i % each == 0) memset(seen, 0, length);
-    const uint64_t position = element_get(job->sorted_values, i, value);
-    if (position >= length || seen[position])
-      fail_msg("position %zu is out of range or repeated", (size_t)position);
-    seen[position] = true;
+  for (size_t row = 0; value && row < job_segment_count(job); row++) {
+    memset(seen, 0, length);
+    for (size_t i = 0; i < each; i++) {
+      const size_t position = element_get(job->sorted_values, row * each + i, value);
+      if (position >= length || seen[position])
+        fail_msg("position %zu is out of range or repeated", position);
+      seen[position] = true;
+    }
   }
 }
 
@@ -89,10 +91,8 @@ static radixlab_job any_job(int turn) {
   static const size_t counts[] = {MOST_KEYS, LEAF_KEYS + 1024, LEAF_KEYS / 4}, rows[] = {16, 1024};
   radixlab_job job = random_job(counts[turn % 3]);
   if (next_random() % 5 == 0) job.row_length = rows[next_random() % 2];
-  const size_t length = job_segment(&job, 0).count;
-  return next_random() % 4
-             ? job
-             : as_selection(job, next_random() % (length / 2), 1 + next_random() % (length / 2));
+  const size_t half = most_of(job_segment(&job, 0).count / 2, 1);
+  return next_random() % 4 ? job : as_selection(job, next_random() % half, 1 + next_random() % half);
 }
 
 /* Kernels that change the keys at the worst moments: after one look at them, and before the next. */

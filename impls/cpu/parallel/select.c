@@ -273,21 +273,26 @@ static size_t select_from_short_segments(const selector *all, worker *self, size
   pack some;
   packed_array copy;
   const size_t next = radixlab_cpu_list_pack(&some, all->job, first, end, UNSAMPLED_KEYS);
+  if (!some.count) {
+    for (size_t i = first; i < next; i++) selection_pad(all->job, selection_of(all->job, i, 0));
+    return next;
+  }
   const size_t width = all->sort->ranking.width;
   sorter packed = *all->sort;
-  words tags = {0};
-  if (some.count) {
-    packed.sides[INPUT].keys =
-        job_has_ends(all->job) ? copy.at : packed.sides[INPUT].keys + some.places[0] * width;
-    if (job_has_ends(all->job))
-      packed.kernels->pack(all->job->keys_in, copy.at, runs_of(&some), some.longest, width);
-    tags = radixlab_cpu_order_leaf(&packed, self, (piece){.count = packed_keys(&some), .side = INPUT},
-                                   (runs){.ends = some.ends, .count = some.count});
+  side *input = &packed.sides[INPUT];
+  if (job_has_ends(all->job)) {
+    packed.kernels->pack(input->keys, copy.at, runs_of(&some), some.longest, width);
+    input->keys = copy.at;
+  } else {
+    input->keys += some.places[0] * width;
   }
+  const words tags =
+      radixlab_cpu_order_leaf(&packed, self, (piece){.count = packed_keys(&some), .side = INPUT},
+                              (runs){.ends = some.ends, .count = some.count});
   if (width == 4)
-    write_by_tags(all->job, first, next, packed.sides[INPUT].keys, tags, 4);
+    write_by_tags(all->job, first, next, input->keys, tags, 4);
   else
-    write_by_tags(all->job, first, next, packed.sides[INPUT].keys, tags, width);
+    write_by_tags(all->job, first, next, input->keys, tags, width);
   return next;
 }
 
