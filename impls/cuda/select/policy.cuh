@@ -11,9 +11,10 @@ struct Policy {
   float block_deviations = 3.5F, spread_deviations = 4;
 
   // ---- Teams
-  // They take one step for each rank up to the last. So they get segments up to the first length if the steps
-  // are few, and up to the second otherwise.
-  u32 longest_for_few_steps = 512, longest_for_teams = 128, few_steps = 16;
+  // They get segments up to the first length if the last rank is one of the first few, or else up to the
+  // second.
+  u32 longest_for_few_ranks = 512, longest_for_teams = 256, few_ranks = 16;
+  u32 most_pops = 32; // for a later rank, it is quicker to merge all the words than to take the least in turn
   u32 team_threads = 128;
 
   // ---- Blocks

@@ -1,5 +1,5 @@
 // Short segments. A team of 1 to 32 lanes holds one, each lane sorts its own words, and the team merges those
-// runs as far as the last rank that is wanted.
+// runs: one word at a time if the ranks are early, or else all at once.
 #include "cuda/select/routes.cuh"
 #include "cuda/warp/network.cuh"
 
@@ -9,27 +9,40 @@ namespace {
 // A lane's words, which take 32 registers.
 template <class K> constexpr u32 ITEMS = 128 / sizeof(Word<K>);
 
+// In shared memory a warp's words lie in rows, one word a lane. The odd length spreads a column over the
+// banks.
+constexpr u32 ROW = WARP + 1;
+
 template <class K> class Team {
   using W = Word<K>;
 
 public:
   __device__ __forceinline__ Team(const Task<K> &task, u32 lanes)
       : task(task), lanes(lanes), member(lane_index() & (lanes - 1)),
-        next(dynamic_shared<W>() + warp_index() * WARP * ITEMS<K> + lane_index()) {}
+        column(dynamic_shared<W>() + warp_index() * ROW * ITEMS<K> + lane_index()) {}
 
   // The whole warp calls this. A team that is idle has no keys.
-  __device__ __forceinline__ void select(Count segment, char *keys, u32 length, bool idle) {
-    sort_own(keys, length);
+  __device__ __forceinline__ void select(Count segment, char *keys, u32 length, bool idle, u32 most_pops) {
     const Ranks<K> ranks = task.ranks(warp_reduce(length, Max{}), 0, task.k);
-    for (u32 rank = 0; rank < ranks.begin && ranks.count(); rank++) pop();
-    // Each lane takes one of every few words, so that they are written together.
-    u32 left = ranks.count();
+    const bool sorts_all = ranks.end > most_pops || lanes == 1;
+    W word[ITEMS<K>];
+    load(word, keys, length);
+    sort_registers(word);
+    for (u32 run = 1; sorts_all && run < lanes; run *= 2) merge(word, run);
+    __syncwarp();
+#pragma unroll
+    for (u32 i = 0; i < ITEMS<K>; i++) column[i * ROW] = word[i];
+    __syncwarp();
+    head = word[0];
+    for (u32 rank = 0; !sorts_all && rank < ranks.begin; rank++) pop();
+    // Each lane takes one of every few ranks, so that they are written together.
     for (Count place = 0; place < task.k; place += lanes) {
+      const u32 present = place < ranks.count() ? min(static_cast<u32>(ranks.count() - place), lanes) : 0;
+      const u32 rank = ranks.begin + place + member;
       W mine = W::absent();
-      for (u32 i = 0; i < lanes && left; i++, left--) {
-        const W least = pop();
-        if (i == member) mine = least;
-      }
+      if (sorts_all && member < present) mine = (column - member)[rank % ITEMS<K> * ROW + rank / ITEMS<K>];
+      for (u32 i = 0; !sorts_all && i < present; i++)
+        if (const W least = pop(); i == member) mine = least;
       if (!idle && place + member < task.k) task.write(segment * task.k + place + member, mine, keys);
     }
   }
@@ -37,10 +50,11 @@ public:
 private:
   const Task<K> &task;
   const u32 lanes, member;
-  W head = {};
-  W *next; // the rest of this lane's run, in shared memory
+  W *const column;
+  W head = {}; // this lane's least word, after so many were popped
+  u32 popped = 0;
 
-  __device__ __forceinline__ void sort_own(char *keys, u32 length) {
+  __device__ __forceinline__ void load(W (&word)[ITEMS<K>], char *keys, u32 length) const {
     K key[ITEMS<K>];
     with_width<K>(keys, task.key_bytes, [&](auto *typed) {
 #pragma unroll
@@ -48,29 +62,54 @@ private:
         key[i] = i * lanes + member < length ? widened<K>(typed[i * lanes + member]) : 0;
     });
     task.coder.unshift(key);
-    W word[ITEMS<K>];
 #pragma unroll
     for (u32 i = 0; i < ITEMS<K>; i++)
       word[i] = i * lanes + member < length ? W{i * lanes + member, key[i]} : W::absent();
-    sort_registers(word);
-    head = word[0];
-#pragma unroll
-    for (u32 i = 1; i < ITEMS<K>; i++) next[(i - 1) * WARP] = word[i];
-    next[(ITEMS<K> - 1) * WARP] = W::absent();
   }
 
-  // Takes the team's least word out of its run.
+  // A short segment's positions, and that of an absent word, survive as 32-bit signed numbers.
+  static __device__ __forceinline__ W of_lane(W word, u32 flipped) {
+    return {static_cast<K>(__shfl_xor_sync(ALL_LANES, static_cast<int>(word.position), flipped)),
+            __shfl_xor_sync(ALL_LANES, word.code, flipped)};
+  }
+
+  // Takes the team's least word out of its lane's run.
   __device__ __forceinline__ W pop() {
     W least = head;
 #pragma unroll 1
-    for (u32 distance = lanes / 2; distance; distance /= 2) {
-      // A short segment's positions, and that of an absent word, survive as 32-bit signed numbers.
-      const W other = {static_cast<K>(__shfl_xor_sync(ALL_LANES, static_cast<int>(least.position), distance)),
-                       __shfl_xor_sync(ALL_LANES, least.code, distance)};
-      if (other < least) least = other;
-    }
-    if (least.position == head.position && head.exists()) head = *next, next += WARP;
+    for (u32 distance = lanes / 2; distance; distance /= 2)
+      if (const W other = of_lane(least, distance); other < least) least = other;
+    if (least.position == head.position) head = ++popped < ITEMS<K> ? column[popped * ROW] : W::absent();
     return least;
+  }
+
+  static __device__ __forceinline__ void order(W &low, W &high) {
+    const W a = low, b = high;
+    low = b < a ? b : a, high = b < a ? a : b;
+  }
+
+  // A bitonic merge of sorted runs of so many lanes, in twos.
+  __device__ __forceinline__ void merge(W (&word)[ITEMS<K>], u32 run) const {
+    const auto keep = [](bool upper, W &mine, W other) {
+      if ((other < mine) != upper) mine = other;
+    };
+#pragma unroll
+    for (u32 i = 0; i < ITEMS<K> / 2; i++) {
+      W &front = word[i], &back = word[ITEMS<K> - 1 - i];
+      const W other_front = of_lane(front, 2 * run - 1), other_back = of_lane(back, 2 * run - 1);
+      keep(member & run, front, other_back), keep(member & run, back, other_front);
+    }
+#pragma unroll 1
+    for (u32 distance = run / 2; distance; distance /= 2) {
+#pragma unroll
+      for (u32 i = 0; i < ITEMS<K>; i++) keep(member & distance, word[i], of_lane(word[i], distance));
+    }
+#pragma unroll
+    for (u32 stride = ITEMS<K> / 2; stride; stride /= 2) {
+#pragma unroll
+      for (u32 i = 0; i < ITEMS<K>; i++)
+        if (!(i & stride)) order(word[i], word[i + stride]);
+    }
   }
 };
 
@@ -86,7 +125,8 @@ __device__ __forceinline__ u32 nth_lane(u32 set, u32 n) {
 // A warp has `each` segments, and takes the longest first, with as many of their size as fit beside them.
 template <class K>
 __global__ void __launch_bounds__(MOST_THREADS)
-    select_in_teams(Turn turn, const __grid_constant__ Task<K> task, u32 longest, u32 each, u32 *to_clear) {
+    select_in_teams(Turn turn, const __grid_constant__ Task<K> task, u32 longest, u32 most_pops, u32 each,
+                    u32 *to_clear) {
   turn.wait();
   if (to_clear && blockIdx.x == 0 && threadIdx.x == 0) *to_clear = 0;
   const Count first = (Count{blockIdx.x} * (blockDim.x / WARP) + warp_index()) * each;
@@ -102,7 +142,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
     const Count begin = __shfl_sync(ALL_LANES, own.begin, owner);
     const u32 keys = __shfl_sync(ALL_LANES, length, owner);
     if (needed == lanes && static_cast<u32>(__popc(waiting & lanes_below())) < WARP >> team_bits) needed = 0;
-    Team<K>(task, lanes).select(first + owner, task.keys_of({begin, keys}), idle ? 0 : keys, idle);
+    Team<K>(task, lanes).select(first + owner, task.keys_of({begin, keys}), idle ? 0 : keys, idle, most_pops);
   }
 }
 
@@ -111,13 +151,15 @@ u32 items(const Request &request) { return request.wide() ? ITEMS<u64> : ITEMS<u
 } // namespace
 
 u32 longest(const Request &request, const Policy &policy) {
-  const bool few_steps = request.job.first + request.job.k <= policy.few_steps;
-  return std::min(few_steps ? policy.longest_for_few_steps : policy.longest_for_teams, items(request) * WARP);
+  const bool few_ranks = request.job.first + request.job.k <= policy.few_ranks;
+  return std::min(few_ranks ? policy.longest_for_few_ranks : policy.longest_for_teams, items(request) * WARP);
 }
 
 void add(Plan &plan, const Request &request, u32 *count) {
   const Policy &policy = plan.policy.select;
-  const auto shared_bytes = [&](u32 threads) { return threads * items(request) * request.word_bytes(); };
+  const auto shared_bytes = [&](u32 threads) {
+    return threads / WARP * ROW * items(request) * request.word_bytes();
+  };
   const u32 threads = plan.policy.fit_threads(policy.team_threads, shared_bytes);
   // Rows fill a warp's teams once. Listed segments differ in size, and need more to fill them, if there are
   // enough.
@@ -130,7 +172,7 @@ void add(Plan &plan, const Request &request, u32 *count) {
     plan.add(
         "select_in_teams: a few lanes sort and merge each short segment", select_in_teams<K>,
         {ceil_div<Count>(request.segments(), Count{each} * (threads / WARP)), threads, shared_bytes(threads)},
-        Task<K>::of(request.job), longest(request, policy), each, count);
+        Task<K>::of(request.job), longest(request, policy), policy.most_pops, each, count);
   });
 }
 
