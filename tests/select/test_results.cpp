@@ -87,6 +87,17 @@ void unlucky_samples_and_full_lists_change_nothing(void ** /*state*/) {
   }
 }
 
+void the_policies_of_real_cards_give_the_same(void ** /*state*/) {
+  for (const Policy &policy : {hybrid::POLICIES[0], hybrid::POLICIES[3]})
+    for (Case c : {Case{80000, 0, 2048, Shape::ROWS, 40000}, Case{20000, 9000, 4096}, ragged(0, 40)})
+      for (const radixlab_key_type type : {RADIXLAB_BF16, RADIXLAB_I64}) {
+        c.type = type;
+        const Trial trial(c);
+        run_with(trial.job, policy);
+        assert_string_equal(trial.fault().c_str(), "");
+      }
+}
+
 void ranks_that_are_missing_are_padded(void ** /*state*/) {
   for (const Case &c : {Case{0, 0, 5}, Case{0, 0, 900}, Case{7, 0, 0}, Case{7, 7, 3}, Case{30000, 29990, 20},
                         Case{30000, 29000, 2000}, Case{30000, 40000, 600}, ragged(100, 300), ragged(5, 700)})
@@ -179,6 +190,7 @@ int main() {
                               cmocka_unit_test(every_route_takes_ties_masks_zeros_nans_and_sorted_keys),
                               cmocka_unit_test(random_jobs_match_the_stable_sort),
                               cmocka_unit_test(unlucky_samples_and_full_lists_change_nothing),
+                              cmocka_unit_test(the_policies_of_real_cards_give_the_same),
                               cmocka_unit_test(ranks_that_are_missing_are_padded),
                               cmocka_unit_test(ends_past_the_count_are_cut_and_segments_may_overlap),
                               cmocka_unit_test(more_than_65535_rows),

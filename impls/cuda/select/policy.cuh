@@ -1,4 +1,4 @@
-// The selection's part of a policy. The defaults were measured on an H100.
+// The selection's part of a policy. The defaults are for an H100.
 #pragma once
 
 #include "cuda/platform.cuh"

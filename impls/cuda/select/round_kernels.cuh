@@ -150,6 +150,25 @@ __global__ void __launch_bounds__(MOST_THREADS)
   ends[entry] = begins[entry] + (progress.holder == Holder::KEYS ? 0 : progress.count);
 }
 
+template <class K>
+__device__ __forceinline__ void copy_slice(const Task<K> &task, const Progress<K> &progress,
+                                           const Source<K> &sorted, Count from, Count to) {
+  constexpr u32 BATCH = 4;
+  const Ranks<K> ranks = progress.ranks(task);
+  for (Count first = from + threadIdx.x; first < to; first += Count{BATCH} * blockDim.x) {
+    Word<K> word[BATCH];
+#pragma unroll
+    for (u32 i = 0; i < BATCH; i++) {
+      const Count place = first + Count{i} * blockDim.x;
+      word[i] = place < ranks.count() ? sorted.list[ranks.begin + place] : Word<K>::absent();
+    }
+#pragma unroll
+    for (u32 i = 0; i < BATCH; i++)
+      if (const Count place = first + Count{i} * blockDim.x; place < to)
+        task.write(progress.segment * task.k + place, word[i], sorted.keys);
+  }
+}
+
 // A block writes a slice of a segment's result. It is right for whatever the rounds have left, even the keys.
 template <class K>
 __global__ void __launch_bounds__(MOST_THREADS)
@@ -162,11 +181,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
     const Source<K> source = table.source(task, progress, progress.holder, progress.count);
     const Count from = i % slices * slice, to = min(from + slice, task.k);
     if (lists_are_sorted && source.list.at) {
-      const Ranks<K> ranks = progress.ranks(task);
-#pragma unroll 4
-      for (Count place = from + threadIdx.x; place < to; place += blockDim.x)
-        task.write(progress.segment * task.k + place,
-                   place < ranks.count() ? source.list[ranks.begin + place] : Word<K>::absent(), source.keys);
+      copy_slice(task, progress, source, from, to);
     } else {
       block_select(task, progress.segment, progress.extent.count, source, progress.skipped, from, to,
                    capacity, odds);

@@ -68,7 +68,7 @@ public:
     // Blocks that would be idle share the ranking.
     const Count idle = std::max(policy.card.multiprocessors / table.room, 1U);
     const Count slices = std::min<Count>(idle, ceil_div<Count>(request.job.k, policy.select.shortest_slice));
-    add_finish(ceil_div<Count>(request.job.k, slices), request.listed() ? ~Count{0} : left.most, false);
+    add_finish(ceil_div<Count>(request.job.k, slices), std::max<Count>(left.most, samples), false);
   }
 
   // One round and a spare, and then the sort.

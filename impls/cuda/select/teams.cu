@@ -24,16 +24,16 @@ public:
   // The whole warp calls this. A team that is idle has no keys.
   __device__ __forceinline__ void select(Count segment, char *keys, u32 length, bool idle, u32 most_pops) {
     const Ranks<K> ranks = task.ranks(warp_reduce(length, Max{}), 0, task.k);
-    const bool sorts_all = ranks.end > most_pops || lanes == 1;
+    const bool sorts_all = ranks.end > max(most_pops, 2U) || lanes == 1;
     W word[ITEMS<K>];
     load(word, keys, length);
-    sort_registers(word);
-    for (u32 run = 1; sorts_all && run < lanes; run *= 2) merge(word, run);
-    __syncwarp();
-#pragma unroll
-    for (u32 i = 0; i < ITEMS<K>; i++) column[i * ROW] = word[i];
-    __syncwarp();
-    head = word[0];
+    if (ranks.end <= 2) {
+      find_least_two(word), store<2>(word);
+    } else {
+      sort_registers(word);
+      for (u32 run = 1; sorts_all && run < lanes; run *= 2) merge(word, run);
+      store<ITEMS<K>>(word);
+    }
     for (u32 rank = 0; !sorts_all && rank < ranks.begin; rank++) pop();
     // Each lane takes one of every few ranks, so that they are written together.
     for (Count place = 0; place < task.k; place += lanes) {
@@ -65,6 +65,24 @@ private:
 #pragma unroll
     for (u32 i = 0; i < ITEMS<K>; i++)
       word[i] = i * lanes + member < length ? W{i * lanes + member, key[i]} : W::absent();
+  }
+
+  // A third of a sort's instructions. The positions rise, so a later word is less only if its code is.
+  static __device__ __forceinline__ void find_least_two(W (&word)[ITEMS<K>]) {
+    order(word[0], word[1]);
+#pragma unroll
+    for (u32 i = 2; i < ITEMS<K>; i++) {
+      if (word[i].code < word[1].code) word[1] = word[i];
+      if (word[i].code < word[0].code) word[1] = word[0], word[0] = word[i];
+    }
+  }
+
+  template <u32 COUNT> __device__ __forceinline__ void store(const W (&word)[ITEMS<K>]) {
+    head = word[0];
+    __syncwarp();
+#pragma unroll
+    for (u32 i = 0; i < COUNT; i++) column[i * ROW] = word[i];
+    __syncwarp();
   }
 
   // A short segment's positions, and that of an absent word, survive as 32-bit signed numbers.
