@@ -25,9 +25,9 @@ struct Odds {
 
   // A larger sample lets fewer surplus words into its bracket. This size makes the two about equal.
   __host__ __device__ __forceinline__ u32 samples(float count, float begin, float end, u32 most) const {
-    const float spread = deviations * (sqrtf(begin) + sqrtf(end));
-    return static_cast<u32>(
-        fminf(2 * sqrtf(count) + 2 * cbrtf(count * spread * spread), static_cast<float>(most)));
+    const float spread = deviations * (sqrtf(begin * (1 - begin / count)) + sqrtf(end * (1 - end / count)));
+    const float balanced = 2 * sqrtf(count) + 1.25F * cbrtf(count * spread * spread);
+    return static_cast<u32>(fminf(balanced, static_cast<float>(most)));
   }
 
   // The samples that very likely lie on either side of ranks `begin` to `end` - 1 of `count` words.
