@@ -70,6 +70,18 @@ static void add_layouts(planner *plan, check_case any) {
                             0, 2));
 }
 
+/* The usual top-k: a few dozen keys from each of a few rows, short or long. */
+static void add_early_ranks(planner *plan, check_case any) {
+  const layout_kind kinds[] = {LAYOUT_ROWS, LAYOUT_RAGGED, LAYOUT_EVEN};
+  for (int power = 9; power <= 15 && power + 3 < plan->effort.big; power += 3)
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+      const uint64_t length = draw_count(plan, power, power + 1);
+      const check_case rows =
+          with(with(any, AXIS_SEGMENTS, layout_of(kinds[i], length)), AXIS_COUNT, 5 * length);
+      add_case(plan, slice_of(rows, i, draw_count(plan, 3, 6)));
+    }
+}
+
 void add_selections(planner *plan) {
   if (!(plan->impl->features & RADIXLAB_SELECTS)) return;
   const effort how = plan->effort;
@@ -77,6 +89,7 @@ void add_selections(planner *plan) {
   add_hard_keys(plan, any);
   add_extremes(plan, any);
   add_layouts(plan, any);
+  add_early_ranks(plan, any);
   add_case(plan, with(any, AXIS_CALL, CALL_SELECT_INDICES));
   for (uint64_t type = 0; type < RADIXLAB_KEY_TYPES; type++)
     if (!plan->request->quick || type_bytes((radixlab_key_type)type) != 4)

@@ -26,6 +26,7 @@ kernel_sources = files(
   'onesweep.cu',
   'platform.cu',
   'select/blocks.cu',
+  'select/minima.cu',
   'select/rounds.cu',
   'select/select.cu',
   'select/sorts.cu',

@@ -223,18 +223,19 @@ void explain_names_the_route_its_kernels_and_its_buffers(void ** /*state*/) {
 
 // A kernel that the GPU may skip is left out.
 void the_shape_describes_a_kernel_that_runs(void ** /*state*/) {
-  const auto shared_bytes = [](size_t count) {
+  const auto shape_for = [](size_t count) {
     const radixlab_job job = radixlab_job_init(RADIXLAB_U32, count);
     radixlab_shape shape = {};
     shape.size = sizeof shape;
     assert_int_equal(radixlab_shape_of(radixlab_find("hybrid"), &job, &shape), RADIXLAB_OK);
-    return shape.shared_bytes;
+    return shape;
   };
   const Call split = call_for(radixlab_job_init(RADIXLAB_U32, 9000), EMULATOR);
   const size_t tile = splitters::split_shared_bytes(split.problem, EMULATOR.threads);
-  assert_in_range(shared_bytes(100), 1, 1024);
-  assert_in_range(shared_bytes(9000), tile, tile + STATIC_SHARED);
-  assert_int_equal(shared_bytes(EMULATOR.survey_from), 0);
+  assert_int_not_equal(shape_for(100).resident_blocks, 0);
+  assert_in_range(shape_for(100).shared_bytes, 0, tile / 2);
+  assert_in_range(shape_for(9000).shared_bytes, tile, tile + STATIC_SHARED);
+  assert_int_equal(shape_for(EMULATOR.survey_from).resident_blocks, 0);
 }
 
 // The zero-one principle: a network that sorts every input of two values sorts everything.

@@ -99,14 +99,17 @@ void each_shape_gets_its_route_on_an_h100(void ** /*state*/) {
   };
   assert_string_equal(kernels(262144, 64, 0, 2).c_str(), "select_in_teams ");
   assert_string_equal(kernels(1024, 128256, 0, 50).c_str(), "select_in_blocks ");
-  assert_string_equal(kernels(1, 1 << 20, 0, 50).c_str(), "choose_brackets sieve_segments finish_segments ");
+  assert_string_equal(kernels(16384, 4096, 0, 32).c_str(), "select_least ");
+  assert_string_equal(kernels(8, 128256, 0, 50).c_str(), "select_least select_least ");
+  assert_string_equal(kernels(1, 1 << 20, 0, 1000).c_str(),
+                      "choose_brackets sieve_segments finish_segments ");
   assert_int_not_equal(kernels(1, 1 << 27, 0, 1 << 24).find("bound_lists"), std::string::npos);
   assert_int_not_equal(kernels(1, 1 << 27, 0, 1 << 26).find("copy_slices"), std::string::npos);
   assert_string_equal(kernels(1, 300, 0, 300).c_str(), "place_by_rank ");
 }
 
 void explain_describes_a_selection(void ** /*state*/) {
-  const radixlab_job job = radixlab_select_init(RADIXLAB_F32, 1 << 24, nullptr, 0, 100);
+  const radixlab_job job = radixlab_select_init(RADIXLAB_F32, 1 << 24, nullptr, 0, 1000);
   char text[8192];
   assert_int_equal(radixlab_explain(&radixlab_impl_hybrid, &job, "t4", text, sizeof text), RADIXLAB_OK);
   for (const char *part : {"Route rounds", "sieve_segments", "lists of words"})

@@ -31,15 +31,28 @@ Case ragged(size_t first, size_t k) {
   return c;
 }
 
+// Rows of `room` keys, which hold from none to all of them.
+Case padded(size_t rows, size_t room, size_t k) {
+  Case c = {rows * room, 0, k, Shape::ENDS};
+  for (size_t row = 0; row < rows; row++)
+    c.begins.push_back(row * room), c.ends.push_back(row * room + room * row / (rows - 1));
+  return c;
+}
+
 // One for each route.
 std::vector<Case> routes() {
   return {{1500, 0, 3, Shape::ROWS, 30},
           {1200, 40, 30, Shape::ROWS, 100},
-          {12000, 0, 20, Shape::ROWS, 4000},
+          {3300, 2, 9, Shape::ROWS, 1100},
+          {12300, 0, 20, Shape::ROWS, 4100},
+          padded(5, 700, 15),
+          padded(4, 3000, 7),
+          {12000, 0, 30, Shape::ROWS, 4000},
           {12000, 1500, 400, Shape::ROWS, 4000},
           {20000, 0, 100},
           {70000, 35000, 2},
           ragged(0, 12),
+          ragged(0, 30),
           {20000, 0, 900},
           {20000, 3000, 500, Shape::ROWS, 10000},
           {3000, 100, 1000},
@@ -49,8 +62,8 @@ std::vector<Case> routes() {
 void the_routes_reach_every_kernel(void ** /*state*/) {
   std::string all;
   for (const Case &c : routes()) all += kernels_of(Trial(c).job, EMULATOR);
-  for (const char *kernel : {"select_in_teams", "select_in_blocks", "choose_brackets", "sieve_segments",
-                             "bound_lists", "finish_segments", "copy_slices"})
+  for (const char *kernel : {"select_in_teams", "select_least", "select_in_blocks", "choose_brackets",
+                             "sieve_segments", "bound_lists", "finish_segments", "copy_slices"})
     assert_int_not_equal(all.find(kernel), std::string::npos);
 }
 
@@ -89,7 +102,8 @@ void unlucky_samples_and_full_lists_change_nothing(void ** /*state*/) {
 
 void the_policies_of_real_cards_give_the_same(void ** /*state*/) {
   for (const Policy &policy : {hybrid::POLICIES[0], hybrid::POLICIES[3]})
-    for (Case c : {Case{80000, 0, 2048, Shape::ROWS, 40000}, Case{20000, 9000, 4096}, ragged(0, 40)})
+    for (Case c : {Case{80000, 0, 2048, Shape::ROWS, 40000}, Case{20000, 9000, 4096}, ragged(0, 40),
+                   Case{40000, 28, 100}, padded(3, 17000, 50)})
       for (const radixlab_key_type type : {RADIXLAB_BF16, RADIXLAB_I64}) {
         c.type = type;
         const Trial trial(c);
@@ -111,6 +125,22 @@ void ends_past_the_count_are_cut_and_segments_may_overlap(void ** /*state*/) {
   c.begins = {0, 500, 8990, 20000, 700, 0, 1, 2, 3, 4, 5, 6};
   c.ends = {9500, 400, 9100, 30000, 700, 9000, 8000, 7000, 9000, 8500, 9000, 9000};
   expect_right(c);
+  c.k = 10, expect_right(c);
+  c.begins = {0, 1, 2, 8000}, c.ends = {9000, 8000, 9500, 8001}, expect_right(c);
+}
+
+// With hardly over two threads a rank, more words often pass a bound than the block can keep.
+void a_block_takes_more_keys_than_it_holds_and_more_words_than_it_keeps(void ** /*state*/) {
+  Policy policy = EMULATOR;
+  policy.wide_threads = WARP, policy.select.longest_held = 1 << 14;
+  for (unsigned seed = 0; seed < 4 * KINDS_OF_KEYS; seed++) {
+    Case c = {10000, 0, 15, Shape::ROWS, 5000};
+    c.keys = static_cast<Keys>(seed % KINDS_OF_KEYS), c.seed = seed;
+    c.type = seed % 2 ? RADIXLAB_F32 : RADIXLAB_I64;
+    const Trial trial(c);
+    run_with(trial.job, policy);
+    assert_string_equal(trial.fault().c_str(), "");
+  }
 }
 
 void more_than_65535_rows(void ** /*state*/) { expect_right({3 * 70000, 1, 1, Shape::ROWS, 3}); }
@@ -186,16 +216,18 @@ void keys_that_change_give_positions_within_the_segment(void ** /*state*/) {
 } // namespace
 
 int main() {
-  const CMUnitTest tests[] = {cmocka_unit_test(the_routes_reach_every_kernel),
-                              cmocka_unit_test(every_route_takes_ties_masks_zeros_nans_and_sorted_keys),
-                              cmocka_unit_test(random_jobs_match_the_stable_sort),
-                              cmocka_unit_test(unlucky_samples_and_full_lists_change_nothing),
-                              cmocka_unit_test(the_policies_of_real_cards_give_the_same),
-                              cmocka_unit_test(ranks_that_are_missing_are_padded),
-                              cmocka_unit_test(ends_past_the_count_are_cut_and_segments_may_overlap),
-                              cmocka_unit_test(more_than_65535_rows),
-                              cmocka_unit_test(positions_of_64_bits_with_narrow_keys),
-                              cmocka_unit_test(a_graph_replays_with_other_keys_and_lengths),
-                              cmocka_unit_test(keys_that_change_give_positions_within_the_segment)};
+  const CMUnitTest tests[] = {
+      cmocka_unit_test(the_routes_reach_every_kernel),
+      cmocka_unit_test(every_route_takes_ties_masks_zeros_nans_and_sorted_keys),
+      cmocka_unit_test(random_jobs_match_the_stable_sort),
+      cmocka_unit_test(unlucky_samples_and_full_lists_change_nothing),
+      cmocka_unit_test(the_policies_of_real_cards_give_the_same),
+      cmocka_unit_test(ranks_that_are_missing_are_padded),
+      cmocka_unit_test(ends_past_the_count_are_cut_and_segments_may_overlap),
+      cmocka_unit_test(a_block_takes_more_keys_than_it_holds_and_more_words_than_it_keeps),
+      cmocka_unit_test(more_than_65535_rows),
+      cmocka_unit_test(positions_of_64_bits_with_narrow_keys),
+      cmocka_unit_test(a_graph_replays_with_other_keys_and_lengths),
+      cmocka_unit_test(keys_that_change_give_positions_within_the_segment)};
   return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -83,6 +83,14 @@ template <class S> struct Coder {
       key[i] = S::STABLE ? rank_of(order, key[i]) & range : encode(order, key[i]);
   }
 
+  // Calls function(a quicker unshifted() for this job), so that a long run of keys is spared the other cases.
+  template <class Function> __device__ __forceinline__ void specialised(Function function) const {
+    const K range = mask << begin_bit;
+    if (!order.negative) return function([&](K key) { return (key ^ static_cast<K>(order.flip)) & range; });
+    if (nans_last()) return function([&](K key) { return unshifted(key); });
+    function([&](K key) { return rank_of(order, key) & range; });
+  }
+
   // Whether a key of this thread could tie with another and yet differ: in a bit outside the range, as a zero
   // of the other sign, or as another NaN. If none does, the keys sort alike as whole keys. `other` is any one
   // of them. Narrow keys always say yes, since as whole keys their codes would be wider.

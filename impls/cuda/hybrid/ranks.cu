@@ -19,6 +19,8 @@ __global__ void __launch_bounds__(GridRank::THREADS)
   if (!GridRank::leads(count)) return;
   if (move.writes_keys) move.to.keys.set(rank, key);
   if (S::STABLE) move.to.values.set(rank, value);
+  // Scattered bytes take long to land, and a follower that starts early waits only for the blocks to end.
+  if (turn.last && move.code.narrow) __threadfence();
 }
 
 } // namespace

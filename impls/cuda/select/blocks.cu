@@ -62,10 +62,13 @@ u32 threads_for(const Request &request, const hybrid::Policy &policy, Count leng
 
 void add(Plan &plan, const Request &request, Count shortest, const LongSegments &long_ones) {
   const hybrid::Policy &policy = plan.policy;
-  const Odds odds = {policy.select.block_deviations, request.seed};
-  // If the mean is for teams, nothing is known of the other segments, and blocks are of a middling size.
+  const bool many = request.segments() >= Count{policy.select.many_segments} * policy.card.multiprocessors;
+  const Odds odds = {many ? policy.select.many_deviations : policy.select.block_deviations, request.seed};
+  // If the mean is for another part, little is known of the other segments, and blocks are of a middling
+  // size.
   Count length = request.mean_length();
-  if (length < shortest) length = Count{policy.select.busy_threads / 2} * policy.select.keys_per_thread;
+  if (length < shortest)
+    length = std::max(2 * shortest, Count{policy.select.busy_threads / 4} * policy.select.keys_per_thread);
   u32 capacity = capacity_for(request, policy, length, odds);
   if (request.listed()) capacity = std::max(capacity, capacity_for(request, policy, 2 * length, odds));
   const u32 shared = request.shared_bytes(capacity), threads = threads_for(request, policy, length, shared);

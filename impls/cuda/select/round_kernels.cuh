@@ -34,7 +34,7 @@ __device__ __forceinline__ Progress<K> enter(const Task<K> &task, const Table<K>
 template <class K>
 __global__ void __launch_bounds__(MOST_THREADS)
     choose_brackets(Turn turn, const __grid_constant__ Task<K> task, const __grid_constant__ Table<K> table,
-                    bool first_round, u32 capacity, Odds odds) {
+                    const __grid_constant__ Deal<K> deal, bool first_round, u32 capacity, Odds odds) {
   turn.wait();
   const SharedWords<K> shared(capacity);
   for (u32 entry = blockIdx.x; entry < table.entries(); entry += gridDim.x, odds.seed++) {
@@ -52,9 +52,14 @@ __global__ void __launch_bounds__(MOST_THREADS)
       const Ranks<K> within = ranks.without(known.below);
       const u32 samples =
           min(K{odds.samples(known.inside, within.begin, within.end, capacity)}, sampled.count);
-      if (samples) shared.draw(task, sampled, samples, odds.seed);
-      progress.bracket = narrow(refines ? progress.bracket : Bracket<K>::everything(), known.inside, within,
-                                shared, samples, room, odds);
+      const SampleRanks chosen = around(odds, known.inside, within, samples);
+      if (!sampled.list.at && is_top(chosen, samples, blockDim.x)) {
+        progress.bracket = bracket_top(deal, sampled.keys, sampled.count, chosen, samples, room, odds.seed);
+      } else {
+        if (samples) shared.draw(task, sampled, samples, odds.seed);
+        progress.bracket = narrow(refines ? progress.bracket : Bracket<K>::everything(), known.inside, within,
+                                  shared, samples, room, odds);
+      }
     }
     progress.below = progress.inside = progress.kept = 0;
     __syncthreads();

@@ -13,8 +13,13 @@ Odds odds_of(const Request &request, const Policy &policy) {
   return {policy.spread_deviations, request.seed};
 }
 
+u32 most_samples(const Request &request, const hybrid::Policy &policy, Count count) {
+  const bool top = std::max(request.job.first, request.job.k) <= policy.select.most_without_sort;
+  return request.capacity_for(top ? std::min<Count>(count, policy.select.most_top_samples) : count, policy);
+}
+
 Forecast forecast(const Request &request, const hybrid::Policy &policy, Count count, Count first) {
-  return Forecast::of(count, first, request.job.k, request.capacity_for(count, policy),
+  return Forecast::of(count, first, request.job.k, most_samples(request, policy, count),
                       odds_of(request, policy.select));
 }
 
@@ -94,11 +99,23 @@ private:
   Count words; // in all the lists
   Task<K> task;
   Table<K> table;
+  const u32 widest = policy.fit_threads(policy.wide_threads, BlockLeast<K>::shared_bytes);
 
   // The blocks loop, since a launch takes time even for those that find nothing to do.
-  Grid wide_blocks(Count blocks, u32 capacity) const {
-    return {std::min<Count>(blocks, policy.card.multiprocessors), policy.wide_threads,
-            request.shared_bytes(capacity)};
+  Grid looping(Count blocks, u32 threads, u32 capacity) const {
+    return {std::min<Count>(blocks, policy.card.multiprocessors), threads,
+            std::max(request.shared_bytes(capacity), BlockLeast<K>::shared_bytes(threads))};
+  }
+
+  // The fewest that can find the bracket of a top-k, since they are quickest.
+  u32 threads_for_keys(u32 samples, Odds odds) const {
+    const auto length = static_cast<float>(request.mean_length());
+    const auto within = [&](Count rank) { return std::min(static_cast<float>(rank), length); };
+    const SampleRanks chosen =
+        odds.around(length, within(request.job.first), within(request.job.first + request.job.k), samples);
+    u32 threads = std::min(policy.select.hurried_threads, widest);
+    while (threads < widest && !is_top(chosen, samples, threads)) threads *= 2;
+    return threads;
   }
 
   void add_rounds(u32 rounds, u32 samples) {
@@ -110,9 +127,11 @@ private:
         policy.card.early_launch && bytes <= policy.select.warmed_bytes && !table.long_ones.count;
     Odds odds = odds_of(request, policy.select);
     for (u32 round = 0; round < rounds; round++, odds.seed = scramble(odds.seed)) {
+      const u32 choosers = round || request.listed() ? widest : threads_for_keys(samples, odds);
       plan.add(round ? "choose_brackets: samples what is left, unless that is little enough"
                      : "choose_brackets: samples each segment",
-               choose_brackets<K>, wide_blocks(table.room, capacity), task, table, round == 0, capacity,
+               choose_brackets<K>, looping(table.room, choosers, capacity), task, table,
+               Deal<K>::of(hybrid::Ordering::of(request.job), choosers, odds.seed), round == 0, capacity,
                odds);
       plan.add("sieve_segments: lists the words within each bracket", sieve_segments<K>,
                {blocks, threads, shared_bytes(threads)}, task, table,
@@ -123,10 +142,14 @@ private:
 
   void add_finish(u32 slice, Count most_left, bool sorted) {
     const u32 capacity = request.capacity_for(std::max<Count>(most_left, slice * 3 / 2 + 1), policy);
+    // Every thread repeats much of the work, so a short list is ranked sooner by fewer.
+    const bool halves = !sorted && most_left <= Count{widest} / 2 * policy.select.words_per_finisher;
+    const u32 threads = std::max(halves ? widest / 2 : widest, WARP);
     plan.add(sorted ? "finish_segments: writes the wanted ranks"
                     : "finish_segments: ranks the words that are left",
-             finish_segments<K>, wide_blocks(table.room * ceil_div<Count>(request.job.k, slice), capacity),
-             task, table, slice, sorted, capacity, Odds{policy.select.block_deviations, ~request.seed});
+             finish_segments<K>,
+             looping(table.room * ceil_div<Count>(request.job.k, slice), threads, capacity), task, table,
+             slice, sorted, capacity, Odds{policy.select.block_deviations, ~request.seed});
   }
 };
 
@@ -142,7 +165,7 @@ Count budget(const Request &request, const Policy &policy) {
 Count room_for(const Request &request, const hybrid::Policy &policy, Count length) {
   const auto words = static_cast<double>(length);
   const double stride =
-      std::max(std::sqrt(words) / 2, words / request.capacity_for(policy.select.most_words, policy));
+      std::max(std::sqrt(words) / 2, words / most_samples(request, policy, policy.select.most_words));
   const Count most =
       Forecast::with_stride(length, request.job.first, request.job.k, stride, odds_of(request, policy.select))
           .most;

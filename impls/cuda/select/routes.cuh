@@ -19,7 +19,7 @@ struct Request {
 
   bool listed() const { return job_has_offsets(&job); }
   Count segments() const { return job_segment_count(&job); }
-  Count mean_length() const { return job.count / segments(); }
+  Count mean_length() const { return job.count / std::max<Count>(segments(), 1); }
   // As far as the host can tell.
   Count longest() const { return job.row_length ? job.row_length : job.count; }
   u32 key_bytes() const { return radixlab_key_bytes(job.key_type); }
@@ -89,6 +89,16 @@ u32 longest(const Request &request, const Policy &policy);
 // It also clears `count`, unless that is null.
 void add(Plan &plan, const Request &request, u32 *count);
 } // namespace teams
+
+namespace minima {
+bool suits(const Request &request, const hybrid::Policy &policy);
+// A block for each segment. Returns the longest that it takes, and also clears `count`, unless that is null.
+Count add(Plan &plan, const Request &request, u32 *count);
+// Whether long segments are quickest in slices, and the most scratch that this or a smaller job's would take.
+bool suits_slices(const Request &request, const hybrid::Policy &policy);
+size_t scratch_bytes(const Request &request, const hybrid::Policy &policy);
+void add_slices(Plan &plan, const Request &request);
+} // namespace minima
 
 namespace blocks {
 void add(Plan &plan, const Request &request, Count shortest, const LongSegments &long_ones);

@@ -41,8 +41,11 @@ void add_listed(Plan &plan, const Request &request) {
     long_ones.indices = plan.take<Count>("long segments", long_ones.room);
     long_ones.count = plan.take<u32>("their number", 1);
   }
-  teams::add(plan, request, long_ones.count);
-  const Count shortest = teams::longest(request, policy.select) + 1;
+  Count shortest = teams::longest(request, policy.select) + 1;
+  if (minima::suits(request, policy))
+    shortest = minima::add(plan, request, long_ones.count) + 1;
+  else
+    teams::add(plan, request, long_ones.count);
   if (request.job.count >= shortest) blocks::add(plan, request, shortest, long_ones);
   if (!long_ones.room) return;
   plan.begin("rounds: for the segments that would keep one block too long");
@@ -64,11 +67,18 @@ void add_route(Plan &plan, const Request &request) {
       return sorts::add_whole(plan, request);
     plan.begin("rounds: k is too large for a block, so the sort ranks the words that they keep");
     rounds::add_with_sort(plan, request);
+  } else if (!request.only_measured && minima::suits_slices(request, plan.policy)) {
+    plan.begin("minima: the ranks are early, so slices of a segment leave few words for a second step");
+    minima::add_slices(plan, request);
   } else if (spreads_all(request, plan.policy)) {
     plan.begin("rounds: a block for each segment would leave the card idle");
     rounds::add(plan, request, {});
   } else if (request.listed()) {
     add_listed(plan, request);
+  } else if (minima::suits(request, plan.policy)) {
+    plan.begin("minima: the ranks are early, and a block can hold a row");
+    minima::add(plan, request, nullptr);
+    plan.mark_main();
   } else if (request.longest() <= teams::longest(request, policy)) {
     plan.begin("teams: a few lanes can hold a row");
     teams::add(plan, request, nullptr);
@@ -91,7 +101,7 @@ void add(Plan &plan, const radixlab_job &job) {
 // A route's scratch grows with the count and with k, so the most is needed here or where some route ends.
 size_t scratch_bytes(const radixlab_job &job, const hybrid::Policy &policy) {
   const Request request = {job, 0, true};
-  size_t most = 0;
+  size_t most = minima::scratch_bytes(request, policy);
   const auto measure = [&](Count count, Count k) {
     Request smaller = request;
     smaller.job.count = count, smaller.job.k = k;

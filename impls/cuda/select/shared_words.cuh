@@ -31,14 +31,14 @@ public:
   // barrier.
   __device__ __forceinline__ void draw(const Task<K> &task, const Source<K> &source, u32 count,
                                        u32 seed) const {
-    const Strata pick(source.count, count, seed);
+    const Strata strata(source.count, count, seed);
     for (u32 first = threadIdx.x; first < count; first += BATCH * blockDim.x) {
       K index[BATCH];
       W word[BATCH];
 #pragma unroll
       for (u32 i = 0; i < BATCH; i++) {
         const u32 place = min(first + i * blockDim.x, count - 1);
-        index[i] = count == source.count ? place : pick(place);
+        index[i] = count == source.count ? place : strata(place);
       }
       source.load(task, index, word);
 #pragma unroll

@@ -94,16 +94,6 @@ private:
     }
   }
 
-  // item[index], without the local memory that such an index would cost.
-  template <u32 COUNT> static __device__ __forceinline__ K pick(const K *item, u32 index) {
-    if constexpr (COUNT == 1) {
-      return item[0];
-    } else {
-      const K lower = pick<COUNT / 2>(item, index), upper = pick<COUNT / 2>(item + COUNT / 2, index);
-      return index & COUNT / 2 ? upper : lower;
-    }
-  }
-
   // Most keys are settled by their code alone. That includes those which tie with an end of the bracket,
   // unless that end lies in this tile.
   __device__ __forceinline__ void read_tile(char *keys, K first) {

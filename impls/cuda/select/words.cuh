@@ -26,6 +26,16 @@ private:
   }
 };
 
+// item[index % COUNT], without the local memory that such an index would cost.
+template <u32 COUNT, class K> __device__ __forceinline__ K pick(const K *item, u32 index) {
+  if constexpr (COUNT == 1) {
+    return item[0];
+  } else {
+    const K lower = pick<COUNT / 2>(item, index), upper = pick<COUNT / 2>(item + COUNT / 2, index);
+    return index & COUNT / 2 ? upper : lower;
+  }
+}
+
 // Words in global memory, laid out so that the sort can take them: a word of 8 bytes is a key, and one of 16
 // is a key and a value.
 template <class K> struct List {
