@@ -19,6 +19,8 @@ EMULATOR_FLAGS = ["-x", "c++", "-std=c++17", "-DRADIXLAB_EMULATED"] + [
     f"-I{ROOT / folder}"
     for folder in ("tests/emulator/include", "impls", "impls/include", "harness", "datasets")
 ]
+# Every instance of a kernel would otherwise use up the analyser's whole budget of paths.
+SHORT_ANALYSIS = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=20000"]
 
 
 def compile_flags(build: Path) -> dict[Path, list[str]]:
@@ -44,7 +46,8 @@ def needs_toolkit(source: Path) -> bool:
 
 
 def tidy(source: Path, flags: list[str], build: Path) -> bool:
-    command = ["clang-tidy", "--quiet", str(source), "--", *flags]
+    depth = [] if source.suffix == ".c" else SHORT_ANALYSIS
+    command = ["clang-tidy", "--quiet", str(source), "--", *flags, *depth]
     done = subprocess.run(command, cwd=build, capture_output=True, text=True, check=False)
     if done.returncode:
         print(done.stdout or done.stderr, flush=True)

@@ -37,8 +37,8 @@ static inline radixlab_status job_adopt(const radixlab_job *given, radixlab_job 
   return radixlab_adopt_struct(job, sizeof *job, given, SIZE_THROUGH(radixlab_job, sorted_values), "job");
 }
 
-/* Validates the caller's job, all but its buffers, and fills in its defaults and a null *impl. */
-radixlab_status radixlab_job_resolve(const radixlab_impl **impl, const radixlab_job *given,
+/* Validates the caller's job, all but its buffers, and fills in its defaults and a null *chosen. */
+radixlab_status radixlab_job_resolve(const radixlab_impl **chosen, const radixlab_job *given,
                                      radixlab_job *job);
 
 static inline bool job_is_trivial(const radixlab_job *job) {

@@ -99,6 +99,15 @@ template <class T> __device__ __forceinline__ T load_with_neighbours(const T *at
 #endif
 }
 
+// A load whose line leaves the caches first, so that a long read does not push out what else they hold.
+template <class T> __device__ __forceinline__ T load_once(const T *at) {
+#ifdef __CUDA_ARCH__
+  return __ldcs(at);
+#else
+  return *at;
+#endif
+}
+
 // Lets a kernel launched with Launch::early take its place on the card, so that its launch latency hides
 // behind this one's work.
 __device__ __forceinline__ void let_next_kernel_start() {

@@ -98,7 +98,7 @@ void each_shape_gets_its_route_on_an_h100(void ** /*state*/) {
     return kernels_of(job, hybrid::POLICIES[0]);
   };
   assert_string_equal(kernels(262144, 64, 0, 2).c_str(), "select_in_teams ");
-  assert_string_equal(kernels(1024, 128256, 0, 50).c_str(), "select_in_blocks ");
+  assert_string_equal(kernels(1024, 128256, 0, 500).c_str(), "select_in_blocks ");
   assert_string_equal(kernels(16384, 4096, 0, 32).c_str(), "select_least ");
   assert_string_equal(kernels(8, 128256, 0, 50).c_str(), "select_least select_least ");
   assert_string_equal(kernels(1, 1 << 20, 0, 1000).c_str(),

@@ -1,4 +1,5 @@
 // The selection's kernels on the emulator, against a stable sort.
+#include "cuda/device/rank.cuh"
 #include "support.h"
 #include "trial.h"
 #include <atomic>
@@ -112,6 +113,18 @@ void the_policies_of_real_cards_give_the_same(void ** /*state*/) {
       }
 }
 
+void blocks_rank_a_short_list_together(void ** /*state*/) {
+  Policy policy = EMULATOR;
+  policy.wide_threads = GridRank::THREADS, policy.card.multiprocessors = 16;
+  for (unsigned kind = 0; kind < KINDS_OF_KEYS; kind++)
+    for (Case c : {Case{20000, 0, 100}, Case{9000, 4000, 30}, Case{10000, 3, 40, Shape::ROWS, 5000}}) {
+      c.keys = static_cast<Keys>(kind), c.seed = kind;
+      const Trial trial(c);
+      run_with(trial.job, policy);
+      assert_string_equal(trial.fault().c_str(), "");
+    }
+}
+
 void ranks_that_are_missing_are_padded(void ** /*state*/) {
   for (const Case &c : {Case{0, 0, 5}, Case{0, 0, 900}, Case{7, 0, 0}, Case{7, 7, 3}, Case{30000, 29990, 20},
                         Case{30000, 29000, 2000}, Case{30000, 40000, 600}, ragged(100, 300), ragged(5, 700)})
@@ -222,6 +235,7 @@ int main() {
       cmocka_unit_test(random_jobs_match_the_stable_sort),
       cmocka_unit_test(unlucky_samples_and_full_lists_change_nothing),
       cmocka_unit_test(the_policies_of_real_cards_give_the_same),
+      cmocka_unit_test(blocks_rank_a_short_list_together),
       cmocka_unit_test(ranks_that_are_missing_are_padded),
       cmocka_unit_test(ends_past_the_count_are_cut_and_segments_may_overlap),
       cmocka_unit_test(a_block_takes_more_keys_than_it_holds_and_more_words_than_it_keeps),

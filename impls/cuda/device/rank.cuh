@@ -18,26 +18,31 @@ struct GridRank {
   static __host__ __device__ constexpr u32 blocks(u32 count) { return ceil_div(count, OWN_KEYS); }
 
   // The key that this thread gets the rank of, if it exists and the thread leads its team.
-  static __device__ __forceinline__ u32 own_index() { return blockIdx.x * OWN_KEYS + threadIdx.x / TEAM; }
-  static __device__ __forceinline__ bool leads(u32 count) { return threadIdx.x % TEAM == 0 && exists(count); }
+  static __device__ __forceinline__ u32 own_index(u32 block = blockIdx.x) {
+    return block * OWN_KEYS + threadIdx.x / TEAM;
+  }
+  static __device__ __forceinline__ bool leads(u32 count, u32 block = blockIdx.x) {
+    return threadIdx.x % TEAM == 0 && exists(count, block);
+  }
 
-  // Key i is keys[position(i)], and code_of(key) is the number that it sorts by.
+  // Key i is keys[position(i)], and code_of(key) is the number that it sorts by. A block may stand in for
+  // another.
   template <class K, bool NARROW, class Position, class Code>
   static __device__ __forceinline__ u32 rank(const KeyArray<K, NARROW> &keys, u32 count, Position position,
-                                             Code code_of) {
+                                             Code code_of, u32 block = blockIdx.x) {
     __shared__ K own[OWN_KEYS + 1], node[OWN_KEYS + 1];
     __shared__ u32 between[OWN_KEYS + 1];
     const u32 team = threadIdx.x / TEAM, member = threadIdx.x % TEAM;
     K own_key = 0, key[ITEMS];
     keys.visit(0, [&](auto *typed) {
-      own_key = as_loaded(typed[position(min(own_index(), count - 1))]);
+      own_key = as_loaded(typed[position(min(own_index(block), count - 1))]);
 #pragma unroll
       for (u32 i = 0; i < ITEMS; i++) {
         const u32 index = i * THREADS + threadIdx.x;
         key[i] = index < count ? as_loaded(typed[position(index)]) : 0;
       }
     });
-    const K mine = exists(count) ? code_of(own_key) : ~K{0};
+    const K mine = exists(count, block) ? code_of(own_key) : ~K{0};
     if (member == 0) own[team] = mine, between[team] = 0;
     __syncthreads();
 
@@ -52,7 +57,7 @@ struct GridRank {
     __syncthreads();
 
     // A key from before the block's own goes in front of those that it ties with, so it searches one lower.
-    const u32 first = blockIdx.x * OWN_KEYS;
+    const u32 first = block * OWN_KEYS;
     const SplitterTree<K> tree = {node, DEPTH};
 #pragma unroll
     for (u32 batch = 0; batch < ITEMS; batch += 4) {
@@ -81,8 +86,8 @@ struct GridRank {
   }
 
 private:
-  static __device__ __forceinline__ bool exists(u32 count) {
-    return threadIdx.x / TEAM < OWN_KEYS && own_index() < count;
+  static __device__ __forceinline__ bool exists(u32 count, u32 block) {
+    return threadIdx.x / TEAM < OWN_KEYS && own_index(block) < count;
   }
 
   static __device__ __forceinline__ u32 team_sum(u32 value) {

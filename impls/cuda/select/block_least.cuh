@@ -101,8 +101,9 @@ private:
   template <class Index> __device__ __forceinline__ void load(void *keys, K count, Index index_of) {
     const K filler = opaque(deal.filler);
     with_width<K>(keys, deal.key_bytes, [&](auto *typed) {
-      each(
-          [&](K &key, u32 item) { key = position(item) < count ? typed[index_of(position(item))] : filler; });
+      each([&](K &key, u32 item) {
+        key = position(item) < count ? load_once(typed + index_of(position(item))) : filler;
+      });
     });
   }
 

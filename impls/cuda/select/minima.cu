@@ -168,22 +168,28 @@ Count add(Plan &plan, const Request &request, u32 *count) {
 }
 
 bool suits_slices(const Request &request, const hybrid::Policy &policy) {
-  return is_early(request, policy.select) && request.mean_length() > policy.select.longest_held &&
-         request.job.count <= policy.select.sliced_to &&
-         mean_list(request, policy) <= policy.select.most_listed &&
-         (!request.listed() ||
-          request.segments() <= std::min(MOST_LISTED_SEGMENTS, most_threads(request, policy)));
+  const Policy &own = policy.select;
+  if (!is_early(request, own) || request.mean_length() <= own.longest_held) return false;
+  if (request.listed() && request.segments() > std::min(MOST_LISTED_SEGMENTS, most_threads(request, policy)))
+    return false;
+  return request.job.count <=
+             (wanted_of(request) <= own.cheap_ranks ? own.sliced_to : own.dear_ranks_sliced_to) &&
+         mean_list(request, policy) <= own.most_listed;
 }
 
 size_t scratch_bytes(const Request &request, const hybrid::Policy &policy) {
   const Policy &own = policy.select;
   if (request.job.first >= own.early_ranks || request.mean_length() <= own.longest_held) return 0;
-  const Count keys = std::min<Count>(request.job.count, own.sliced_to);
-  const Count slices =
-      std::min(request.segments(), keys / own.longest_held) +
-      std::max(std::min(keys / own.shortest_cut, wanted_slices(policy)), keys / own.usual_cut);
-  const Count ranks = request.job.first + std::min<Count>(request.job.k, own.early_ranks - request.job.first);
-  return slices * ranks * request.word_bytes() + size_t{2} * SCRATCH_ALIGNMENT;
+  const auto words = [&](Count most_keys, Count most_ranks) {
+    const Count keys = std::min<Count>(request.job.count, most_keys);
+    const Count slices =
+        std::min(request.segments(), keys / own.longest_held) +
+        std::max(std::min(keys / own.shortest_cut, wanted_slices(policy)), keys / own.usual_cut);
+    return slices * std::min(request.job.first + std::min<Count>(request.job.k, most_ranks), most_ranks);
+  };
+  return std::max(words(own.sliced_to, own.cheap_ranks), words(own.dear_ranks_sliced_to, own.early_ranks)) *
+             request.word_bytes() +
+         size_t{2} * SCRATCH_ALIGNMENT;
 }
 
 void add_slices(Plan &plan, const Request &request) {

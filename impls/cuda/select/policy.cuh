@@ -30,9 +30,9 @@ struct Policy {
   // lengths.
   u32 longest_held = 16384;
   u32 slices_per_multiprocessor = 2, shortest_cut = 2048, usual_cut = 8192;
-  // The sieve takes fewer instructions a key, so it is quicker beyond so many keys in all. It also leaves one
-  // block less to do, once a segment's slices would list more words than the second number.
-  Count sliced_to = 3 << 24;
+  // Slices take up to so many keys in all: beyond the cheap ranks the sieve is soon quicker, and within them
+  // the lists would outgrow the scratch. The last number bounds the list of one segment.
+  Count sliced_to = 3 << 26, dear_ranks_sliced_to = 3 << 21;
   u32 most_listed = 1 << 16;
 
   // ---- Blocks
@@ -46,11 +46,10 @@ struct Policy {
   u32 uneven_rows_from = 1 << 19; // where a last, part-filled wave of blocks costs more than the rounds do
   Count spare_round_from = 1 << 24;
   u32 sieve_threads = 256, sieve_waves = 1;
-  // One block draws the samples, which takes longer than the card needs for the surplus words of a top-k.
-  u32 most_top_samples = 4096;
-  u32 words_per_finisher = 8;    // a thread of the last block
+  // One block draws the samples, which takes longer than the card needs for the surplus words of a top-k or
+  // of a list.
+  u32 usual_samples = 4096;
   Count warmed_bytes = 16 << 20; // of the keys, which come into L2 while the first sample is ranked
-  u32 shortest_slice = 128;      // of the result, where several blocks finish one segment
   // Lists take at most a share of the input's bytes, and a fixed amount more.
   u32 list_share = 20, list_bytes = 15 << 20;
 
@@ -66,11 +65,10 @@ constexpr Policy emulator_policy() {
   Policy small;
   small.block_deviations = small.spread_deviations = small.many_deviations = 1.5F;
   small.early_ranks = 24, small.longest_held = small.usual_cut = 2048, small.hurried_threads = 64;
-  small.threads_per_rank = 2, small.shortest_cut = 512, small.sliced_to = 1 << 15,
-  small.most_listed = 1 << 12;
+  small.threads_per_rank = 2, small.shortest_cut = 512;
+  small.sliced_to = small.dear_ranks_sliced_to = 1 << 15, small.most_listed = 1 << 12;
   small.team_threads = small.sieve_threads = small.busy_threads = 64;
-  small.most_words = 512, small.most_top_samples = 256, small.most_without_sort = 400,
-  small.shortest_slice = 64;
+  small.most_words = 512, small.usual_samples = 256, small.most_without_sort = 400;
   small.spread_from = 1 << 11, small.uneven_rows_from = 1 << 13, small.spare_round_from = 1 << 15;
   small.list_bytes = 1 << 15;
   return small;

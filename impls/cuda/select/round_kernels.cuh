@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/block/rows.cuh"
+#include "cuda/device/rank.cuh"
 #include "cuda/select/progress.cuh"
 
 namespace radixlab::selection::rounds {
@@ -174,6 +175,26 @@ __device__ __forceinline__ void copy_slice(const Task<K> &task, const Progress<K
   }
 }
 
+// If so many blocks are enough, they share a list as the sort's ranks do, and this is one of them. Returns
+// whether they did. A block that took two turns would be slower than one that ranks its slice of the result.
+template <class K>
+__device__ __forceinline__ bool rank_together(const Task<K> &task, const Progress<K> &progress,
+                                              const Source<K> &source, u32 block, Count blocks) {
+  const Ranks<K> ranks = progress.ranks(task);
+  if (blockDim.x != GridRank::THREADS || !source.list.at || ranks.count() < task.k ||
+      source.count > GridRank::MOST_KEYS || GridRank::blocks(source.count) > blocks)
+    return false;
+  if (block >= GridRank::blocks(source.count)) return true;
+  const Word<K> mine = source.list[min(GridRank::own_index(block), source.count - 1)];
+  const u32 rank = GridRank::rank(
+      KeyArray<u64, false>{source.list.at, sizeof(u64)}, source.count, [](u32 i) { return i; },
+      [](u64 word) { return word; }, block);
+  if (GridRank::leads(source.count, block) && rank - ranks.begin < ranks.count())
+    task.write(progress.segment * task.k + rank - ranks.begin, mine, source.keys);
+  __syncthreads();
+  return true;
+}
+
 // A block writes a slice of a segment's result. It is right for whatever the rounds have left, even the keys.
 template <class K>
 __global__ void __launch_bounds__(MOST_THREADS)
@@ -187,10 +208,12 @@ __global__ void __launch_bounds__(MOST_THREADS)
     const Count from = i % slices * slice, to = min(from + slice, task.k);
     if (lists_are_sorted && source.list.at) {
       copy_slice(task, progress, source, from, to);
-    } else {
-      block_select(task, progress.segment, progress.extent.count, source, progress.skipped, from, to,
-                   capacity, odds);
+      continue;
     }
+    if constexpr (sizeof(Word<K>) == sizeof(u64))
+      if (rank_together(task, progress, source, i % slices, slices)) continue;
+    block_select(task, progress.segment, progress.extent.count, source, progress.skipped, from, to, capacity,
+                 odds);
   }
 }
 

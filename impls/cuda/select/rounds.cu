@@ -13,14 +13,21 @@ Odds odds_of(const Request &request, const Policy &policy) {
   return {policy.spread_deviations, request.seed};
 }
 
-u32 most_samples(const Request &request, const hybrid::Policy &policy, Count count) {
+// For a segment's keys. The bracket of a middle rank needs all that fit, or its list would have no room.
+u32 most_samples(const Request &request, const hybrid::Policy &policy) {
   const bool top = std::max(request.job.first, request.job.k) <= policy.select.most_without_sort;
-  return request.capacity_for(top ? std::min<Count>(count, policy.select.most_top_samples) : count, policy);
+  return request.capacity_for(top ? policy.select.usual_samples : policy.select.most_words, policy);
 }
 
-Forecast forecast(const Request &request, const hybrid::Policy &policy, Count count, Count first) {
-  return Forecast::of(count, first, request.job.k, most_samples(request, policy, count),
+Forecast forecast(const Request &request, const hybrid::Policy &policy, Count count, Count first,
+                  u32 samples) {
+  return Forecast::of(count, first, request.job.k,
+                      request.capacity_for(std::min<Count>(count, samples), policy),
                       odds_of(request, policy.select));
+}
+
+Forecast first_round(const Request &request, const hybrid::Policy &policy) {
+  return forecast(request, policy, request.longest(), request.job.first, most_samples(request, policy));
 }
 
 // Where the wanted ranks lie once a round has left so many words.
@@ -64,22 +71,23 @@ public:
     shares.short_words_per_block = shares.words_per_block / SHORT_LIST_SHARE;
     const Count blocks = request.listed() ? request.job.count / shares.keys_per_block : shares.blocks_per_row;
     const Count room = blocks * (shares.words_per_block - shares.short_words_per_block);
-    Forecast left = forecast(request, policy, request.longest(), request.job.first);
+    Forecast left = first_round(request, policy);
     const u32 samples = left.samples, fewest = request.longest() >= policy.select.spare_round_from ? 2 : 1;
     u32 rounds = 1;
     for (; rounds < MOST_ROUNDS && left.usual > std::min(shares.enough, room); rounds++)
-      left = forecast(request, policy, left.usual, first_among(request, left.usual));
-    add_rounds(std::max(rounds, fewest), samples);
+      left = forecast(request, policy, left.usual, first_among(request, left.usual),
+                      policy.select.usual_samples);
+    add_rounds(std::max(rounds, fewest), samples, std::min(samples, policy.select.usual_samples));
     // Blocks that would be idle share the ranking.
     const Count idle = std::max(policy.card.multiprocessors / table.room, 1U);
-    const Count slices = std::min<Count>(idle, ceil_div<Count>(request.job.k, policy.select.shortest_slice));
-    add_finish(ceil_div<Count>(request.job.k, slices), std::max<Count>(left.most, samples), false);
+    add_finish(ceil_div<Count>(request.job.k, idle), std::max<Count>(left.most, samples), false);
   }
 
   // One round and a spare, and then the sort.
   void add_sorted() {
     table.shares.enough = 0;
-    add_rounds(2, forecast(request, policy, request.longest(), request.job.first).samples);
+    const u32 samples = first_round(request, policy).samples;
+    add_rounds(2, samples, samples);
     u64 *const begins = plan.take<u64>("begins and ends of the lists", 2 * size_t{table.room}),
                *ends = begins + table.room;
     const u32 threads = policy.copy_threads;
@@ -118,8 +126,8 @@ private:
     return threads;
   }
 
-  void add_rounds(u32 rounds, u32 samples) {
-    const u32 capacity = request.capacity_for(samples, policy), blocks = table.shares.blocks;
+  void add_rounds(u32 rounds, u32 samples, u32 later_samples) {
+    const u32 blocks = table.shares.blocks;
     const auto shared_bytes = [](u32 threads) { return threads / WARP * Outbox<K>::BYTES; };
     const u32 threads = policy.fit_threads(policy.select.sieve_threads, shared_bytes);
     const Count bytes = request.job.count * request.key_bytes();
@@ -127,6 +135,7 @@ private:
         policy.card.early_launch && bytes <= policy.select.warmed_bytes && !table.long_ones.count;
     Odds odds = odds_of(request, policy.select);
     for (u32 round = 0; round < rounds; round++, odds.seed = scramble(odds.seed)) {
+      const u32 capacity = request.capacity_for(round ? later_samples : samples, policy);
       const u32 choosers = round || request.listed() ? widest : threads_for_keys(samples, odds);
       plan.add(round ? "choose_brackets: samples what is left, unless that is little enough"
                      : "choose_brackets: samples each segment",
@@ -142,13 +151,10 @@ private:
 
   void add_finish(u32 slice, Count most_left, bool sorted) {
     const u32 capacity = request.capacity_for(std::max<Count>(most_left, slice * 3 / 2 + 1), policy);
-    // Every thread repeats much of the work, so a short list is ranked sooner by fewer.
-    const bool halves = !sorted && most_left <= Count{widest} / 2 * policy.select.words_per_finisher;
-    const u32 threads = std::max(halves ? widest / 2 : widest, WARP);
     plan.add(sorted ? "finish_segments: writes the wanted ranks"
                     : "finish_segments: ranks the words that are left",
              finish_segments<K>,
-             looping(table.room * ceil_div<Count>(request.job.k, slice), threads, capacity), task, table,
+             looping(table.room * ceil_div<Count>(request.job.k, slice), widest, capacity), task, table,
              slice, sorted, capacity, Odds{policy.select.block_deviations, ~request.seed});
   }
 };
@@ -164,8 +170,7 @@ Count budget(const Request &request, const Policy &policy) {
 // The additions cover the short list, and the rounding of each block's share.
 Count room_for(const Request &request, const hybrid::Policy &policy, Count length) {
   const auto words = static_cast<double>(length);
-  const double stride =
-      std::max(std::sqrt(words) / 2, words / most_samples(request, policy, policy.select.most_words));
+  const double stride = std::max(std::sqrt(words) / 2, words / most_samples(request, policy));
   const Count most =
       Forecast::with_stride(length, request.job.first, request.job.k, stride, odds_of(request, policy.select))
           .most;

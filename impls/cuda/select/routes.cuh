@@ -39,7 +39,7 @@ struct Request {
 
   // A block's capacity for so many words, or the greatest that the card allows.
   u32 capacity_for(Count words, const hybrid::Policy &policy) const {
-    constexpr u32 GRAIN = SharedWords<u32>::GRAIN, STATIC_BYTES = 1024;
+    constexpr u32 GRAIN = SharedWords<u32>::GRAIN, STATIC_BYTES = 4096;
     auto capacity = static_cast<u32>(
         round_up<Count>(std::clamp<Count>(words, 2 * GRAIN, policy.select.most_words), GRAIN));
     while (shared_bytes(capacity) + STATIC_BYTES > policy.card.shared_per_block) capacity -= GRAIN;

@@ -22,7 +22,11 @@ Count whole_sort_to(const Request &request, const Policy &policy) {
 bool spreads_all(const Request &request, const hybrid::Policy &policy) {
   const Count segments = request.segments(), length = request.longest();
   if (length <= policy.select.spread_from) return false;
-  if (segments <= few_segments(policy)) return true;
+  // With nearly that many, and short, a block each saves more in launches than the idle card costs.
+  const bool nearly_full = !request.listed() && !request.only_measured &&
+                           4 * segments > 3 * few_segments(policy) &&
+                           length <= 4 * Count{policy.select.spread_from};
+  if (segments <= few_segments(policy)) return !nearly_full;
   return !request.listed() && segments <= several_segments(policy) &&
          length >= policy.select.uneven_rows_from &&
          (request.only_measured ||

@@ -86,8 +86,8 @@ private:
     if constexpr (sizeof(K) == sizeof(u32) || sizeof(Stored) == sizeof(K)) {
 #pragma unroll
       for (u32 v = 0; v < ITEMS / EACH; v++) {
-        const auto vector =
-            bit_cast<Vector<Stored>>(reinterpret_cast<const uint4 *>(from)[v * WARP + lane_index()]);
+        const auto vector = bit_cast<Vector<Stored>>(
+            load_once(reinterpret_cast<const uint4 *>(from) + v * WARP + lane_index()));
 #pragma unroll
         for (u32 i = 0; i < EACH; i++) key[v * EACH + i] = widened<K>(vector.item[i]);
       }

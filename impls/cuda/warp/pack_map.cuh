@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/arrays.cuh"
+#include "cuda/ptx.cuh"
 #include "cuda/warp/reduce.cuh"
 
 namespace radixlab {
@@ -16,6 +17,13 @@ struct OneRun {
     T *const mine = array + begin + lane_index();
 #pragma unroll
     for (u32 i = 0; i < ITEMS; i++) function(i, mine + i * WARP);
+  }
+
+  __device__ __forceinline__ void prefetch(const ValueArray &values) const {
+    constexpr u32 LINE = 128;
+#pragma unroll 1
+    for (u32 at = lane_index() * LINE; at < count * values.bytes; at += WARP * LINE)
+      prefetch_to_l2(values.address(begin) + at);
   }
 };
 
@@ -74,6 +82,15 @@ public:
       function(i, mine + static_cast<long long>(shared.shifts[segment]) + i * WARP);
       passed += __popc(marks);
     }
+  }
+
+  __device__ __forceinline__ void prefetch(const ValueArray &values) const {
+    if (!gaps) return OneRun{first, count}.prefetch(values);
+    values.visit(0, [&](auto *typed) {
+      each<ITEMS>(typed, [&](u32 i, auto *at) {
+        if (i * WARP + lane_index() < count) prefetch_to_l2(at);
+      });
+    });
   }
 
 private:

@@ -159,11 +159,13 @@ Count few_tiles_limit(const Problem &problem, const Policy &policy) {
 void add(Plan &plan, const Problem &problem) {
   const u32 threads = tile_threads(problem, plan.policy), bits = problem.bits();
   const u32 passes = ceil_div(bits, widest_digit(problem, plan.policy)), digit_bits = ceil_div(bits, passes);
-  const AddPass add_pass = problem.with_stable_kind([&](auto kind) {
-    return problem.count() <= few_tiles_limit(problem, plan.policy)
-               ? few_tiles::prepare(plan, problem, threads)
-               : prepare_many_tiles<decltype(kind)>(plan, problem, threads, 1U << digit_bits);
-  });
+  AddPass add_pass;
+  if (problem.count() <= few_tiles_limit(problem, plan.policy))
+    add_pass = few_tiles::prepare(plan, problem, threads);
+  else
+    problem.with_stable_kind([&](auto kind) {
+      add_pass = prepare_many_tiles<decltype(kind)>(plan, problem, threads, 1U << digit_bits);
+    });
   const Buffer interim = passes > 2 ? take_interim(plan, problem, problem.value_bytes()) : Buffer{};
   const u32 begin_bit = problem.with_key(
       [&](auto key) { return Coder<KeyKind<decltype(key), true>>::of(problem.ordering).begin_bit; });

@@ -17,21 +17,11 @@ template <u32 CAPACITY, class K> __host__ __device__ u32 pack_shared_bytes(const
   return PackSort<CAPACITY / WARP>::shared_bytes(value_bytes > sizeof(K) ? value_bytes : sizeof(K));
 }
 
-// Asks L2 for a run of values, as one of so many lanes that share it.
-__device__ __forceinline__ void prefetch_values(const ValueArray &values, Count begin, u32 count, u32 lane,
-                                                u32 lanes) {
-  constexpr u32 LINE = 128;
-  if (!values.at || !count) return;
-  const u32 bytes = count * values.bytes;
-#pragma unroll 1
-  for (u32 at = lane * LINE; at < bytes; at += lanes * LINE) prefetch_to_l2(values.address(begin) + at);
-  if (lanes == 1) prefetch_to_l2(values.address(begin) + bytes - 1);
-}
-
 // `places` is a OneRun or a PackMap.
 template <u32 CAPACITY, class K, class Places>
 __device__ __forceinline__ void sort_pack(const Packs<K> &packs, const Places &places, u32 heads) {
   const ValueArray &values = packs.from.values, &sorted = packs.to.values;
+  if (values.at) places.prefetch(values);
   const PackSort<CAPACITY / WARP> pack(
       dynamic_shared<char>() + warp_index() * pack_shared_bytes<CAPACITY>(packs), places.count);
   packs.from.keys.visit(0, [&](auto *keys) { pack.load(keys, places); });
@@ -70,7 +60,6 @@ __global__ void __launch_bounds__(MOST_PACK_THREADS)
                 limit = live.get();
     if (begin >= limit) return;
     const u32 count = list.entries ? list.entries[index].count() : min(limit - begin, Count{pack_keys});
-    prefetch_values(packs.from.values, begin, count, lane_index(), WARP);
     sort_pack<CAPACITY>(packs, OneRun{begin, count}, heads);
   }
 }
@@ -94,9 +83,7 @@ __global__ void __launch_bounds__(MOST_PACK_THREADS)
       for (u32 taken = WARP; taken == WARP && next < own; next += taken) {
         const Extent segment =
             next + lane_index() < own ? segments.at(first + next + lane_index(), limit) : Extent{};
-        const u32 length = segment.count <= SMALL_PACK ? segment.count : 0; // or it is listed
-        taken = map.append(segment.begin, length);
-        if (lane_index() < taken) prefetch_values(packs.from.values, segment.begin, length, 0, 1);
+        taken = map.append(segment.begin, segment.count <= SMALL_PACK ? segment.count : 0); // or it is listed
       }
       if (!map.count) continue;
       const u32 heads = map.close();
