@@ -14,6 +14,7 @@ typedef struct gpu_facts {
   size_t memory_bytes, l2_bytes;
   int sm_threads, sm_blocks, sm_registers; /* one multiprocessor's limits */
   size_t sm_shared_bytes;
+  int runs_ptx; /* whether the build has no code for this card, so that the driver compiles each kernel */
 } gpu_facts;
 
 radixlab_status gpu_describe(gpu_facts *facts);

@@ -13,6 +13,8 @@ namespace {
 
 cudaEvent_t started, stopped;
 
+__global__ void any_kernel() {}
+
 int megahertz(cudaDeviceAttr clock) {
   int kilohertz = 0;
   cudaDeviceGetAttribute(&kilohertz, clock, 0);
@@ -27,7 +29,10 @@ radixlab_status gpu_describe(gpu_facts *facts) {
   cudaError_t error = cudaGetDeviceProperties(&card, 0);
   if (!error) error = cudaDeviceGetPCIBusId(facts->bus, sizeof facts->bus, 0);
   if (!error) error = cudaDriverGetVersion(&facts->driver_api);
+  cudaFuncAttributes code = {};
+  if (!error) error = cudaFuncGetAttributes(&code, any_kernel);
   if (error) return gpu_status(error, "cannot query the GPU");
+  facts->runs_ptx = code.binaryVersion != code.ptxVersion;
   std::snprintf(facts->name, sizeof facts->name, "%s", card.name);
   std::snprintf(facts->cub_version, sizeof facts->cub_version, "%d.%d.%d", CUB_MAJOR_VERSION,
                 CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION);

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { COPIES = 11, PROBE_SECONDS = 120 };
+enum { COPIES = 11, PROBE_SECONDS = 120, COMPILING_SECONDS = 600 };
 
 static radixlab_status time_copies(char *buffer, size_t bytes, double ns[COPIES]) {
   radixlab_status status = device_fill(RADIXLAB_GPU, buffer, 1, 2 * bytes, NULL);
@@ -101,6 +101,8 @@ machine probe_machine(bool measure_bandwidth) {
   shared_memory_free(p, sizeof *p);
   if (end.fate != WORKER_EXITED)
     snprintf(m.no_gpu_reason, sizeof m.no_gpu_reason, "asking for the GPU failed: %s", end.reason);
+  /* A worker that was killed while the driver compiled would leave nothing in its cache for the next. */
+  if (m.has_gpu && m.gpu.runs_ptx) extend_deadlines(COMPILING_SECONDS);
   host_cpu_name("/proc/cpuinfo", m.cpu, sizeof m.cpu);
   m.thread_limit = omp_get_thread_limit();
   m.cpu_threads = omp_get_max_threads() < m.thread_limit ? omp_get_max_threads() : m.thread_limit;

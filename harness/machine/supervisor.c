@@ -21,6 +21,7 @@ typedef struct watch {
 } watch;
 
 static watch *current;
+static double grace_seconds;
 
 void *shared_memory(size_t bytes) {
   void *memory = mmap(NULL, bytes + 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -32,8 +33,10 @@ void shared_memory_free(void *memory, size_t bytes) { munmap(memory, bytes + 1);
 void worker_deadline(double seconds) {
   if (!current) return;
   current->renewals++;
-  current->allowed_seconds = seconds;
+  current->allowed_seconds = seconds > 0 ? seconds + grace_seconds : 0;
 }
+
+void extend_deadlines(double seconds) { grace_seconds = seconds; }
 
 void worker_exit(int status) {
   fflush(NULL);

@@ -32,6 +32,9 @@ worker_end supervise(int (*work)(void *context), void (*tick)(void *context), vo
 /* In the worker: be killed unless this is called again within so many seconds; 0 for no limit. */
 void worker_deadline(double seconds);
 
+/* Adds so many seconds to every deadline of the workers that start from now on. */
+void extend_deadlines(double seconds);
+
 /* In the worker: end now, as if work() had returned status. */
 __attribute__((noreturn)) void worker_exit(int status);
 
