@@ -13,7 +13,8 @@ test('choice of device',
 test('two cards',
      executable('test_cards', 'test_cards.c', files('../../impls/basics.c'),
                 as_cpp.process(files('../../impls/cuda/platform.cu')), dependencies: [emulator_dep, cmocka],
-                link_args: '-Wl,--wrap=cudaGetDevice,--wrap=cudaFuncGetAttributes', override_options: emulated_options),
+                link_args: '-Wl,--wrap=cudaGetDevice,--wrap=cudaFuncGetAttributes,--wrap=cudaDriverGetVersion',
+                override_options: emulated_options),
      suite: 'library')
 
 test('interface', files('interface.sh'), suite: 'library',
