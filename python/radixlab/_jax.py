@@ -2,7 +2,7 @@
 
 XLA allocates the results and the scratch, and calls back with those buffers and its stream. The same path
 therefore works under jax.jit. Around `stage`, `batchable` adds the rule for vmap, and `differentiable` that
-for gradients.
+for gradients. `by_shard` runs it on each device's own rows.
 """
 
 import functools
@@ -13,6 +13,7 @@ import jax.numpy as jnp
 import numpy
 from jax.custom_batching import custom_vmap
 from jax.experimental.buffer_callback import buffer_callback
+from jax.sharding import AxisType, NamedSharding, PartitionSpec
 
 from . import _core
 from ._job import Job
@@ -55,7 +56,17 @@ def stage(job: Job, shapes: Shapes, inputs: Inputs) -> tuple[Any, ...]:
     call = buffer_callback(
         functools.partial(sort_buffers, job), (*shapes, scratch), input_output_aliases=aliases
     )
-    return tuple(call(*initial, inputs=inputs)[:2])
+    results = tuple(call(*initial, inputs=inputs)[:2])
+    return varying_like(inputs, results) if jax.sharding.get_abstract_mesh().manual_axes else results
+
+
+def varying_like(inputs: Inputs, results: tuple[Any, ...]) -> Any:
+    """Within shard_map, JAX takes a callback's results to be the same on every device unless they are mixed
+    with something that is not. XLA removes this mixing again."""
+    for source in jax.tree.leaves(inputs):
+        true = jax.lax.full_like(source, True, bool, shape=())
+        results = tuple(None if result is None else jnp.where(true, result, result) for result in results)
+    return results
 
 
 def batchable(job: Job, shapes: Shapes, inputs: Inputs) -> Any:
@@ -113,6 +124,28 @@ differentiable.defjvp(derivative)
 compiled = jax.jit(differentiable, static_argnums=(0, 1))
 
 
+def row_sharding(keys: Any) -> Any:
+    """How whole rows are spread over devices, or None if they are not or JAX does not tell."""
+    sharding = jax.typeof(keys).sharding if isinstance(keys, jax.core.Tracer) else keys.sharding
+    if not isinstance(sharding, NamedSharding) or not any(spec := tuple(sharding.spec)[: keys.ndim - 1]):
+        return None
+    return NamedSharding(sharding.mesh, PartitionSpec(*spec))
+
+
+@functools.partial(jax.jit, static_argnums=(0, 1, 2))
+def by_shard(sharding: Any, job: Job, shapes: Shapes, inputs: Inputs) -> Any:
+    def sort_shard(inputs: Inputs) -> Any:
+        *rows, length = inputs[0].shape
+        own = jax.tree.map(lambda whole: jax.ShapeDtypeStruct((*rows, whole.shape[-1]), whole.dtype), shapes)
+        return differentiable(job._replace(keys=inputs[0].size, row_length=length), own, inputs)
+
+    mesh, spec = sharding.mesh, sharding.spec
+    if AxisType.Explicit in mesh.axis_types:
+        inputs = jax.sharding.reshard(inputs, sharding)
+    axes = set(mesh.axis_names) - set(mesh.manual_axes)
+    return jax.shard_map(sort_shard, mesh=mesh, in_specs=spec, out_specs=spec, axis_names=axes)(inputs)
+
+
 class Jax(Library):
     name = "JAX"
     module = jnp
@@ -153,5 +186,8 @@ class Jax(Library):
         raise TypeError("JAX arrays are immutable, so there can be no out")
 
     def run(self, job: Job, inputs: Inputs, outputs: Shapes) -> tuple[Any, Any]:
-        keys, values = compiled(job, outputs, inputs)
+        sharding = row_sharding(inputs[0]) if inputs[2] is None and job.keys else None
+        keys, values = (
+            compiled(job, outputs, inputs) if sharding is None else by_shard(sharding, job, outputs, inputs)
+        )
         return keys, values

@@ -24,7 +24,8 @@ def through_library(function: Function) -> Function:
 
 def library_of(array: object) -> Library:
     kind: type = type(array)
-    return library_of_type(kind)
+    compiler = sys.modules.get("torch.compiler")  # which warns of any cache that it traces
+    return (library_of_type.__wrapped__ if compiler and compiler.is_compiling() else library_of_type)(kind)
 
 
 @functools.lru_cache(maxsize=256)

@@ -28,7 +28,8 @@ class Request:
         self.library = library = library_of(a)
         self.given = a = library.adopt(a)
         self.has_times = is_time(a.dtype)
-        self.key_type = key_type_of("int64" if self.has_times else a.dtype)
+        find_type = key_type_of.__wrapped__ if library.is_traced(a) else key_type_of  # see library_of
+        self.key_type = find_type("int64" if self.has_times else a.dtype)
         self.descending = bool(descending)
         self.threads = library.threads() if threads is None else thread_count(threads)
         self.flatten = axis is None

@@ -91,12 +91,17 @@ class Torch(Library):
     def call(
         self, array: Any, function: Callable[..., Any], arguments: tuple[Any, ...], options: dict[str, Any]
     ) -> Any:
-        # torch.compile must not trace the call, or it might keep the stream or the device as a constant.
-        untraced = torch.compiler.disable(function) if torch.compiler.is_compiling() else function
-        return untraced(*arguments, **options)
+        # The checks on `out` need its address, and quantile() needs NumPy itself and not PyTorch's likeness.
+        untraced = self.is_traced(array) and (
+            options.get("out") is not None or function.__name__ == "quantile"
+        )
+        return (torch.compiler.disable(function) if untraced else function)(*arguments, **options)
+
+    def is_traced(self, array: Any) -> bool:
+        return bool(torch.compiler.is_compiling())
 
     def adopt(self, array: Any) -> Any:
-        if is_intercepted():
+        if not self.is_traced(array) and is_intercepted():
             raise TypeError("under tracing, torch.func or a dispatch mode, use radixlab.torch's functions")
         if not (array.is_cuda or array.is_cpu):
             raise TypeError(f"radixlab sorts on the CPU and on CUDA devices, not on {array.device}")
@@ -113,13 +118,13 @@ class Torch(Library):
         return bool(array.is_cuda)
 
     def is_capturing(self, array: Any) -> bool:
-        if not array.is_cuda:
+        if not array.is_cuda or self.is_traced(array):
             return False
         with torch.cuda.device(array.device):
             return bool(torch.cuda.is_current_stream_capturing())
 
     def threads(self) -> int:
-        return int(torch.get_num_threads())
+        return 0 if torch.compiler.is_compiling() else int(torch.get_num_threads())
 
     def is_word(self, dtype: Any) -> bool:
         return dtype.itemsize in (4, 8) and not dtype.is_complex
@@ -168,5 +173,39 @@ class Torch(Library):
     def export(self, array: Any) -> object:
         return None if array is None else to_dlpack(array)
 
+    def run(self, job: Job, inputs: tuple[Any, Any, Any], outputs: tuple[Any, Any]) -> tuple[Any, Any]:
+        if not self.is_traced(inputs[0]):
+            return super().run(job, inputs, outputs)
+        fields = [int(field) if isinstance(field, bool) else field for field in job]
+        shape = (outputs[1] if outputs[0] is None else outputs[0]).shape
+        dtypes = [None if output is None else output.dtype for output in outputs]
+        results = torch.ops.radixlab._run(fields, *inputs, shape, *dtypes)
+        return None if outputs[0] is None else results[0], None if outputs[1] is None else results[-1]
+
     def launch(self, job: Job, inputs: tuple[Any, Any, Any], outputs: tuple[Any, Any]) -> None:
         run(job, *inputs, *outputs)
+
+
+def fake_run(_job: Any, keys: Any, _values: Any, _offsets: Any, shape: Any, *dtypes: Any) -> list[Any]:
+    return [keys.new_empty(shape, dtype=dtype) for dtype in dtypes if dtype is not None]
+
+
+def run_compiled(
+    fields: list[int], keys: Any, values: Any, offsets: Any, shape: Any, *dtypes: Any
+) -> list[Any]:
+    """Torch.run as an operator, so that a compiled graph finds the stream and the threads when it runs."""
+    job = Job._make(fields)
+    first, second = (None if dtype is None else keys.new_empty(shape, dtype=dtype) for dtype in dtypes)
+    job = job._replace(threads=job.threads or torch.get_num_threads())
+    results = Library.run(Torch(), job, (keys, values, offsets), (first, second))
+    return [result for result in results if result is not None]
+
+
+torch.library.define(
+    "radixlab::_run",
+    "(SymInt[] job, Tensor keys, Tensor? values, Tensor? offsets, SymInt[] shape, ScalarType? key_dtype, "
+    "ScalarType? value_dtype) -> Tensor[]",
+    tags=(torch.Tag.pt2_compliant_tag, torch.Tag.needs_fixed_stride_order),
+)
+torch.library.impl("radixlab::_run", ("cpu", "cuda"), run_compiled)
+torch.library.register_fake("radixlab::_run", fake_run)

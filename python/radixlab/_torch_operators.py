@@ -46,9 +46,28 @@ def select(t: Tensor, dim: int, descending: bool, first: int, k: int) -> Pair:
     return values, indices
 
 
+def one_rank(t: Tensor, dim: int, descending: bool, rank: int, keepdim: bool, select: Any = select) -> Pair:
+    if t.ndim == 0:
+        return sort(t, dim, descending)
+    values, indices = select(t, dim, descending, rank, 1)
+    return (values, indices) if keepdim else (values.squeeze(dim), indices.squeeze(dim))
+
+
+def median(t: Tensor, dim: int, keepdim: bool, select: Any = select) -> Pair:
+    """The lower of two middle keys, or the first NaN if there is one."""
+    middle = one_rank(t, dim, False, (t.shape[dim] - 1) // 2 if t.ndim else 0, keepdim, select)
+    if not t.is_floating_point():
+        return middle
+    greatest = one_rank(t, dim, True, 0, keepdim, select)
+    is_nan = greatest[0].isnan()
+    return torch.where(is_nan, greatest[0], middle[0]), torch.where(is_nan, greatest[1], middle[1])
+
+
 def is_plain(t: Tensor) -> bool:
     if type(t) is not Tensor and type(t) is not torch.nn.Parameter:
         check_tensor(t)
+        if type(t).__name__ == "DTensor":
+            from . import _dtensor  # noqa: F401 (it registers the rules, and is slow to import)
         return False
     return bool(
         not (
@@ -193,7 +212,9 @@ def save_for_backward(ctx: Any, inputs: tuple[Any, ...], output: Pair) -> None:
 
 def scatter_gradient(ctx: Any, gradient: Tensor | None, _of_indices: None) -> tuple[Tensor | None, ...]:
     if gradient is not None:
-        gradient = gradient.new_zeros(ctx.shape).scatter_(ctx.dim, ctx.saved_tensors[0], gradient)
+        zeros = gradient.new_zeros(ctx.shape)
+        scatter = zeros.scatter_ if type(zeros) is Tensor else zeros.scatter  # a DTensor may have to move
+        gradient = scatter(ctx.dim, ctx.saved_tensors[0], gradient)
     return gradient, *[None] * ctx.other_inputs
 
 

@@ -1,5 +1,7 @@
 """Drop-in replacements for torch.sort, argsort, msort, topk, kthvalue and median, with their signatures.
 
+enable() makes PyTorch's own functions use them.
+
 Every result is a slice of the stable sort, in which all NaNs tie and are the greatest keys.
 """
 
@@ -14,8 +16,9 @@ from . import _torch_operators as operators
 from ._overlap import check_apart, check_distinct_elements
 from ._torch import Torch
 from ._torch_operators import Pair
+from ._torch_overrides import disable, enable
 
-__all__ = ["argsort", "kthvalue", "median", "msort", "sort", "topk"]
+__all__ = ["argsort", "disable", "enable", "kthvalue", "median", "msort", "sort", "topk"]
 
 
 def sort(
@@ -87,7 +90,7 @@ def kthvalue(
     k = _integer(k)
     if not 1 <= k <= length:
         raise RuntimeError(f"kthvalue(): selected number k out of range for dimension {dim}")
-    results = _one_rank(input, dim, False, k - 1, keepdim or keepdims)
+    results = operators.one_rank(input, dim, False, k - 1, keepdim or keepdims)
     return return_types.kthvalue(results if out is None else _copy_to(out, results))
 
 
@@ -110,11 +113,7 @@ def median(
         return _median_of_all(input)
     dim, length = _dim_and_length(input, dim, axis)
     _check_has_keys("median", dim, length)
-    results = _one_rank(input, dim, False, (length - 1) // 2, keepdim or keepdims)
-    if input.is_floating_point():
-        greatest = _one_rank(input, dim, True, 0, keepdim or keepdims)
-        is_nan = greatest[0].isnan()
-        results = torch.where(is_nan, greatest[0], results[0]), torch.where(is_nan, greatest[1], results[1])
+    results = operators.median(input, dim, keepdim or keepdims)
     return return_types.median(results if out is None else _copy_to(out, results))
 
 
@@ -132,13 +131,6 @@ def _median_of_all(t: Tensor) -> Tensor:
     # The sign keeps a median of -inf from tying with the keys that are masked.
     sign = torch.where(value < 0, -1, 1)
     return torch.where((t == value) | t.isnan(), t * sign, -torch.inf).max() * sign
-
-
-def _one_rank(t: Tensor, dim: int, descending: bool, rank: int, keepdim: bool) -> Pair:
-    if t.ndim == 0:
-        return operators.sort(t, dim, descending)
-    values, indices = operators.select(t, dim, descending, rank, 1)
-    return (values, indices) if keepdim else (values.squeeze(dim), indices.squeeze(dim))
 
 
 def _integer(k: Any) -> Any:

@@ -15,6 +15,7 @@ if PLATFORM == "cpu":
 jax = support.require("jax")
 jnp = jax.numpy
 jax.config.update("jax_enable_x64", True)
+jax.config.update("jax_num_cpu_devices", 4)
 if jax.default_backend() != PLATFORM:
     support.skip("this JAX has no GPU")
 
@@ -165,6 +166,57 @@ class OnJax(JaxArrays, support.Sorting):
         self.assert_same(radixlab.argsort(keys), np.array([1, 2, 0], "int32"))
         with self.assertRaisesRegex(TypeError, "jax_enable_x64"):
             radixlab.argsort(keys, dtype="int64")
+
+
+class Sharded(unittest.TestCase):
+    KEYS = np.random.default_rng(9).permutation(4 * 6 * 10).reshape(4, 6, 10).astype("float32")
+    CALLS = {
+        "sort": lambda a, axis: (radixlab.sort(a, axis),),
+        "argsort": lambda a, axis: (radixlab.argsort(a, axis),),
+        "sort_pairs": lambda a, axis: radixlab.sort_pairs(a, -a, axis),
+        "topk": lambda a, axis: radixlab.topk(a, 3, axis),
+    }
+
+    def sharded(self, kind, *spec):
+        mesh = jax.make_mesh((2, 2), ("x", "y"), (kind, kind), devices=jax.devices("cpu"))
+        return jax.device_put(self.KEYS, jax.NamedSharding(mesh, jax.P(*spec)))
+
+    def test_rows_stay_on_their_devices(self):
+        explicit, auto = jax.sharding.AxisType.Explicit, jax.sharding.AxisType.Auto
+        for name, call in self.CALLS.items():
+            for kind, jit in (explicit, False), (explicit, True), (auto, False):
+                for spec, axis in (("x", "y"), -1), ((None, None, "y"), 0), ((("x", "y"),), 1):
+                    with self.subTest(name, kind=kind, jit=jit, spec=spec):
+                        keys, function = (
+                            self.sharded(kind, *spec),
+                            jax.jit(call, static_argnums=1) if jit else call,
+                        )
+                        for result, wanted in zip(function(keys, axis), call(self.KEYS, axis), strict=True):
+                            np.testing.assert_array_equal(result, wanted)
+                            self.assertTrue(result.sharding.is_equivalent_to(keys.sharding, 3))
+                        if jit:
+                            self.assertNotIn("all-gather", function.lower(keys, axis).compile().as_text())
+
+    def test_a_sharded_axis_is_sorted_whole(self):
+        for kind in jax.sharding.AxisType.Explicit, jax.sharding.AxisType.Auto:
+            for spec in ("x", None, "y"), (None, None, "y"):
+                np.testing.assert_array_equal(radixlab.sort(self.sharded(kind, *spec)), np.sort(self.KEYS))
+
+    def test_gradients_and_shard_map(self):
+        keys = self.sharded(jax.sharding.AxisType.Explicit, "x", "y")
+
+        def mapped(out_specs):
+            return jax.shard_map(
+                radixlab.sort, mesh=keys.sharding.mesh, in_specs=jax.P("x", "y"), out_specs=out_specs
+            )
+
+        for sort in radixlab.sort, mapped(jax.P("x", "y")):
+            np.testing.assert_array_equal(sort(keys), np.sort(self.KEYS))
+            with jax.set_mesh(keys.sharding.mesh):
+                gradient = jax.grad(lambda a, sort=sort: (sort(a) * np.arange(10)).sum())(keys)
+            np.testing.assert_array_equal(gradient, self.KEYS.argsort().argsort())
+        with self.assertRaisesRegex(ValueError, "replicat"):
+            mapped(jax.P())(keys)
 
 
 if __name__ == "__main__":

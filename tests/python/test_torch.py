@@ -463,10 +463,27 @@ class Compiled(TensorTest):
             t = ties(3, 2000).roll(shift)
             self.assert_equal([compiled(t)], [theirs(t).indices])
 
-    def test_the_plain_functions_break_the_graph_and_stay_right(self):
-        compiled = torch.compile(lambda t: radixlab.sort(t * 2) + 1, backend="eager")
-        for t in ties(40), ties(40).flip(0):
-            self.assert_equal([compiled(t)], [theirs(t * 2).values + 1])
+    def test_the_plain_functions_make_one_graph_of_any_size(self):
+        def function(t, offsets):
+            return (
+                radixlab.sort(t * 2, 0) + 1,
+                *radixlab.sort_pairs(t.detach().int(), t.detach(), bits=(0, 2), descending=True),
+                *radixlab.sort_pairs(t, t.half(), None, offsets=offsets),
+                radixlab.argsort(t[0], offsets=[1, 3]),
+                *radixlab.topk(t, 2, lengths=offsets[:1].expand(len(t))),
+            )
+
+        compiled = torch.compile(function, fullgraph=True, dynamic=True)
+        for shape in (5, 40), (9, 17):
+            t, offsets = ties(*shape, requires_grad=True), torch.tensor([1, 9, 9, 100], device=DEVICE)
+            results = [call(t, offsets) for call in (compiled, function)]
+            self.assert_equal(*results)
+            self.assert_equal(*(torch.autograd.grad(a[0].cumsum(0).sum() + a[3][5], t) for a in results))
+
+    def test_out_breaks_the_graph_and_stays_right(self):
+        t, out = ties(40), ties(40)
+        torch.compile(lambda t: radixlab.sort(t * 2, out=out), backend="eager")(t)
+        self.assert_equal([out], [theirs(t * 2).values])
 
 
 if __name__ == "__main__":
