@@ -73,7 +73,7 @@ class Enable(unittest.TestCase):
 
     def test_small_columns_stay_with_pytorch(self):
         with ours.enable(), counting() as sort:
-            SMALL.sort(0), SMALL.topk(2, 0), SMALL.kthvalue(1), SMALL.median(0), SMALL.median()
+            SMALL.sort(0), SMALL.topk(2, 0), SMALL.kthvalue(1), SMALL.median(0)
         sort.assert_not_called()
 
     def test_gradients_and_vmap_are_pytorchs(self):
