@@ -22,8 +22,8 @@ enum { MOST_IMPL_OPTIONS = 64 };
 static const struct argp_option options[] = {
     {"impl", OPTION_IMPL, "L", 0, "Implementations (default: all that can run here)", 1},
     {"device", OPTION_DEVICE, "L", 0, "Only the implementations that run on: cpu, gpu", 1},
-    {"quick", OPTION_QUICK, NULL, 0,
-     "Under 200 cases with no guard zones, to run under compute-sanitizer", 1},
+    {"quick", OPTION_QUICK, NULL, 0, "Under 200 cases with no guard zones, to run under compute-sanitizer",
+     1},
     {NULL, 0, NULL, 0, "Narrowing the cases:", 2},
     {"scenario", OPTION_AXIS + AXIS_SCENARIO, "L", 0,
      "How the sort is called: plain, exact, shift-1, shift-2, shift-3, refusals, streams, graph; or large "
