@@ -1,8 +1,7 @@
 # The package is also laid out whole in the build folder, where the tests import it.
-package_sources = ['__init__.py', '_arguments.py', '_core.pyi', '_cupy.py', '_dtensor.py',
-                   '_jax.py', '_job.py', '_libraries.py',
-                   '_library.py', '_numpy.py', '_overlap.py', '_quantiles.py', '_request.py', '_selection.py',
-                   '_sorting.py', '_torch.py', '_torch_operators.py', '_torch_overrides.py',
+package_sources = ['__init__.py', '_arguments.py', '_core.pyi', '_cupy.py', '_dtensor.py', '_jax.py', '_job.py',
+                   '_libraries.py', '_library.py', '_numpy.py', '_overlap.py', '_quantiles.py', '_request.py',
+                   '_selection.py', '_sorting.py', '_torch.py', '_torch_operators.py', '_torch_overrides.py',
                    'py.typed', 'torch.py']
 package_folder = interpreter.get_install_dir(pure: false) / 'radixlab'
 

@@ -233,7 +233,7 @@ void the_shape_describes_a_kernel_that_runs(void ** /*state*/) {
   const Call split = call_for(radixlab_job_init(RADIXLAB_U32, 9000), EMULATOR);
   const size_t tile = splitters::split_shared_bytes(split.problem, EMULATOR.threads);
   assert_int_not_equal(shape_for(100).resident_blocks, 0);
-  assert_in_range(shape_for(100).shared_bytes, 0, tile / 2);
+  assert_in_range(shape_for(100).shared_bytes, 0, 1024);
   assert_in_range(shape_for(9000).shared_bytes, tile, tile + STATIC_SHARED);
   assert_int_equal(shape_for(EMULATOR.survey_from).resident_blocks, 0);
 }

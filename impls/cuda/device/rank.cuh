@@ -25,8 +25,8 @@ struct GridRank {
     return threadIdx.x % TEAM == 0 && exists(count, block);
   }
 
-  // Key i is keys[position(i)], and code_of(key) is the number that it sorts by. A block may stand in for
-  // another.
+  // Key i is keys[position(i)], and code_of(key) is the number that it sorts by. `block` numbers this
+  // block among those that share the keys.
   template <class K, bool NARROW, class Position, class Code>
   static __device__ __forceinline__ u32 rank(const KeyArray<K, NARROW> &keys, u32 count, Position position,
                                              Code code_of, u32 block = blockIdx.x) {

@@ -137,7 +137,7 @@ private:
     return {minima<T>()[best % WARP * warps], best == ~0U ? best : best / WARP};
   }
 
-  // Codes alone are quicker to compare, and do unless many tie.
+  // Compares codes alone, which is quicker, unless many of the minima tie.
   __device__ __forceinline__ W find_bound(K count, u32 carried) {
     if (threadIdx.x == 0) kept_count() = carried;
     K least = W::ONES;

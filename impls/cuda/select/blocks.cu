@@ -64,8 +64,7 @@ void add(Plan &plan, const Request &request, Count shortest, const LongSegments 
   const hybrid::Policy &policy = plan.policy;
   const bool many = request.segments() >= Count{policy.select.many_segments} * policy.card.multiprocessors;
   const Odds odds = {many ? policy.select.many_deviations : policy.select.block_deviations, request.seed};
-  // If the mean is for another part, little is known of the other segments, and blocks are of a middling
-  // size.
+  // If teams or minima take the mean length, little is known of the rest, and blocks are of a middling size.
   Count length = request.mean_length();
   if (length < shortest)
     length = std::max(2 * shortest, Count{policy.select.busy_threads / 4} * policy.select.keys_per_thread);

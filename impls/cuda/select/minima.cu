@@ -7,9 +7,10 @@
 namespace radixlab::selection::minima {
 namespace {
 
-// A thread of each block looks at one segment, where only the GPU knows their lengths.
+// To find its slice of listed segments, a block needs a thread for each segment.
 constexpr u32 MOST_LISTED_SEGMENTS = 256;
 
+// What a block selects from: a whole segment, a slice of one, or the list that its slices left.
 enum class Step { WHOLE, SLICE, LIST };
 
 // Each slice lists its least words in order, and each has as many as are wanted, except a segment's last. So
@@ -18,7 +19,7 @@ template <class K> struct Lists {
   K *codes, *positions;
   u32 slice_bits;
   u32 per_row; // slices, or 0 for listed segments
-  u32 shared;  // slices that those share, besides one each
+  u32 extra;   // slices for listed segments, besides one each
 };
 
 struct Sliced {
@@ -40,7 +41,7 @@ __device__ __forceinline__ Sliced find_segment(const Task<K> &task, const Lists<
   Count total = 0;
   const Count before = block_exclusive_sum(length, storage, total);
   u32 bits = lists.slice_bits;
-  while (total >> bits > lists.shared) bits++; // only if segments overlap
+  while (total >> bits > lists.extra) bits++; // only if segments overlap
   const u32 first = own + (before >> bits), end = own + 1 + ((before + length) >> bits);
   const bool has_slice = own <= last && first <= blockIdx.x && (blockIdx.x < end || own == last);
   if (step == Step::SLICE ? has_slice : own == blockIdx.x) found = {own, first, bits};
@@ -78,7 +79,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
     lists.positions[blockIdx.x * wanted + mine.rank] = skipped + mine.word.position;
     return;
   }
-  if (threadIdx.x >= count) mine.rank = threadIdx.x; // which the segment lacks
+  if (threadIdx.x >= count) mine.rank = threadIdx.x; // pads the ranks that the segment lacks
   if (mine.rank < task.first || mine.rank >= wanted) return;
   if (step == Step::LIST && mine.word.exists())
     mine.word.position = lists.positions[list + mine.word.position];
@@ -128,7 +129,7 @@ Count wanted_slices(const hybrid::Policy &policy) {
 u32 slice_bits(const Request &request, const hybrid::Policy &policy) {
   const auto balanced = static_cast<Count>(std::sqrt(request.mean_length() * wanted_of(request)) / 2);
   return ceil_log2(std::max(std::clamp<Count>(ceil_div<Count>(request.job.count, wanted_slices(policy)),
-                                              policy.select.shortest_cut, policy.select.usual_cut),
+                                              policy.select.shortest_slice, policy.select.usual_slice),
                             balanced));
 }
 
@@ -146,7 +147,7 @@ bool suits(const Request &request, const hybrid::Policy &policy) {
   const Policy &own = policy.select;
   const Count length = request.mean_length(), wanted = wanted_of(request);
   if (!is_early(request, own) || length > own.longest_held) return false;
-  // One warp a segment beats the teams sooner, unless they need only the least two words.
+  // If one warp is enough, it beats the teams at half the length. They have a quicker way for two ranks.
   const bool one_warp = wanted > 2 && own.threads_per_rank * static_cast<float>(wanted) < WARP;
   return length > own.longest_for_teams / (one_warp ? 2 : 1) &&
          (wanted <= own.cheap_ranks || length >= wanted * own.keys_per_rank ||
@@ -154,7 +155,7 @@ bool suits(const Request &request, const hybrid::Policy &policy) {
 }
 
 Count add(Plan &plan, const Request &request, u32 *count) {
-  // Padded rows are no longer than their mean room, but other listed segments vary about their mean.
+  // Offsets get room for more than the mean length. For padded rows the mean counts the padding already.
   const Count keys = request.mean_length() * (request.job.offsets ? 3 : 2) / 2;
   const u32 threads = threads_for(request, plan.policy, request.segments(), keys, 0);
   constexpr Count MOST_LOADS = 4;
@@ -184,7 +185,7 @@ size_t scratch_bytes(const Request &request, const hybrid::Policy &policy) {
     const Count keys = std::min<Count>(request.job.count, most_keys);
     const Count slices =
         std::min(request.segments(), keys / own.longest_held) +
-        std::max(std::min(keys / own.shortest_cut, wanted_slices(policy)), keys / own.usual_cut);
+        std::max(std::min(keys / own.shortest_slice, wanted_slices(policy)), keys / own.usual_slice);
     return slices * std::min(request.job.first + std::min<Count>(request.job.k, most_ranks), most_ranks);
   };
   return std::max(words(own.sliced_to, own.cheap_ranks), words(own.dear_ranks_sliced_to, own.early_ranks)) *
@@ -195,14 +196,14 @@ size_t scratch_bytes(const Request &request, const hybrid::Policy &policy) {
 void add_slices(Plan &plan, const Request &request) {
   const hybrid::Policy &policy = plan.policy;
   const u32 bits = slice_bits(request, policy), segments = request.segments(),
-            shared = request.job.count >> bits;
+            extra = request.job.count >> bits;
   const u32 per_row = request.listed() ? 0 : ceil_div(request.longest(), Count{1} << bits);
-  const u32 slices = per_row ? segments * per_row : segments + shared, fewest = per_row ? 0 : segments;
+  const u32 slices = per_row ? segments * per_row : segments + extra, fewest = per_row ? 0 : segments;
   request.with_half_word([&](auto half) {
     using K = decltype(half);
     const size_t words = size_t{slices} * wanted_of(request);
     const Lists<K> lists = {plan.take<K>("least codes of each slice", words),
-                            plan.take<K>("their positions", words), bits, per_row, shared};
+                            plan.take<K>("their positions", words), bits, per_row, extra};
     add_step(plan, request, "select_least: a block holds a slice, and lists its least words", Step::SLICE,
              slices, threads_for(request, policy, slices, Count{1} << bits, fewest), lists);
     plan.mark_main();

@@ -9,7 +9,7 @@ struct Policy {
   // How many standard deviations a bracket allows for. A miss costs a block one more read of its segment, but
   // may leave that block alone with a segment that was spread over the card.
   float block_deviations = 3.5F, spread_deviations = 3;
-  // With so many segments a multiprocessor, a block that misses no longer ends after all the others.
+  // From so many segments a multiprocessor, other blocks hide a miss, so brackets can be narrower.
   u32 many_segments = 12;
   float many_deviations = 2.75F;
 
@@ -21,19 +21,18 @@ struct Policy {
   u32 team_threads = 128;
 
   // ---- Minima
-  // The words that pass the bound are ranked each against each. So beyond the second number of ranks, a full
-  // card needs so many keys a rank to repay that.
-  u32 early_ranks = 128, cheap_ranks = 64, keys_per_rank = 100;
-  float threads_per_rank = 2.5F;
-  u32 hurried_threads = 256; // a block's most, if it has more than it needs because the card has room
-  // Longer segments are cut into slices, of which a multiprocessor gets so many if that is within these
-  // lengths.
-  u32 longest_held = 16384;
-  u32 slices_per_multiprocessor = 2, shortest_cut = 2048, usual_cut = 8192;
-  // Slices take up to so many keys in all: beyond the cheap ranks the sieve is soon quicker, and within them
-  // the lists would outgrow the scratch. The last number bounds the list of one segment.
-  Count sliced_to = 3 << 26, dear_ranks_sliced_to = 3 << 21;
-  u32 most_listed = 1 << 16;
+  u32 early_ranks = 128; // the most that they take
+  // Every word that passes the bound is compared with every other. Beyond cheap_ranks that pays only if a
+  // segment has keys_per_rank keys for each rank, or the card has room.
+  u32 cheap_ranks = 64, keys_per_rank = 100;
+  float threads_per_rank = 2.5F; // at least 2
+  u32 hurried_threads = 256;     // while the card has room, a block grows to this size to finish sooner
+  u32 longest_held = 16384;      // a longer segment is cut into slices
+  // A slice's length aims at so many slices a multiprocessor, within these bounds.
+  u32 slices_per_multiprocessor = 2, shortest_slice = 2048, usual_slice = 8192;
+  Count sliced_to = 3 << 26;            // keys in all; the lists of more would outgrow the scratch
+  Count dear_ranks_sliced_to = 3 << 21; // the same beyond cheap_ranks, where the rounds are soon quicker
+  u32 most_listed = 1 << 16;            // words in the list of one segment
 
   // ---- Blocks
   u32 most_words = 16384; // in shared memory
@@ -46,8 +45,7 @@ struct Policy {
   u32 uneven_rows_from = 1 << 19; // where a last, part-filled wave of blocks costs more than the rounds do
   Count spare_round_from = 1 << 24;
   u32 sieve_threads = 256, sieve_waves = 1;
-  // One block draws the samples, which takes longer than the card needs for the surplus words of a top-k or
-  // of a list.
+  // The most samples for a top-k or a list. One block draws them, so more would cost more than they save.
   u32 usual_samples = 4096;
   Count warmed_bytes = 16 << 20; // of the keys, which come into L2 while the first sample is ranked
   // Lists take at most a share of the input's bytes, and a fixed amount more.
@@ -64,8 +62,8 @@ struct Policy {
 constexpr Policy emulator_policy() {
   Policy small;
   small.block_deviations = small.spread_deviations = small.many_deviations = 1.5F;
-  small.early_ranks = 24, small.longest_held = small.usual_cut = 2048, small.hurried_threads = 64;
-  small.threads_per_rank = 2, small.shortest_cut = 512;
+  small.early_ranks = 24, small.longest_held = small.usual_slice = 2048, small.hurried_threads = 64;
+  small.threads_per_rank = 2, small.shortest_slice = 512;
   small.sliced_to = small.dear_ranks_sliced_to = 1 << 15, small.most_listed = 1 << 12;
   small.team_threads = small.sieve_threads = small.busy_threads = 64;
   small.most_words = 512, small.usual_samples = 256, small.most_without_sort = 400;

@@ -175,8 +175,8 @@ __device__ __forceinline__ void copy_slice(const Task<K> &task, const Progress<K
   }
 }
 
-// If so many blocks are enough, they share a list as the sort's ranks do, and this is one of them. Returns
-// whether they did. A block that took two turns would be slower than one that ranks its slice of the result.
+// The segment's `blocks` each rank a few words of its list, and this is number `block`. Returns false, with
+// nothing written, unless they can do it in one turn: two would be slower than block_select().
 template <class K>
 __device__ __forceinline__ bool rank_together(const Task<K> &task, const Progress<K> &progress,
                                               const Source<K> &source, u32 block, Count blocks) {

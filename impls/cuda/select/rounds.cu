@@ -13,7 +13,7 @@ Odds odds_of(const Request &request, const Policy &policy) {
   return {policy.spread_deviations, request.seed};
 }
 
-// For a segment's keys. The bracket of a middle rank needs all that fit, or its list would have no room.
+// In the first round. A middle rank needs all the samples that fit, or its list would outgrow the scratch.
 u32 most_samples(const Request &request, const hybrid::Policy &policy) {
   const bool top = std::max(request.job.first, request.job.k) <= policy.select.most_without_sort;
   return request.capacity_for(top ? policy.select.usual_samples : policy.select.most_words, policy);
@@ -115,7 +115,7 @@ private:
             std::max(request.shared_bytes(capacity), BlockLeast<K>::shared_bytes(threads))};
   }
 
-  // The fewest that can find the bracket of a top-k, since they are quickest.
+  // The smallest block that bracket_top() can use, which is the quickest, or else the widest.
   u32 threads_for_keys(u32 samples, Odds odds) const {
     const auto length = static_cast<float>(request.mean_length());
     const auto within = [&](Count rank) { return std::min(static_cast<float>(rank), length); };

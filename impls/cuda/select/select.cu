@@ -22,7 +22,7 @@ Count whole_sort_to(const Request &request, const Policy &policy) {
 bool spreads_all(const Request &request, const hybrid::Policy &policy) {
   const Count segments = request.segments(), length = request.longest();
   if (length <= policy.select.spread_from) return false;
-  // With nearly that many, and short, a block each saves more in launches than the idle card costs.
+  // Short rows that fill nearly half the card are quicker with a block each, which is one launch.
   const bool nearly_full = !request.listed() && !request.only_measured &&
                            4 * segments > 3 * few_segments(policy) &&
                            length <= 4 * Count{policy.select.spread_from};

@@ -17,7 +17,7 @@ struct DigitBits {
 // Adds a pass by these bits from one buffer to another. All of a sort's passes share their scratch.
 using AddPass = std::function<void(DigitBits, const Buffer &, const Buffer &)>;
 
-// `threads` is the usual block size, which sets the number of digits. Larger arrays get up to twice that.
+// Both take the usual block size, which sets the number of digits. Larger arrays get up to twice that.
 namespace few_tiles {
 Count most_keys(const Problem &problem, const Policy &policy, u32 threads);
 AddPass prepare(Plan &plan, const Problem &problem, u32 usual);
