@@ -1,6 +1,7 @@
 /* Counts, CSV rows, what gets published about a machine, and its clocks. */
 #include "machine/clocks.h"
 #include "machine/host.h"
+#include "machine/supervisor.h"
 #include "options.h"
 #include "results/provenance.h"
 #include "results/rows.h"
@@ -131,6 +132,19 @@ TEST(arm_processors_are_told_apart) {
   expect_cpu_name("model\t\t: 1\nmodel name\t: AMD EPYC 7B13\n", "AMD EPYC 7B13");
 }
 
+static int overrun_a_deadline(void *context) {
+  (void)context;
+  worker_deadline(0.1);
+  return (int)sleep(2);
+}
+
+TEST(an_extension_saves_a_worker_that_is_past_its_deadline) {
+  extend_deadlines(600);
+  assert_int_equal(supervise(overrun_a_deadline, NULL, NULL).fate, WORKER_EXITED);
+  extend_deadlines(0);
+  assert_int_equal(supervise(overrun_a_deadline, NULL, NULL).fate, WORKER_TIMED_OUT);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(counts_have_several_forms),
                                      cmocka_unit_test(ranges_multiply_and_lists_drop_repeats),
@@ -138,6 +152,7 @@ int main(void) {
                                      cmocka_unit_test(the_published_command_names_no_folder),
                                      cmocka_unit_test(products_become_folder_names),
                                      cmocka_unit_test(arm_processors_are_told_apart),
+                                     cmocka_unit_test(an_extension_saves_a_worker_that_is_past_its_deadline),
                                      cmocka_unit_test(power_counts_as_throttling_and_idling_does_not)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
