@@ -4,6 +4,8 @@ with_frameworks = find_program(meson.project_build_root() / 'frameworks/bin/pyth
 with_frameworks = with_frameworks.found() ? with_frameworks : python
 package_tests = {'NumPy': ['numpy'], 'CuPy': ['cupy'], 'JAX': ['jax', 'cpu'], 'JAX on the GPU': ['jax', 'gpu'],
                  'PyTorch': ['torch', 'cpu'], 'PyTorch on the GPU': ['torch', 'gpu'],
+                 'PyTorch operators': ['torch_operators', 'cpu'],
+                 'PyTorch operators on the GPU': ['torch_operators', 'gpu'],
                  'PyTorch enabled': ['torch_enable', 'cpu'], 'PyTorch enabled on the GPU': ['torch_enable', 'gpu'],
                  'DTensors': ['torch_shards']}
 foreach name, words : package_tests

@@ -6,14 +6,9 @@ import unittest
 import warnings
 from unittest import mock
 
-import support
 from support import radixlab
+from torch_support import DEVICE, ours, torch
 
-DEVICE = {"cpu": "cpu", "gpu": "cuda"}[support.device_argument()]
-torch = support.require("torch")
-if DEVICE == "cuda" and not torch.cuda.is_available():
-    support.skip("this PyTorch has no GPU")
-ours = radixlab.torch
 overrides = importlib.import_module("radixlab._torch_overrides")
 
 CALLS = {
