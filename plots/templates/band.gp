@@ -1,5 +1,5 @@
-# A panel of means against a number, each in a band from its worst case to its best. Needs what lines.gp does, but
-# in place of joined: figures, which is 1 to print the means of the first series.
+# A panel of means against a number, each in a band from its worst case to its best. Needs what lines.gp does,
+# except joined.
 load "panel.gp"
 set label y_label at screen across(left - 58), graph 0.5 center rotate by 90 noenhanced textcolor rgb faint
 do for [i = 1:reference_count] {
@@ -7,12 +7,8 @@ do for [i = 1:reference_count] {
 }
 
 plot for [i = 1:|series|] data index first_block + i - 1 using 1:3:4 \
-       with filledcurves fillstyle transparent solid 0.16 noborder linecolor rgb colours[series[i]], \
-     for [i = 1:|series|] for [edge = 3:4] data index first_block + i - 1 using 1:edge \
-       with linespoints pointtype 7 pointsize 0.3 linewidth 0.6 linecolor rgb colours[series[i]], \
+       with filledcurves fillstyle transparent solid 0.2 noborder linecolor rgb colours[series[i]], \
      for [i = 1:|series|] data index first_block + i - 1 using 1:2 \
-       with linespoints pointtype markers[series[i]] linewidth 2 linecolor rgb colours[series[i]], \
-     for [i = 1:figures] data index first_block using 1:2:(sprintf("%.2f", $2)) \
-       with labels offset 0, 0.8 noenhanced textcolor rgb ink
+       with linespoints pointtype markers[series[i]] linewidth 2 linecolor rgb colours[series[i]]
 unset label
 unset arrow

@@ -36,9 +36,9 @@ FACTS = {
     "commit": "Commit",
 }
 LEGEND = (
-    "A cell is the speed-up over the rival on that machine. For one case it has our time beside it. For "
-    "several it is their geometric mean, with the worst in brackets. Only cases that every machine has a "
-    "time for are counted, and none that is already in order or constant."
+    "A cell is the speed-up on that machine: the other library's time over ours. For one case our time is "
+    "beside it. For several it is their geometric mean, with the worst in brackets. Only cases that every "
+    "machine timed are counted, and no input that is already sorted, reversed or constant."
 )
 
 
@@ -55,6 +55,7 @@ def compose(runs: list[Run]) -> Document:
     timings = [Timings(run) for run in runs]
     opening = Section("The machines")
     opening.add(
+        *map(method.stand_in, runs),
         *(f"Warning for {code(run.name)}: {warning}" for run in runs for warning in method.warnings(run)),
         _machines(runs),
         *side_by_side([(one.run, headline.section(one)) for one in timings]).blocks,
@@ -87,7 +88,7 @@ def _table(title: str, runs: list[Run], entries: list[list[Entry]]) -> Table:
         gains = (geometric_mean(a.ns / b.ns for a, b in zip(first, own, strict=True)) for own in columns[1:])
         rows.append([*names, str(len(first)), *map(_cell, columns), *map(times, gains)])
     header = ["Sort", "Job", "Cases", *(code(run.name) for run in runs)]
-    header += (f"Our speed on {code(run.name)} over the first's" for run in runs[1:])
+    header += (f"Our speed on {code(run.name)} relative to the first machine" for run in runs[1:])
     return Table(title, header, rows, names=2)
 
 

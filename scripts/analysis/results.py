@@ -72,6 +72,15 @@ class Run:
         return ", ".join(self.facts("gpu") + self.facts("cpu"))
 
     @property
+    def stand_in(self) -> str:
+        """What ran, if `run --shared-kib` made the card stand in for one with less shared memory."""
+        if not self.fact("shared_kib"):
+            return ""
+        archs = dict.fromkeys(re.findall(r"\bsm_\d+[af]?", self.fact("cuda_flags")))
+        built = f"{listed(archs)} code" if archs else "code"
+        return f"{built} limited to {self.fact('shared_kib')} KiB of shared memory per block"
+
+    @property
     def description(self) -> str:
         return code(self.name) + (f" ({self.hardware})" if self.hardware else "")
 
@@ -177,6 +186,8 @@ def _merge(folders: list[Folder]) -> Run:
     folders = sorted(folders, key=lambda folder: folder.facts.get("date", ""))
     first = folders[0]
     run = Run(first.facts.get("machine") or printable(first.path.resolve().name) or "results", folders)
+    if run.stand_in:
+        run.name += " (stand-in)"
     repeated = set()
     for row in (row for folder in folders for row in folder.rows):
         earlier = run.rows.get(row.case, row)

@@ -1,18 +1,24 @@
 """Numbers and names as a reader sees them.
 
-A sentence is a plain string in which `code` fences the names that came from the user. The fence is a
-control character, which the reader strips from every cell, so no name can get outside it."""
+A sentence is a plain string in which `code` fences the names that came from the user, and `link` a link.
+The fences are control characters, which the reader strips from every cell, so no name can forge one."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 
 from .rows import Case, Estimate
 
 FENCE = "\x1f"
+LINK = re.compile("\x1e(.*?)\x1d(.*?)\x1e")  # the page, then the text
 
 
 def code(name: str) -> str:
     return f"{FENCE}{name}{FENCE}"
+
+
+def link(text: str, page: str) -> str:
+    return f"\x1e{page}\x1d{text}\x1e"
 
 
 def pieces(sentence: str) -> Iterator[tuple[str, bool]]:

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -185,6 +186,11 @@ torch,2.11,Card A,sort,f32,normal,1,16777216,40,1000000,400000,4194304,2097152
 torch,2.11,Card A,sort,f32,normal,64,128256,50,800000,200000,8192,0
 numpy,2.5,CPU,argsort,i64,uniform,1,1000,300,10000,20000,,
 """
+
+
+def links(page):
+    """The targets of a Markdown page's links and images."""
+    return re.findall(r"(?<!\\)\]\((.*?)\)", re.sub(r"`[^`\n]*`", "", page.read_text(encoding="utf-8")))
 
 
 class CommandTest(unittest.TestCase):

@@ -1,6 +1,7 @@
 """What the report says."""
 
 import random
+import re
 
 from made_up import (
     PYTHON_CSV,
@@ -15,11 +16,30 @@ from made_up import (
 )
 
 from analysis import one_page
+from analysis.charts.model import MOST_SERIES, overlaid
 from analysis.charts.script import Writer
 from analysis.charts.styles import BUILT_IN, styles_for
+from analysis.contents import compose
 from analysis.pages import markdown
-from analysis.report import compose
 from analysis.results import read_runs
+
+
+def front_of(document):
+    """The front page's sections by title."""
+    parts = markdown.render(document, "svg").replace("`", "").split("\n## ")[1:]
+    return {part.split("\n")[0]: part for part in parts}
+
+
+def pages_of(document):
+    return {name: markdown.render_page(page).replace("`", "") for name, page in document.pages.items()}
+
+
+def text_of(document):
+    return "\n".join([*front_of(document).values(), *pages_of(document).values()])
+
+
+def bullets(text):
+    return [line for line in text.split("![")[0].splitlines() if line.startswith("- ")]
 
 
 class FindingsTest(CommandTest):
@@ -27,31 +47,76 @@ class FindingsTest(CommandTest):
         return compose(read_runs([self.results("r", rows, **facts)]))
 
     def says(self, rows, **facts):
-        return markdown.render(self.compose(rows, **facts), "svg").replace("`", "")
+        return text_of(self.compose(rows, **facts))
 
     def assert_says(self, rows, *parts, **facts):
         report = self.says(rows, **facts)
         self.assertEqual([part for part in parts if part not in report], [])
 
-    def test_it_opens_with_eight_sentences_and_the_headline_chart(self):
-        opening = self.says(whole_run() + workload_run() + segments_run(), cub_version="3.5").split("\n## ")[
-            1
-        ]
-        findings = [line for line in opening.splitlines() if line.startswith("- ")]
-        expected = (
-            "12 workloads at 2^12 to 2^24 keys, hybrid averages 2.37× the speed of the fastest CUB 3.5",
-            "the fastest CUB 3.5 sort is 2.00× on u32 keys and 3.00× on u64 keys.",
-            "On segments, over 3 cases (leaving out 1 already in order or constant), hybrid averages 2.00×",
-            "hybrid is slower than CUB in 4 of 70 cases, and at worst has 0.500× its speed.",
-            "on the GPU, hybrid sorts 2^26 u32 keys at 400× the speed of serial, and is ahead from 2^18 keys",
-            "bitwise is 4.00× as fast as naive, onesweep is 4.00× as fast as bitwise and hybrid is 2.50×",
-            "Of 32 and 256 threads a block on 2^26 u32 keys, 256 is faster for naive (3.00×).",
-            "On 2^26 u32 keys and 1 CPU thread, parallel has 1.25× the speed of vqsort.",
-        )
-        for finding, part in zip(findings, expected, strict=True):
+    def test_the_front_page(self):
+        rows = whole_run() + workload_run() + segments_run() + selection_run() + narrow_run()
+        document = self.compose(rows, cub_version="3.5")
+        front = front_of(document)
+        charts = {title: re.findall(r"\(([\w-]+)\.svg\)", text) for title, text in front.items()}
+        expected = {"Findings": ["headline"], "Which sort to use": [], "Lost cases": []}
+        expected |= {"Segments": ["segments-gpu"], "Selection": ["selection-gpu"]}
+        expected |= {"Serial against parallel": ["speedup-over-serial"]}
+        expected |= {"The ladder of GPU sorts": ["ladder"], "Threads per block": ["block-size"]}
+        self.assertEqual(list(charts.items()), [*expected.items(), ("All pages", [])])
+        findings = {
+            "workloads": "to 2^24 keys, hybrid averages 2.37× the speed of the fastest CUB 3.5 sort",
+            "cub": "the fastest CUB 3.5 sort is 2.00× for u32 keys and 3.00× for u64 keys.",
+            "segments": "3 cases, leaving out 1 already sorted, reversed or constant), hybrid averages 2.00×",
+            "selection": "On top-k and other selections",
+            "narrow": "On keys of 1 and 2 bytes",
+            "argsort": "On argsort",
+            "cpu": "On 2^26 u32 keys and 1 CPU thread, parallel has 1.25× the speed of vqsort.",
+            "files": "On genome.npy",
+        }
+        for finding, (page, part) in zip(bullets(front["Findings"]), findings.items(), strict=True):
             self.assertIn(part, finding)
-            self.assertNotIn(". ", finding)
-        self.assertIn("(headline.svg)", opening)
+            self.assertIn(f"(report-{page}.md)", finding)
+        for title, part in (
+            ("Findings", "tuned sorts: hybrid on the GPU; parallel on the CPU"),
+            ("Lost cases", "behind CUB in 7 of 86 cases, 7 of them by more than the noise. The worst speed"),
+            (
+                "Lost cases",
+                "| hybrid | 2^26 u32 keys (zipf), device scope | 8.00 ms | cub | 4.00 ms | 0.500×",
+            ),
+            ("Serial against parallel", "keys at 400× the speed of serial, and is faster from 2^18 keys up"),
+            ("The ladder of GPU sorts", "bitwise is 4.00× as fast as naive, onesweep is 4.00× as fast as"),
+            ("Threads per block", "On 2^26 u32 keys, 256 threads per block beat 32 for naive (3.00×)."),
+        ):
+            self.assertIn(part, front[title])
+        self.assertEqual(re.findall(r"report-([\w-]+)\.md", front["All pages"]), list(document.pages))
+        self.assertLess(len(markdown.render(document, "svg").splitlines()), 150)
+
+    def test_the_front_page_shows_no_chart_twice(self):
+        self.assertEqual(
+            re.findall(r"\w+\.svg", "".join(front_of(self.compose(segments_run())).values())),
+            ["headline.svg"],
+        )
+
+    def test_a_crowded_chart_has_the_fastest_cub_as_one_series(self):
+        (panel,) = self.compose([*whole_run(), row("cub-merge", 1e3, 1 << 10)]).charts[0].panels
+        times = {one.name: [round(p.at / p.estimate.value) for p in one.points] for one in panel.series}
+        self.assertCountEqual(times, ["naive", "bitwise", "onesweep", "hybrid", "thrust", "fastest CUB"])
+        self.assertEqual(times["fastest CUB"], [1e3, 2e5, 4e6])
+
+    def test_many_plugins_are_spread_over_panels(self):
+        names = [f"mine-{number}" for number in range(13)]
+        panels = self.compose([row(name, 1e6, n) for name in names for n in (8, 64)]).charts[0].panels
+        self.assertEqual([len(panel.series) for panel in panels], [4, 4, 5])
+        self.assertCountEqual([one.name for panel in panels for one in panel.series], names)
+
+    def test_a_dense_sweep_is_thinned_unless_a_sort_would_lose_its_line(self):
+        def sizes(rows):
+            (chart,) = self.compose(rows).pages["throughput"].charts
+            return {point.at for one in chart.panels[0].series for point in one.points}
+
+        rows = [row("hybrid", 1e6, 1 << power) for power in range(10, 29)]
+        self.assertEqual(sizes(rows), {4**power for power in range(5, 15)})
+        self.assertEqual(len(sizes([*rows, row("mine", 1e6, 1 << 11)])), 19)
 
     def test_the_sections_answer_the_other_questions(self):
         self.assert_says(
@@ -62,13 +127,13 @@ class FindingsTest(CommandTest):
             "| genome.npy | 4,000,000 u32 keys | device | 200 µs | cub | 350 µs | 1.75× |",
             "download, hybrid sorts 2^26 u32 keys at 50.0× the speed of serial",
             "2.50× the speed of the best CPU sort (parallel on 8 threads)",
-            "2.00 TB/s, naive takes as long as 298 copies of its input, and hybrid as long as 7.45",
+            "naive takes as long as 298 device copies of its input at 2.00 TB/s, and hybrid as long as 7.45",
             "hybrid takes from 125 µs (sorted) to 8.00 ms (zipf)",
             "hybrid takes 2.00× as long with 64-bit keys and 3.00× as long with 32-bit values",
             "Upload and download add 17.5 ms",
             "3.00 ms on 2^26 u32 keys, in the call scope",
             "parallel goes from 168 Mkeys/s on 1 thread to 1.34 Gkeys/s on 8, 8.00× the speed",
-            "| 8 threads | 50.0 ms | ips4o on 8 threads | 200 ms | 4.00× |",
+            "| 8 | 50.0 ms | ips4o on 8 threads | 200 ms | 4.00× |",
             "1.00 GiB of 8-byte records is reverse, in 1.00 ms, at 95% of the speed of copy",
         )
 
@@ -76,7 +141,7 @@ class FindingsTest(CommandTest):
         self.assert_says(
             whole_run(),
             "| unsorted | 2^26 u32 keys | 2 | 1.00× | 0.500× | 2.00× | zipf u32 keys |",
-            "| already in order or constant | 2^26 u32 keys | 2 | 16.0× | 8.00× | 32.0× | equal u32 keys |",
+            "| already sorted, reversed or constant | 2^26 u32 keys | 2 | 16.0× | 8.00× | 32.0× | equal u32",
         )
 
     def test_cub_is_its_fastest_sort_and_no_plugin(self):
@@ -87,13 +152,13 @@ class FindingsTest(CommandTest):
         )
 
     def test_a_plugin_leads_the_findings(self):
-        opening = self.says([row("hybrid", 1e5), row("cub", 2e5), row("mine", 4e5)]).split("\n## ")[1]
-        self.assertIn("mine over the fastest CUB sort is 0.500×", opening)
+        opening = self.says([row("hybrid", 1e5), row("cub", 2e5), row("mine", 4e5)])
+        self.assertIn("mine over the fastest CUB sort is 0.500×", bullets(opening)[0])
 
     def test_a_sort_is_known_by_its_role(self):
         rows = [row("next", 1e5, role="tuned"), row("easy", 8e5, role="teaching"), row("cub", 0.5e5)]
-        self.assert_says(rows, "next is slower than CUB in 1 of 1 case", "| easy | GPU | teaching | yes |")
-        self.assertNotIn("easy is slower", self.says(rows))
+        self.assert_says(rows, "next is behind CUB in 1 of 1 case", "| easy | GPU | teaching | yes |")
+        self.assertNotIn("easy is behind", self.says(rows))
 
     def test_the_workloads_by_width_and_size(self):
         others = [{"dist": "morton"}, {"dist": "logits"}, {"dist": "cells", "bits": "0:8"}]
@@ -147,40 +212,60 @@ class FindingsTest(CommandTest):
     def test_selection(self):
         self.assert_says(
             selection_run(),
-            "over 3 cases (leaving out 1 already in order or constant), hybrid averages 2.00× the speed of "
-            "the fastest CUB top-k or sort, and 0.500× at worst; in 2 of them "
+            "(3 cases, leaving out 1 already sorted, reversed or constant), hybrid averages 2.00× the "
+            "speed of the fastest CUB top-k or sort, and 0.500× at worst; in 2 of them "
             "that rival leaves its output unsorted.",
-            "| f32 keys, descending, u32 indices, gaussian | 2^27 | 100 | 400 µs | 1.49 "
+            "| f32 keys, descending, u32 indices, gaussian | 1 × 2^27 | 100 | 400 µs | 1.49 "
             "| cub-topk (unsorted) | 800 µs | 2.00× | cub64 | 5.00 ms | 12.5× |",
-            "| 2^27 | 1 from 2^26 | 625 µs | 2.33 |  |  |  | cub | 5.00 ms | 8.00× |",
+            "| 1 × 2^27 | 1 from rank 2^26 | 625 µs | 2.33 |  |  |  | cub | 5.00 ms | 8.00× |",
             "| 1,024 × 131,072 | 50 | 1.00 ms | 3.73 | cub-batched-topk (unsorted) | 500 µs | 0.500× |",
-            "| 2^20 | 100 | 500 µs | vqsort | 5.00 ms | 10.0× |",
-            "hybrid is slower than CUB in 1 of 4 cases",
+            "| 1 × 2^20 | 100 | 500 µs | vqsort | 5.00 ms | 10.0× |",
+            "hybrid is behind CUB in 1 of 4 cases",
             "| on the GPU | selection, 2^27 | hybrid | 2 of 3 | 0.500× | cub-batched-topk (unsorted) |",
         )
         (panel,) = self.compose(selection_run()).charts[0].panels
         top_100 = {
-            s.name: round(p.estimate.value) for s in panel.series for p in s.points if p.at == "2^27, k = 100"
+            s.name: round(p.estimate.value)
+            for s in panel.series
+            for p in s.points
+            if p.at == "1 × 2^27, k = 100"
         }
         self.assertEqual(top_100, {"hybrid": 400, "cub-topk": 800, "full sort": 5000, "one read": 268})
 
     def test_selections_count_in_no_figure_about_sorts(self):
-        def sections(rows):
-            return {part.split("\n")[0]: part for part in self.says(rows).split("\n## ")}
-
         sorts = whole_run() + segments_run()
-        before, after = sections(sorts), sections(sorts + selection_run())
+        before, after = pages_of(self.compose(sorts)), pages_of(self.compose(sorts + selection_run()))
         self.assertNotIn("election", "".join(before.values()))
-        changed = [title for title in after if after[title] != before.get(title)]
-        self.assertEqual(changed, ["Findings", "Which sort to use", "Selection", "Lost cases", "Method"])
+        changed = [name for name in after if after[name] != before.get(name)]
+        self.assertEqual(changed, ["selection", "losses", "method"])
 
-    def test_a_stand_in_for_another_card_is_said_to_be_one(self):
-        self.assert_says(TWO_SIZES, "held to 99 KiB of shared memory, as a stand-in", shared_kib=99)
+    def test_a_stand_in_says_so_on_every_page_and_chart(self):
+        flags = "-O3 -gencode=arch=compute_80,code=[sm_80,compute_80]"
+        stand_in = self.results("a-sm80", workload_run(), shared_kib=99, cuda_flags=flags)
+        both = read_runs([self.results("a", workload_run()), stand_in])
+        for document in compose(both[1:]), compose(both), one_page.compose(both):
+            for text in next(iter(front_of(document).values())), *pages_of(document).values():
+                self.assertIn("card-a (stand-in) is not a measurement of older cards", text)
+                self.assertIn(
+                    "sm\\_80 code limited to 99 KiB of shared memory per block, run on Card A", text
+                )
+        self.assertEqual(
+            {chart.subtitle[:20] for chart in compose(both[1:]).charts}, {"Stand-in: sm_80 code"}
+        )
+        self.assertEqual({p.machine for p in compose(both).charts[0].panels}, {"card-a", "card-a (stand-in)"})
+        self.assertNotIn("stand-in", text_of(compose(both[:1])))
+
+    def test_runs_side_by_side_keep_each_ones_findings_and_tables_together(self):
+        fewer = [one for one in workload_run() if one["dist"] != "experts"]
+        runs = read_runs([self.results("a", workload_run()), self.results("b", fewer, machine="card-b")])
+        titles = re.findall(r"^\*\*(.*)\*\*", pages_of(compose(runs))["workloads"], re.MULTILINE)
+        table = "The speed-up of hybrid over CUB on the workloads, on "
+        self.assertEqual(titles[:4], ["card-a", "card-b", f"{table}card-a", f"{table}card-b"])
 
     def test_narrow_keys(self):
         self.assert_says(
             narrow_run(),
-            "over 4 cases of 2^18 to 2^27 keys, hybrid averages 2.00× the speed of the fastest CUB sort",
+            "(4 cases of 2^18 to 2^27 keys), hybrid averages 2.00× the speed of the fastest CUB sort",
             "| Input | 2^18 | 2^27 |\n| --- | --: | --: |\n| bf16 keys, uniform | 2.00× | 4.00× |",
             "| hybrid | bf16 keys | rows-32 | 2^20 | 400 µs | 500 µs | 1.25× |",
             "| u8 keys, uniform | parallel | 2^20 | 2.00 ms | 524 Mkeys/s |",
@@ -209,12 +294,8 @@ class FindingsTest(CommandTest):
 
     def test_python(self):
         (self.results("r", []) / "python.csv").write_text(PYTHON_CSV)
-        report = self.says(whole_run() + workload_run() + segments_run() + narrow_run())
-        sections = {part.split("\n")[0]: part for part in report.split("\n## ")}
-        findings = [line for line in sections["Findings"].splitlines() if line.startswith("- ")]
-        subjects = "workloads", "segments", "2 bytes", "Python", "slower", "serial", "bitwise", "32 and 256"
-        for finding, subject in zip(findings, subjects, strict=True):
-            self.assertIn(subject, finding)
+        document = self.compose(whole_run() + workload_run() + segments_run() + narrow_run())
+        sections = front_of(document) | {"From Python": pages_of(document)["python"]}
         for title, part in (
             (
                 "Findings",
@@ -226,6 +307,7 @@ class FindingsTest(CommandTest):
                 "Lost cases",
                 "| numpy.argsort | i64 | 1,000 | 10.0 µs | 20.0 µs | 0.500× |  |  |\n| torch.sort |",
             ),
+            ("Lost cases", "own call in 2 of 4 cases. The worst speed-up is 0.500×, against numpy 2.5."),
             ("Which sort to use", "| in torch | rows, 8,208,384 | radixlab | 1 of 1 | 1.00× |  |"),
             ("Which sort to use", "| in numpy | one array, 1,000 | numpy | 1 of 1 | 1.00× |  |"),
         ):
@@ -249,15 +331,14 @@ class FindingsTest(CommandTest):
 
     def test_every_lost_case_is_listed(self):
         on_cpu = [row("parallel", 3e6), row("parallel", 1e6, threads=4), row("vqsort", 2e6)]
-        report = self.says(whole_run() + workload_run() + segments_run() + on_cpu)
-        lost = next(part for part in report.split("\n## ") if part.startswith("Lost cases"))
+        lost = pages_of(self.compose(whole_run() + workload_run() + segments_run() + on_cpu))["losses"]
         for case in (
             "| zipf | 2^26 u32 keys | device | 8.00 ms | cub | 4.00 ms | 0.500× |",
             "| experts | 2^12 i32+u32 pairs, bits 0:7 | device | 12.0 ms | cub | 6.00 ms | 0.500× |",
             "| experts | 2^24 i32+u32 pairs, bits 0:7 |",
             "| gaussian | 2^26 f32+u32 pairs in power-law | device | 8.00 ms | cub-segmented-radix |",
-            "| uniform | 2^20 u32 keys | 1 thread | 3.00 ms | vqsort | 2.00 ms | 0.667× |",
-            "| hybrid | CUB | 70 | 66 | 0 | 4 |",
+            "| uniform | 2^20 u32 keys | 1 | 3.00 ms | vqsort | 2.00 ms | 0.667× |",
+            "| hybrid | CUB | 70 | 66 | 0 | 0 | 4 |",
         ):
             self.assertIn(case, lost)
 
@@ -266,11 +347,12 @@ class FindingsTest(CommandTest):
         rows = [one for n, ns in times.items() for one in (row("hybrid", ns, n), row("cub", 1e6, n))]
         self.assert_says(
             rows,
-            "slower than CUB in 1 of 4 cases, has the longer median in 1 of the 2 that are level, and at",
-            "| Cases | Faster | Level | Slower |",
-            "| hybrid | CUB | 4 | 1 | 2 | 1 |",
+            "behind CUB in 2 of 4 cases, 1 of them by more than the noise. The worst speed-up is 0.500×.",
+            "| Cases | Faster | Ahead within the noise | Behind within the noise | Slower |",
+            "| hybrid | CUB | 4 | 1 | 1 | 1 | 1 |",
         )
-        self.assert_says(rows[2:], "slower than CUB in none of 3 cases, has the longer median in 1 of the 2")
+        self.assert_says(rows[2:], "behind CUB in 1 of 3 cases, none of them by more than the noise")
+        self.assert_says(rows[4:], "behind CUB in none of 2 cases.")
 
     def test_a_gain_from_the_block_size_names_its_input_and_the_table_spans_the_heat_map(self):
         gains = {("hybrid", 1 << 20): 5, ("hybrid", 1 << 26): 4, ("onesweep", 1 << 26): 2}
@@ -281,7 +363,7 @@ class FindingsTest(CommandTest):
         ]
         self.assert_says(
             rows,
-            "on 2^26 u32 keys, 256 is faster for onesweep (2.00×) and hybrid (4.00×).",
+            "On 2^26 u32 keys, 256 threads per block beat 32 for onesweep (2.00×) and hybrid (4.00×).",
             "| 4.00× | 3.98 to 4.02 | 4.00× to 5.00× |",
         )
 
@@ -291,7 +373,7 @@ class FindingsTest(CommandTest):
             {"key_type": k, "value_type": v, "n": n} for k in keys for v in ("none", "u32") for n in (8, 64)
         ]
         rows = [row(impl, 1e6, **job) for job in jobs for impl in ("hybrid", "cub")]
-        self.assert_says(rows, "over 16 cases", "Of 8 inputs, the first 6 are drawn.")
+        self.assert_says(rows, "(16 cases", "The chart has 6 of the 8 inputs measured.")
 
     def test_which_sort_to_use(self):
         unopposed = [
@@ -302,10 +384,19 @@ class FindingsTest(CommandTest):
         self.assert_says(
             whole_run() + segments_run() + unopposed,
             "| on the GPU | segments, 2^26 | hybrid | 2 of 3 | 0.500× | cub-segmented-radix |",
-            "| on the host, with a GPU | one array, 2^10 | vqsort | 1 of 1 |",
-            "| on the host, with a GPU | one array, 2^26 | hybrid | 1 of 1 |",
-            "| on the host, with threads | one array, 2^25 to 2^26 | parallel | 2 of 2 |",
-            "| on the host, with one thread | one array, 2^26 | parallel | 1 of 1 |",
+            "| on the host, with a GPU at hand | one array, 2^10 | vqsort | 1 of 1 |",
+            "| on the host, with a GPU at hand | one array, 2^18 to 2^26 | hybrid | 2 of 2 |",
+            "| on the host, many threads | one array, 2^25 to 2^26 | parallel | 2 of 2 |",
+            "| on the host, one thread | one array, 2^26 | parallel | 1 of 1 |",
+        )
+
+    def test_jobs_share_a_row_only_if_one_sort_clearly_wins_them(self):
+        times = {1 << 10: 1, 1 << 11: 1, 1 << 12: 3, 1 << 16: 1, 1 << 24: 1}
+        rows = [one for n, ms in times.items() for one in (row("hybrid", ms * 1e6, n), row("cub", 2e6, n))]
+        self.assert_says(
+            rows,
+            "| one array, 2^10 to 2^12 | hybrid | 2 of 3 | 0.667× | cub |\n"
+            "| on the GPU | one array, 2^16 to 2^24 | hybrid | 2 of 2 |",
         )
 
     def test_failures_come_first_and_cases_left_out_are_published(self):
@@ -317,28 +408,30 @@ class FindingsTest(CommandTest):
 
     def test_a_device_time_is_never_held_against_a_cpu(self):
         report = self.says([one for one in whole_run() if one["scope"] == "device" or one["threads"]])
-        self.assertNotIn("the speed of serial", report)
+        self.assertEqual(
+            re.findall(r"(\w+) (?:on 8 threads )?sorts .* speed of serial", report), ["parallel"] * 2
+        )
         self.assertNotIn("best CPU sort", report)
         self.assertIn("timed only in the device scope", report)
 
     def test_a_sweep_of_blocks_does_not_flatter_the_usual_block(self):
         rows = [row("hybrid", 100e3, n, block=256) for n in (1 << 10, 1 << 20)]
         rows += [row("hybrid", 50e3, block=512), row("cub", 200e3)]
-        self.assertIn("over the fastest CUB sort is 2.00× on u32 keys", self.says(rows))
+        self.assertIn("over the fastest CUB sort is 2.00× for u32 keys", self.says(rows))
 
     def test_the_winners_of_tune(self):
         folder = self.results("r", [row("naive", 1e6, block=32), row("naive", 2e6, block=256)])
         winners = "impl,key_type,value_type,n,block,ties,occupancy\nnaive,u32,none,1048576,32,64 128,0.5000\n"
         (folder / "winners.csv").write_text(winners)
-        report = markdown.render(compose(read_runs([folder])), "svg")
-        self.assertIn("32 is faster for `naive` (2.00×)", report)
-        self.assertIn("| `naive` | 2^20 u32 keys | 32 | 64 128 | 50% |", report)
+        report = text_of(compose(read_runs([folder])))
+        self.assertIn("32 threads per block beat 256 for naive (2.00×)", report)
+        self.assertIn("| naive | 2^20 u32 keys | 32 | 64 128 | 50% |", report)
 
-    def test_partial_data_gets_only_its_sections(self):
-        titles = [section.title for section in self.compose(TWO_SIZES).sections]
-        expected = ["Which sort to use", "Lost cases", "Speed-up over the CPU baseline", "The CPU sorts"]
-        expected += ["Throughput", "Method", "Cases left out"]
-        self.assertEqual(titles, ["Findings", *expected])
+    def test_partial_data_gets_only_its_sections_and_pages(self):
+        document = self.compose(TWO_SIZES)
+        expected = ["Findings", "Which sort to use", "Lost cases", "Serial against parallel", "All pages"]
+        self.assertEqual(list(front_of(document)), expected)
+        self.assertEqual(list(document.pages), ["cpu", "losses", "serial", "throughput", "method"])
 
     def test_any_part_of_a_run_can_be_reported(self):
         rows = [
@@ -355,12 +448,15 @@ class FindingsTest(CommandTest):
             chance = random.Random(seed)
             runs = read_runs([self.results("r", chance.sample(rows, chance.choice([1, 2, 5, 20, 60, 150])))])
             document = compose(runs)
-            text = markdown.render(document, "svg")
+            text = text_of(document)
+            self.assertEqual(set(re.findall(r"\(report-([\w-]+)\.md", text)), set(document.pages))
             text += markdown.render(one_page.compose(runs * 2), "svg")
             for chart in document.charts:
                 names = (series.name for panel in chart.panels for series in panel.series)
                 text += "".join(vars(Writer(chart, styles_for(names)).source()).values())
-                self.assertRegex(chart.caption, "Scope: .*(95%|worst case).*Measured on .*card-a")
+                self.assertRegex(chart.caption, "Timed as .*(95%|worst case)")
+                self.assertEqual(chart.subtitle, "Card A, Chip A")
+                self.assertLessEqual(max(overlaid(chart, panel) for panel in chart.panels), MOST_SERIES)
             self.assertNotRegex(text, r"\b(nan|inf|None)\b", f"seed {seed}")
 
     def test_styles_are_distinct_and_do_not_depend_on_company(self):

@@ -300,6 +300,7 @@ class Schema1Test(CommandTest):
         self.command("report", SCHEMA_1, "-o", "out")
         report = (self.folder / "out/README.md").read_text(encoding="utf-8")
         self.assertIn(f"Of {len(self.stored)} cases", report)
+        report = (self.folder / "out/report-losses.md").read_text(encoding="utf-8")
         self.assertRegex(report, r"`morton` \| 2\^20 u32\+u32 pairs \| `device` \| 194 µs \|")
 
     def test_compare_meets_every_case_in_todays_schema(self):

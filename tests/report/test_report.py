@@ -2,8 +2,8 @@
 
 import base64
 import os
-import re
 import resource
+import shutil
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -13,6 +13,7 @@ from made_up import (
     PYTHON_CSV,
     TWO_SIZES,
     CommandTest,
+    links,
     narrow_run,
     row,
     segments_run,
@@ -31,12 +32,13 @@ def texts(svg):
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
-        self.tags, self.links, self.words = set(), [], []
+        self.tags, self.links, self.ids, self.words = set(), [], [], []
         self.feed(path.read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attrs):
         self.tags.add(tag)
         self.links += [value for name, value in attrs if name in ("src", "href")]
+        self.ids += [value for name, value in attrs if name == "id"]
 
     def handle_data(self, data):
         self.words.append(data)
@@ -46,22 +48,62 @@ class FilesTest(CommandTest):
     def test_a_whole_report(self):
         self.command("report", self.results("r", whole_run()))
         out = self.folder / "r/report"
-        linked = re.findall(r"!\[.*?\]\((.*?)\)", (out / "README.md").read_text(encoding="utf-8"))
-        self.assertCountEqual(linked, [path.name for path in out.glob("*.svg")])
+        linked = [link for page in out.glob("*.md") for link in links(page)]
         wanted = "headline throughput-device speedup-over-serial block-size distributions-gpu heat-naive"
         for name in f"{wanted} cpu-threads gpu-against-best-cpu mirror ladder cub-adversarial".split():
             self.assertIn(f"{name}.svg", linked)
         headline = texts((out / "headline.svg").read_bytes())
-        self.assertLessEqual({"hybrid", "cub64", "Card A, Chip A", "throughput (Gkeys/s)"}, set(headline))
-        images = [link for link in Page(out / "report.html").links if not link.startswith("#")]
-        embedded = [base64.b64decode(link.removeprefix("data:image/svg+xml;base64,")) for link in images]
-        self.assertEqual(embedded, [(out / name).read_bytes() for name in linked])
+        self.assertLessEqual(
+            {"hybrid", "fastest CUB", "Card A, Chip A", "throughput (Gkeys/s)"}, set(headline)
+        )
+        self.assertLessEqual(
+            {"naive", "0.839", "hybrid", "33.6"}, set(texts((out / "ladder.svg").read_bytes()))
+        )
+
+    def test_every_link_resolves_and_everything_is_linked(self):
+        everything = whole_run() + workload_run() + segments_run() + selection_run() + narrow_run()
+        (self.results("all", everything) / "python.csv").write_text(PYTHON_CSV)
+        self.results("cpu", TWO_SIZES, machine="chip-b")
+        self.results("failed", [row("mine", None, status="wrong")])
+        out = self.folder / "out"
+        for arguments in (["all"], ["cpu"], ["cpu", "all"], ["failed"], ["cpu", "all", "--one-page"]):
+            self.command("report", *arguments, "-o", "out")
+            pages = {path.name for path in out.glob("report-*.md")}
+            charts = {path.name: path.read_bytes() for path in out.glob("*.svg")}
+            linked = {link for page in out.glob("*.md") for link in links(page)}
+            self.assertEqual(linked - {"README.md"}, pages | set(charts), arguments)
+            self.assertLessEqual(pages, set(links(out / "README.md")))
+            for page in pages:
+                self.assertIn("README.md", links(out / page))
+            html = Page(out / "report.html")
+            self.assertCountEqual(
+                html.ids, ["front", *(page[len("report-") : -len(".md")] for page in pages)]
+            )
+            self.assertEqual({"front", *(link[1:] for link in html.links if link[0] == "#")}, set(html.ids))
+            images = (
+                link.removeprefix("data:image/svg+xml;base64,") for link in html.links if link[0] != "#"
+            )
+            self.assertEqual(set(map(base64.b64decode, images)), set(charts.values()))
+
+    def test_a_band_with_close_sizes_gives_its_lowest_mean_and_no_figures_that_would_touch(self):
+        means = {1 << 12: 2.5, 3 << 20: 1.25, 1 << 22: 1.6, 1 << 23: 1.75, 1 << 27: 3.2}
+        rows = [
+            row(impl, ns, n, dist="logits", key_type="f32") | more
+            for n, mean in means.items()
+            for impl, ns in (("hybrid", 1e6), ("cub", mean * 1e6))
+            for more in ({}, {"dist": "edges", "key_type": "u64"})
+        ]
+        self.command("report", self.results("r", rows))
+        drawn = set(texts((self.folder / "r/report/headline.svg").read_bytes()))
+        self.assertEqual(drawn & {f"{mean:.2f}" for mean in means.values()}, {"2.50", "1.25", "1.60", "3.20"})
 
     def test_the_band_of_the_workloads_and_the_marks_of_unstable_sorts(self):
         self.command("report", self.results("r", workload_run() + segments_run(), cub_version="3.5.0"))
         drawn = {path.stem: texts(path.read_bytes()) for path in (self.folder / "r/report").glob("*.svg")}
         title = "Speed-up over the fastest CUB 3.5.0 sort on the 12 workloads"
-        self.assertLessEqual({title, "4-byte keys", "2.00", "8-byte keys", "3.00"}, set(drawn["headline"]))
+        self.assertLessEqual(
+            {title, "4-byte keys: mean, worst and best", "2.00", "3.00"}, set(drawn["headline"])
+        )
         self.assertLessEqual({"parallel", "vqsort (unstable)"}, set(drawn["workloads-cpu"]))
         self.assertIn("rows-256 (n = 2²⁶)", drawn["segments-gpu"])
 
@@ -76,7 +118,7 @@ class FilesTest(CommandTest):
         self.command("report", self.results("r", selection_run()))
         drawn = set(texts((self.folder / "r/report/selection-gpu.svg").read_bytes()))
         legend = {"hybrid", "cub-topk (unsorted)", "cub-batched-topk (unsorted)", "full sort", "one read"}
-        self.assertLessEqual(legend | {"1,024 × 131,072, k = 50", "2²⁷, k = 1 from 2²⁶"}, drawn)
+        self.assertLessEqual(legend | {"1,024 × 131,072, k = 50", "1 × 2²⁷, k = 1 from rank 2²⁶"}, drawn)
 
     def test_other_formats_and_an_edited_script(self):
         self.command("report", self.results("r", TWO_SIZES), "-o", "out", "--format", "pdf,png")
@@ -87,6 +129,8 @@ class FilesTest(CommandTest):
         script.write_bytes(script.read_bytes().replace(b"CPU sorts: throughput against size", b"Figure 1"))
         subprocess.run(["gnuplot", "-d", script.name], cwd=script.parent, check=True)
         self.assertIn("Figure 1", texts((out / "headline.svg").read_bytes()))
+        self.command("report", "r", "-o", "out")
+        self.assertNotIn("Figure 1", texts((out / "headline.svg").read_bytes()))
 
     def test_extreme_figures(self):
         rows = [
@@ -125,19 +169,54 @@ class FilesTest(CommandTest):
         self.assertIn(names[0], page.words)
         self.assertIn(names[3], "".join(page.words))
         self.assertNotIn("b", page.tags)
-        self.assertNotRegex((out / "README.md").read_text(encoding="utf-8"), r"<b>|(?<!\\)`touch")
+        for path in out.glob("*.md"):
+            self.assertNotRegex(path.read_text(encoding="utf-8"), r"<b>|(?<!\\)`touch")
         self.assertEqual(list(self.folder.rglob("x")), [])
 
-    def test_only_its_own_files_are_replaced(self):
-        self.command("report", self.results("r", TWO_SIZES), "-o", "out")
+    def test_a_name_cannot_make_a_link(self):
+        names = ["[a](b)", "\x1ecpu\x1dc\x1e", "`[d](e)"]
+        self.command("report", self.results("r", [row(name, 1e6) for name in names], gpu=names[0]))
+        out = self.folder / "r/report"
+        for page in out.glob("*.md"):
+            self.assertEqual([link for link in links(page) if not (out / link).exists()], [])
+        self.assertNotIn("#cpu", Page(out / "report.html").links)
+
+    def files(self):
         out = self.folder / "out"
-        (out / "gnuplot/mine.gp").write_bytes((out / "gnuplot/headline.gp").read_bytes())
-        self.command("report", self.results("r", TWO_SIZES[:1]), "-o", "out")
-        self.assertEqual([path.name for path in out.glob("*.svg")], ["headline.svg"])
-        self.assertTrue((out / "gnuplot/mine.gp").exists())
-        (out / "README.md").write_text("my notes")
-        self.assertIn("not written by radixlab", self.command("report", "r", "-o", "out", status=2).stderr)
-        self.assertEqual((out / "README.md").read_text(), "my notes")
+        return {str(path.relative_to(out)): path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+    def test_its_stale_files_go_and_the_users_copies_stay(self):
+        out = self.folder / "out"
+        self.command("report", self.results("small", TWO_SIZES[:1]), "-o", "out")
+        small = self.files()
+        self.command("report", self.results("r", TWO_SIZES), "-o", "out", "--format", "png")
+        copies = {"gnuplot/mine.gp": "gnuplot/headline.gp", "mine.svg": "headline.svg"}
+        copies |= {"report-mine.md": "report-cpu.md", "notes.md": "README.md", "headline.pdf": "headline.svg"}
+        mine = {copy: (out / original).read_bytes() for copy, original in copies.items()}
+        for copy, content in mine.items():
+            (out / copy).write_bytes(content)
+        self.command("report", "small", "-o", "out")
+        self.assertEqual(self.files(), small | mine)
+
+    def test_a_published_report_is_replaced_though_it_has_no_scripts(self):
+        self.command("report", self.results("small", TWO_SIZES[:1]), "-o", "out")
+        small = self.files()
+        self.command("report", self.results("r", TWO_SIZES), "-o", "out")
+        shutil.rmtree(self.folder / "out/gnuplot")
+        (self.folder / "out/report.html").unlink()
+        self.command("report", "small", "-o", "out")
+        self.assertEqual(self.files(), small)
+
+    def test_a_users_file_of_the_same_name_stops_it(self):
+        self.results("r", TWO_SIZES[:1])
+        for name in ("README.md", "report.html", "report-method.md", "headline.svg", "gnuplot/style.gp"):
+            path = self.folder / "out" / name
+            path.parent.mkdir(exist_ok=True)
+            path.write_text("my notes")
+            said = self.command("report", "r", "-o", "out", status=2).stderr
+            self.assertIn(f"{name} was not written by radixlab", said)
+            self.assertEqual(self.files(), {name: b"my notes"})
+            path.unlink()
 
     def test_an_output_that_cannot_be_written_is_named(self):
         def limit_file_size():

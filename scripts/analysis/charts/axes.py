@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .model import Axis
 
-PIXELS_A_TICK = 40
+PIXELS_A_TICK, PIXELS_A_FIGURE = 40, 34
 
 
 class Ticks(NamedTuple):
@@ -15,6 +15,12 @@ class Ticks(NamedTuple):
     high: float
     logarithmic: bool
     labels: list[tuple[float, str]]  # in gnuplot's enhanced text
+
+    def share(self, value: float) -> float:
+        """How far along the axis it lies, from 0 to 1."""
+        if self.logarithmic:
+            return math.log(value / self.low, self.high / self.low)
+        return (value - self.low) / (self.high - self.low)
 
 
 def ticks_for(axis: Axis, values: Sequence[float], pixels: float) -> Ticks:
@@ -27,17 +33,18 @@ def ticks_for(axis: Axis, values: Sequence[float], pixels: float) -> Ticks:
     return _logarithmic(low, high, most)
 
 
-def ticks_at(sizes: Sequence[float], pixels: float) -> Ticks | None:
-    """A tick at each size, with room for a figure over the first and the last; if that many fit."""
+def ticks_at(sizes: Sequence[float], pixels: float) -> Ticks:
+    """Ticks at those of the sizes that are powers of two and far enough apart to carry a figure each."""
     exponents = sorted({math.log2(size) for size in sizes})
     margin = max(0.3, (exponents[-1] - exponents[0]) * 0.08)
     low, high = exponents[0] - margin, exponents[-1] + margin
-    crowded = any(
-        (upper - lower) / (high - low) * pixels < PIXELS_A_TICK for lower, upper in pairwise(exponents)
-    )
-    if crowded or not all(exponent.is_integer() for exponent in exponents):
-        return None
-    return Ticks(2**low, 2**high, True, [(2**e, f"2^{{{e:.0f}}}") for e in exponents])
+    marks: list[float] = []
+    for exponent in filter(float.is_integer, exponents):
+        if not marks or (exponent - marks[-1]) / (high - low) * pixels >= PIXELS_A_FIGURE:
+            marks.append(exponent)
+    if len(marks) < 2:
+        return ticks_for(Axis("", "sizes"), sizes, pixels)
+    return Ticks(2**low, 2**high, True, [(2**e, f"2^{{{e:.0f}}}") for e in marks])
 
 
 def _label(value: float) -> str:

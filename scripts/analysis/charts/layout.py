@@ -7,13 +7,13 @@ import unicodedata
 from typing import NamedTuple
 
 from ..words import plain
-from .model import Chart, Panel
+from .model import Chart, Panel, overlaid
 
 FONT = 13
 PAGE_WIDTH = 920
 LEAST_COLUMN = 420
 HEADING, PANEL_TITLE, MACHINE_LINE, BELOW_PANEL, LEGEND_ROW = 52, 28, 17, 56, 22
-EDGE, TICK_LABELS, MOST_LABEL = 22, 74, 200
+EDGE, TICK_LABELS, MOST_LABEL = 22, 74, 300
 HEAT_CELL = 44
 
 
@@ -73,8 +73,8 @@ class Layout:
         margin = self.row_label_width + EDGE + 10 if chart.form == "dots" else TICK_LABELS
         least = max(LEAST_COLUMN, margin + EDGE + self._least_panel_width())
         if self.several_machines:
-            titles = list(dict.fromkeys(panel.title for panel in chart.panels))
-            cells = [(titles.index(panel.title), machines.index(panel.machine)) for panel in chart.panels]
+            rows = list(dict.fromkeys((panel.title, panel.part) for panel in chart.panels))
+            cells = [(rows.index((p.title, p.part)), machines.index(p.machine)) for p in chart.panels]
             columns = len(machines)
         else:
             columns = min(len(chart.panels), 2 if 2 * least <= PAGE_WIDTH else 1)
@@ -94,7 +94,7 @@ class Layout:
 
     def _least_panel_width(self) -> int:
         if self.chart.form != "heat":
-            return 220
+            return 190
         sizes = ({point.at for one in panel.series for point in one.points} for panel in self.chart.panels)
         return HEAT_CELL * max(map(len, sizes))
 
@@ -104,8 +104,7 @@ class Layout:
         if self.chart.form != "dots":
             return 340 if len(self.chart.panels) <= 2 else 250
         rows = rows_of(panel)
-        markers_a_row = sum(len(one.points) for one in panel.series) / len(rows)
-        return max(70, len(rows) * (22 if markers_a_row <= 3 else 30))
+        return max(70, len(rows) * (24 if overlaid(self.chart, panel) <= 3 else 32))
 
     def _place(self, cells: list[tuple[int, int]], column_width: int, margin: int) -> list[Box]:
         heights: dict[int, int] = {}

@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import geometric_mean
 
-from ..words import marked, pieces
-from .axes import Ticks, ticks_at, ticks_for
+from ..words import code, figure, marked, pieces
+from .axes import PIXELS_A_FIGURE, Ticks, ticks_at, ticks_for
 from .layout import Box, Layout, fitted, rows_of
 from .model import Chart, Panel, Series
 from .styles import Style
@@ -59,6 +60,28 @@ def _values(panels: Iterable[Panel]) -> list[float]:
     return values
 
 
+def _is_ranking(panel: Panel) -> bool:
+    return all(str(p.at).startswith(code(one.name)) for one in panel.series for p in one.points)
+
+
+def _figure(value: float, x: float, y: float, placing: str) -> str:
+    return f'set label "{figure(value)}" at first {x:.10g}, {y:.10g} {placing} front textcolor rgb ink'
+
+
+def _means(series: Series, across: Ticks, pixels: float) -> list[str]:
+    """A band's figures, at its ticks and its lowest point. One goes below its point where the line dips."""
+    points = sorted((float(point.at), point.estimate.value) for point in series.points)
+    lowest = min(points, key=lambda point: point[1])[0]
+    lines = []
+    for index, (x, y) in enumerate(points):
+        dips = y < geometric_mean(near for _, near in points[max(index - 1, 0) : index + 2])
+        clear = abs(across.share(x) - across.share(lowest)) * pixels >= PIXELS_A_FIGURE
+        offset = -0.9 if x == lowest or (dips and clear) else 0.8
+        if x == lowest or x in dict(across.labels):
+            lines.append(_figure(y, x, y, f"center offset 0, {offset}"))
+    return lines
+
+
 @dataclass
 class Source:
     script: str
@@ -74,7 +97,9 @@ class Writer:
             marked(name, stable=name not in chart.unstable, in_order=name not in chart.unsorted)
             for name in self.styles
         ]
-        self.layout = Layout(chart, self.legend)
+        # Where each row has one marker and is named after it, a legend would only repeat the names.
+        self.is_ranking = chart.form == "dots" and all(map(_is_ranking, chart.panels))
+        self.layout = Layout(chart, [] if self.is_ranking else self.legend)
         self.blocks: list[str] = []
 
     def source(self) -> Source:
@@ -109,23 +134,23 @@ class Writer:
             _array("markers", [str(style.marker) for style in self.styles.values()]),
             f"legend_top = {self.layout.legend_top}; legend_columns = {self.layout.legend_columns}; "
             f"legend_column = {self.layout.legend_column}",
-            'load "legend.gp"',
+            *([] if self.is_ranking else ['load "legend.gp"']),
         ]
 
     def _panel(self, panel: Panel, box: Box) -> list[str]:
         machine = panel.machine if self.layout.several_machines else ""
+        title = f"{panel.title} ({panel.part})" if panel.part else panel.title
         lines = [
             f"left = {box.left}; right = {box.right}; top = {box.top}; bottom = {box.bottom}",
-            f"caption = {quoted(fitted(shown(panel.title), box.title_width))}",
+            f"caption = {quoted(fitted(shown(title), box.title_width))}",
             f"machine = {quoted(fitted(machine, box.title_width))}",
             f"first_block = {len(self.blocks)}",
         ]
         if self.chart.form == "heat":
             return lines + self._heat(panel)
         order = list(self.styles)
-        series = sorted(
-            panel.series, key=lambda one: -order.index(one.name)
-        )  # the legend's first goes on top
+        # The legend's first is drawn last, on top.
+        series = sorted(panel.series, key=lambda one: -order.index(one.name))
         lines.append(_array("series", [str(order.index(one.name) + 1) for one in series]))
         lines.append(f"reference_count = {len(panel.references)}")
         if panel.references:  # gnuplot has no empty array
@@ -145,28 +170,39 @@ class Writer:
             rows = sorted((float(point.at), point.estimate) for point in one.points)
             self._block(one.name, "x value low high", (f"{x:.12g} {_numbers(y)}" for x, y in rows))
         positions = [float(point.at) for one in series for point in one.points]
-        measured = ticks_at(positions, box.width) if self.chart.form == "band" else None
+        if self.chart.form == "band":
+            across = ticks_at(positions, box.width)
+            own = _means(series[0], across, box.width) if len(series) == 1 else []
+        else:
+            across = ticks_for(self.chart.across, positions, box.width)
+            own = [f"joined = {int(self.chart.form == 'lines')}"]
         return [
-            f"figures = {int(bool(measured) and len(series) == 1)}"
-            if self.chart.form == "band"
-            else f"joined = {int(self.chart.form == 'lines')}",
+            *own,
             f"x_label = {quoted(self.chart.across.label)}; y_label = {quoted(self.chart.values.label)}",
-            *_axis("x", measured or ticks_for(self.chart.across, positions, box.width)),
+            *_axis("x", across),
             *_axis("y", upwards),
         ]
 
     def _dots(self, panel: Panel, series: list[Series], across: Ticks) -> list[str]:
         rows = rows_of(panel)
         lanes = {row: [one.name for one in series if any(p.at == row for p in one.points)] for row in rows}
+        figures = []
         for one in series:
             lines = []
             for point in one.points:
                 # A row's markers are staggered, so that equal values do not hide each other.
                 lane = lanes[str(point.at)]
                 offset = ((len(lane) - 1) / 2 - lane.index(one.name)) * min(0.22, 0.7 / len(lane))
-                lines.append(f"{rows.index(str(point.at)) + 1 + offset:.3f} {_numbers(point.estimate)}")
+                row = rows.index(str(point.at)) + 1 + offset
+                lines.append(f"{row:.3f} {_numbers(point.estimate)}")
+                value, low, high = point.estimate
+                if across.share(high) < 0.7:
+                    figures.append(_figure(value, high, row, "left offset 1, 0"))
+                else:
+                    figures.append(_figure(value, low, row, "right offset -1, 0"))
             self._block(one.name, "row value low high", lines)
         return [
+            *(figures if self.is_ranking else []),
             _array("rows", [quoted(fitted(shown(row), self.layout.row_label_width)) for row in rows]),
             f"x_label = {quoted(self.chart.values.label)}",
             *_axis("x", across),

@@ -8,7 +8,8 @@ from typing import NamedTuple
 # gnuplot's point types, which its SVG, PDF and PNG terminals share.
 PLUS, CROSS, STAR, SQUARE, CIRCLE, UP, DOWN, DIAMOND, PENTAGON = 1, 2, 3, 5, 7, 9, 11, 13, 15
 HOLLOW = -1  # added to a filled shape
-FULL_SORT, ONE_READ = "full sort", "one read"  # series that are no one implementation
+# Series that are no one implementation.
+FASTEST_CUB, FULL_SORT, ONE_READ = "fastest CUB", "full sort", "one read"
 
 
 class Style(NamedTuple):
@@ -23,6 +24,7 @@ BUILT_IN = {
     "onesweep": Style("#009e73", SQUARE),
     "bitwise": Style("#cc79a7", UP),
     "naive": Style("#e69f00", DOWN),
+    FASTEST_CUB: Style("#0072b2", SQUARE + HOLLOW),
     "cub": Style("#56b4e9", SQUARE + HOLLOW),
     "cub64": Style("#0072b2", DIAMOND + HOLLOW),
     "cub-merge": Style("#332288", UP + HOLLOW),
@@ -48,6 +50,9 @@ BUILT_IN = {
     "serial-reverse": Style("#999933", STAR),
     FULL_SORT: Style("#777777", CROSS),
     ONE_READ: Style("#000000", PLUS),
+    "device scope": Style("#0072b2", CIRCLE),
+    "call scope": Style("#e69f00", UP),
+    "transfer scope": Style("#000000", SQUARE),
 }
 SPARE = [
     Style(colour, marker)

@@ -3,12 +3,16 @@
 import re
 
 from ..charts.model import Chart
-from ..words import pieces
-from .model import SIGNATURE, Block, Bullets, Document, Table
+from ..words import LINK, pieces
+from .model import FRONT, SIGNATURE, Block, Bullets, Document, Section, Table
+
+
+def file_name(page: str) -> str:
+    return "README.md" if page == FRONT else f"report-{page}.md"
 
 
 def render(document: Document, image_format: str | None) -> str:
-    """Without an image format, the charts are left out."""
+    """The front page. Without an image format, the charts are left out."""
     parts = [f"# {inline(document.title)}"]
     for section in document.sections:
         parts.append(f"## {inline(section.title)}")
@@ -16,8 +20,13 @@ def render(document: Document, image_format: str | None) -> str:
     return "\n\n".join([*filter(None, parts), SIGNATURE]) + "\n"
 
 
+def render_page(page: Section) -> str:
+    return "\n\n".join([f"# {inline(page.title)}", *(_block(block, "svg") for block in page.blocks)]) + "\n"
+
+
 def inline(sentence: str) -> str:
-    return "".join(_name(part) if is_name else _escaped(part) for part, is_name in pieces(sentence))
+    text = "".join(_name(part) if is_name else _escaped(part) for part, is_name in pieces(sentence))
+    return LINK.sub(lambda found: f"[{found[2]}]({file_name(found[1])})", text)
 
 
 def _escaped(text: str) -> str:
@@ -36,7 +45,7 @@ def _block(block: Block, image_format: str | None) -> str:
     if isinstance(block, Chart):
         if not image_format:
             return ""
-        return f"![{_escaped(block.name)}]({block.name}.{image_format})\n\n*{inline(block.caption)}*"
+        return f"![{inline(block.title)}]({block.name}.{image_format})\n\n*{inline(block.caption)}*"
     if isinstance(block, Table):
         return _table(block)
     if isinstance(block, Bullets):

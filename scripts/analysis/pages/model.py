@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from ..charts.model import Chart
+from ..charts.model import Chart, split_crowded
 
 SIGNATURE = "<!-- Written by radixlab. -->"
+FRONT = "front"  # what a link calls the document's own page
 
 
 @dataclass
@@ -39,7 +40,7 @@ class Section:
         """Leaves out whatever has nothing to show, so that partial data gets the parts it supports."""
         for block in blocks:
             if isinstance(block, Chart):
-                block.panels = [panel for panel in block.panels if panel.series]
+                block.panels = split_crowded(block)
             if block and not _is_empty(block):
                 self.blocks.append(block)
 
@@ -62,8 +63,11 @@ def _is_empty(block: Block) -> bool:
 @dataclass
 class Document:
     title: str
-    sections: list[Section]
+    sections: list[Section]  # of the front page
+    pages: dict[str, Section] = field(default_factory=dict)  # the others, by the name that links use
 
     @property
     def charts(self) -> list[Chart]:
-        return [chart for section in self.sections for chart in section.charts]
+        """Each once, though two pages may show it."""
+        everywhere = (*self.sections, *self.pages.values())
+        return list({chart.name: chart for section in everywhere for chart in section.charts}.values())

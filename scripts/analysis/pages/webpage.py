@@ -1,4 +1,4 @@
-"""A document as one HTML file that needs nothing else."""
+"""A document as one HTML file that needs nothing else, and shows one of its pages at a time."""
 
 import base64
 import re
@@ -6,8 +6,8 @@ from html import escape
 from pathlib import Path
 
 from ..charts.model import Chart
-from ..words import pieces, plain
-from .model import SIGNATURE, Block, Bullets, Document, Table
+from ..words import LINK, pieces, plain
+from .model import FRONT, SIGNATURE, Block, Bullets, Document, Table
 
 STYLE = """
 :root { color-scheme: light dark; --page: #fff; --ink: #1f2328; --faint: #59636e; --rule: #d1d9e0;
@@ -18,7 +18,6 @@ body { max-width: 58rem; margin: 2rem auto; padding: 0 1rem; background: var(--p
   font: 16px/1.55 system-ui, sans-serif; overflow-wrap: break-word; }
 h2 { margin-top: 2.5rem; padding-bottom: .3rem; border-bottom: 1px solid var(--rule); }
 a { color: var(--link); }
-nav { display: flex; flex-wrap: wrap; gap: .2rem 1.1rem; font-size: .9rem; }
 li { margin: .45rem 0; }
 sup { line-height: 0; }
 code { padding: .1em .25em; border-radius: 4px; background: var(--tint); font-size: .88em; }
@@ -31,30 +30,37 @@ table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabul
 th, td { padding: .3rem .7rem; border-bottom: 1px solid var(--rule); text-align: left; }
 .figure { text-align: right; }
 td.figure { white-space: nowrap; }
+td.figure:has(code) { white-space: normal; }
+article { scroll-margin-top: 2rem; }
+/* In print, and in a browser without :has(), the pages follow each other. */
+@media screen { body:has(:target) > article:not(:target), body:not(:has(:target)) > article + article {
+  display: none; } }
 """
 
 
 def render(document: Document, charts: Path) -> str:
     """Takes each chart's SVG from the given folder."""
-    sections = list(enumerate(document.sections, 1))
-    links = "".join(f'<a href="#s{number}">{inline(section.title)}</a>' for number, section in sections)
     parts = [
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{escape(plain(document.title))}</title>\n<style>{STYLE}</style>\n</head>\n<body>",
-        f"<h1>{inline(document.title)}</h1>\n<nav>{links}</nav>",
+        f'<article id="{FRONT}">\n<h1>{inline(document.title)}</h1>',
     ]
-    for number, section in sections:
-        parts.append(f'<h2 id="s{number}">{inline(section.title)}</h2>')
+    for section in document.sections:
+        parts.append(f"<h2>{inline(section.title)}</h2>")
         parts += (_block(block, charts) for block in section.blocks)
-    return "\n".join([*parts, "</body>\n</html>", SIGNATURE]) + "\n"
+    for name, page in document.pages.items():
+        parts.append(f'</article>\n<article id="{name}">\n<h1>{inline(page.title)}</h1>')
+        parts += (_block(block, charts) for block in page.blocks)
+    return "\n".join([*parts, "</article>\n</body>\n</html>", SIGNATURE]) + "\n"
 
 
 def inline(sentence: str) -> str:
-    return "".join(
+    text = "".join(
         f"<code>{escape(part)}</code>" if is_name else re.sub(r"\^(\d+)", r"<sup>\1</sup>", escape(part))
         for part, is_name in pieces(sentence)
     )
+    return LINK.sub(r'<a href="#\1">\2</a>', text)
 
 
 def _block(block: Block, charts: Path) -> str:

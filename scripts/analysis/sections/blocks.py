@@ -11,11 +11,11 @@ from ..words import code, figure, interval, listed, percent, size, times
 from .common import LOG_THROUGHPUT, SIZES, caption, input_of, panel, quantity, rates
 from .ladder import rung_of
 
-BLOCKS = Axis("block size (threads)", "counts")
+BLOCKS = Axis("threads per block", "counts")
 
 
 def section(timings: Timings) -> Section:
-    found = Section("Block size")
+    found = Section("Threads per block")
     jobs = grouped((t for t in timings.every if t.case.block), lambda timing: (timing.impl, timing.job))
     swept = leading_scope(timing for sweep in jobs.values() if len(sweep) > 1 for timing in sweep)
     impls = grouped(swept, lambda timing: timing.impl)
@@ -31,9 +31,9 @@ def section(timings: Timings) -> Section:
         panel(f"{quantity(same[0])}, {code(same[0].dist)}", rates(same), _block_of)
         for same in grouped((t for sweep in sweeps for t in sweep), lambda timing: timing.job).values()
     ]
-    text = caption("Each sort at the block sizes that it offers.", swept)
-    header = ["Sort", "Input", "Level with the best", "Best block", "Gkeys/s", "256 over 32", "Interval"]
-    header.append("256 over 32, at any size")
+    text = caption("Each sort at the block sizes that it supports; higher is faster.", swept)
+    header = ["Sort", "Input", "Tied with the best", "Best block", "Gkeys/s", "256 over 32", "95% interval"]
+    header.append("256 over 32, across array sizes")
     rows = [[*_row(sweep), _gain_span(of_kind)] for sweep, of_kind in zip(sweeps, every_size, strict=True)]
     found.add(
         Chart("block-size", "lines", "Throughput against block size", text, LOG_THROUGHPUT, BLOCKS, panels),
@@ -76,13 +76,13 @@ def _answer(sweeps: list[list[Timing]]) -> str:
     gains = {sweep[0].name: gain.value for sweep in sweeps if (gain := _gain(sweep))}
     if not gains:
         bests = (f"{_block_of(_best(sweep))} for {sweep[0].name}" for sweep in sweeps)
-        return f"On {inputs}, the best number of threads a block is {listed(bests)}."
+        return f"On {inputs}, the best number of threads per block is {listed(bests)}."
     sides = grouped(gains, lambda name: 256 if gains[name] > 1 else 32)
     answers = []
     for block, names in sorted(sides.items(), reverse=True):
         leads = (f"{name} ({times(max(gains[name], 1 / gains[name]))})" for name in names)
-        answers.append(f"{block} is faster for {listed(leads)}")
-    return f"Of 32 and 256 threads a block on {inputs}, {', and '.join(answers)}."
+        answers.append(f"{block} threads per block beat {32 if block == 256 else 256} for {listed(leads)}")
+    return f"On {inputs}, {'; '.join(answers)}."
 
 
 def _row(sweep: list[Timing]) -> list[str]:
@@ -111,9 +111,7 @@ def _heat_map(impl: str, kinds: list[list[Timing]], number: int) -> Chart:
         "darker is faster. A star marks the best median, and “=” a block size whose interval overlaps the "
         "best's."
     )
-    text = caption(
-        what, kinds[0], "Under each figure is the reach of its 95% interval, in percentage points."
-    )
+    text = caption(what, kinds[0], "Under each figure is its 95% interval, in percentage points.")
     name = impl if re.fullmatch(r"[a-zA-Z][\w-]{0,63}", impl, re.ASCII) else str(number)
     title = f"Block size against array size: {code(impl)} (% of the best speed)"
     return Chart(f"heat-{name}", "heat", title, text, BLOCKS, SIZES, list(map(_heat_panel, kinds)))

@@ -10,7 +10,7 @@ def argsort(timings: Timings) -> Section:
     if members := argsorts(timings):
         found.add(
             "The input is left as it is, and only the indices are written unless a row says “keys too”. "
-            "CUB has no argsort, so it sorts pairs from an array of indices, whose filling is timed."
+            "CUB has no argsort, so its time is that of filling an array of indices and sorting pairs."
         )
         families.add_family(found, timings, members, "argsort", "argsort")
     return found
@@ -26,14 +26,14 @@ def _has_nans_last(timing: Timing) -> bool:
 
 
 def options(timings: Timings) -> Section:
-    found = Section("A const input and NaNs last")
+    found = Section("Const input and NaNs last")
     for sorts in timings.gpu, timings.cpu:
         ours = contenders(leading_scope(timing for timing in sorts if timing.kind.options))
         costs = common.against_itself(timings, ours, lambda kind: kind._replace(options=()))
         for same in grouped(costs, lambda contest: contest.ours.kind.argsort).values():
             first = same[0].ours
-            title = f"The time of {'an argsort' if first.kind.argsort else 'a sort'} on the {first.device}"
-            found.add(common.cost_table(f"{title} with the option, over its time without", same))
+            title = f"{'An argsort' if first.kind.argsort else 'A sort'} on the {first.device}"
+            found.add(common.cost_table(f"{title}: time with the option, relative to without", same))
     const = [timing for timing in timings.gpu if "const" in timing.kind.options]
     for same in grouped(families.against_cub(timings, const), lambda contest: contest.ours.impl).values():
         found.add(families.speedup_table(same, ", both from a const input"))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from ..distributions import ORDERED
 from ..pages.model import Section, Table
@@ -11,6 +12,7 @@ from ..words import code, size_span, times
 from . import python
 
 MOST_SMALL, MOST_MIDDLING = 1 << 14, 1 << 20  # keys
+CLEAR_LEAD = 0.8  # the share of cases that a sort must win for its jobs to share a row
 
 
 def section(timings: Timings) -> Section:
@@ -19,11 +21,19 @@ def section(timings: Timings) -> Section:
     for place, entrants in _places(timings):
         races = [race for race in entrants if len({t.impl for t in race}) > 1 and race[0].dist not in ORDERED]
         shapes = grouped(races, lambda race: _shape(race[0]))
-        rows += [[place, *_advice(shapes[shape])] for shape in sorted(shapes)]
+        for _, alike in groupby((shapes[shape] for shape in sorted(shapes)), _clear_winner):
+            rows.append([place, *_advice([race for same in alike for race in same])])
     for same in python.by_library(timings.run.python_rows):
         rows += map(_python_advice, grouped(same, lambda row: row.case.rows > 1).values())
-    header = ["The keys are", "Job", "Use", "Fastest in", "At worst, of the best speed", "Runner-up"]
-    title = "The sort that most often had the shortest median, on inputs that are not in order or constant"
+    header = [
+        "The keys are",
+        "Job and size",
+        "Use",
+        "Fastest in",
+        "Its worst, relative to the fastest",
+        "Runner-up",
+    ]
+    title = "The sort that won most cases, leaving out sorted, reversed and constant inputs"
     found.add(Table(title, header, rows, names=3, notes=1))
     return found
 
@@ -38,10 +48,10 @@ def _places(timings: Timings) -> Iterator[tuple[str, list[list[Timing]]]]:
     for on_gpu in timings.gpu, selections:
         yield "on the GPU", _races(leading_scope(t for t in on_gpu if t.scope != "transfer"))
     either = _races(timings.cpu + [timing for timing in timings.gpu if timing.scope == "transfer"])
-    yield "on the host, with a GPU", [race for race in either if len({t.on_gpu for t in race}) > 1]
+    yield "on the host, with a GPU at hand", [race for race in either if len({t.on_gpu for t in race}) > 1]
     on_cpu = _races([timing for timing in timings.every if not timing.on_gpu])
-    yield "on the host, with threads", [race for race in on_cpu if any(t.case.threads > 1 for t in race)]
-    yield "on the host, with one thread", list(map(_on_one_thread, on_cpu))
+    yield "on the host, many threads", [race for race in on_cpu if any(t.case.threads > 1 for t in race)]
+    yield "on the host, one thread", list(map(_on_one_thread, on_cpu))
 
 
 def _on_one_thread(race: list[Timing]) -> list[Timing]:
@@ -64,12 +74,19 @@ def _shape(timing: Timing) -> tuple[int, str]:
     return (timing.n > MOST_SMALL) + (timing.n > MOST_MIDDLING), "one array"
 
 
+def _clear_winner(races: list[list[Timing]]) -> object:
+    """Its name. A close contest is told by its job instead, so that it keeps a row of its own."""
+    ((winner, wins),) = Counter(min(race, key=lambda t: t.time.value).name for race in races).most_common(1)
+    return winner if wins >= CLEAR_LEAD * len(races) else _shape(races[0][0])
+
+
 def _advice(races: list[list[Timing]]) -> list[str]:
     ranked = [sorted(race, key=lambda timing: timing.time.value) for race in races]
     (winner, wins), *others = Counter(race[0].name for race in ranked).most_common(2)
     own_best = ((race[0], next((t for t in race if t.name == winner), None)) for race in ranked)
     worst = min(best.time.value / own.time.value for best, own in own_best if own)
-    job = f"{_shape(races[0][0])[1]}, {size_span(race[0].n for race in races)}"
+    shapes = grouped((race[0] for race in races), lambda timing: _shape(timing)[1])
+    job = "; ".join(f"{shape}, {size_span(t.n for t in same)}" for shape, same in shapes.items())
     return [job, winner, f"{wins} of {len(races)}", times(worst), others[0][0] if others else ""]
 
 

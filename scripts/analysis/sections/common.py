@@ -1,15 +1,17 @@
 """Axes, panels and phrases that several sections use."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from statistics import geometric_mean
 from typing import NamedTuple
 
-from ..charts.model import Axis, Panel, Point, series_of
+from ..charts.model import MOST_SERIES, Axis, Panel, Point, series_of
+from ..charts.styles import FASTEST_CUB
 from ..distributions import ORDERED, dist_rank
 from ..pages.model import Table
 from ..rows import SCOPES, Estimate, Kind
 from ..timings import Contest, Timing, Timings, best_supported, by_kind, grouped, named
-from ..words import code, duration, interval, listed, plural, size, times
+from ..words import code, duration, interval, listed, size, times
 
 SIZES = Axis("size (keys)", "sizes")
 THROUGHPUT = Axis("throughput (Gkeys/s)")
@@ -18,19 +20,22 @@ SPEEDUP = Axis("speed-up over CUB (×, log scale)", "log")
 SCOPE_MEANINGS = {
     "device": "GPU time alone, by CUDA events",
     "call": "wall clock until the result is ready",
-    "transfer": "upload, sort and download",
+    "transfer": "wall clock with upload and download",
 }
-MEDIAN_BARS = "Points are medians and bars their 95% intervals, often shorter than the marker."
-RATIO_BARS = "Points are ratios of medians, and bars span the two 95% intervals."
-CONTEST_COLUMNS = ["Time", "Rival", "Rival's time", "Speed-up", "Interval"]
-SPREAD_COLUMNS = ["Cases", "Mean", "Worst", "Best", "Worst on"]
+MEDIAN_BARS = "Points are medians, and bars are 95% intervals."
+RATIO_BARS = "Points are ratios of medians, and bars are 95% intervals."
+CONTEST_COLUMNS = ["Time", "Rival", "Rival's time", "Speed-up", "95% interval"]
+SPREAD_COLUMNS = ["Cases", "Mean", "Worst", "Best", "Worst case"]
 
 
 def caption(what: str, timings: Iterable[Timing], bars: str = MEDIAN_BARS) -> str:
-    """The machine is added when the report is put together."""
     used = {timing.scope for timing in timings}
     scopes = [f"{code(scope)} ({SCOPE_MEANINGS[scope]})" for scope in SCOPES if scope in used]
-    return f"{what} Scope: {listed(scopes)}. {bars}" if scopes else what
+    return f"{what} Timed as {listed(scopes)}. {bars}" if scopes else what
+
+
+def left_undrawn(drawn: int, inputs: int) -> str:
+    return f" The chart has {drawn} of the {inputs} inputs measured." if drawn < inputs else ""
 
 
 def input_of(timing: Timing) -> str:
@@ -79,6 +84,17 @@ def panel(
     return Panel(title, series_of((timing.impl, Point(at(timing), value)) for timing, value in values), lines)
 
 
+def thinned(timings: list[Timing], most: int = MOST_SERIES) -> list[Timing]:
+    """For a chart that would be crowded. CUB's sorts become one series, the fastest in each case, and
+    thrust-cached goes, since it runs CUB's kernels and its points would lie on theirs."""
+    if len({timing.impl for timing in timings}) <= most:
+        return timings
+    races = grouped((timing for timing in timings if timing.is_cub), lambda timing: timing.job).values()
+    winners = (min(race, key=lambda timing: timing.time.value) for race in races)
+    cub = [replace(timing, case=timing.case._replace(impl=FASTEST_CUB)) for timing in winners]
+    return [t for t in timings if not t.is_cub and not (cub and t.impl == "thrust-cached")] + cub
+
+
 def rates(timings: Iterable[Timing]) -> list[tuple[Timing, Estimate]]:
     return [(timing, timing.rate) for timing in timings]
 
@@ -115,9 +131,9 @@ def contest_table(title: str, contests: list[Contest], *, folded: bool = False) 
     rows = []
     for contest in contests:
         ours = contest.ours
-        setting = code(ours.scope) if on_gpu else plural(ours.case.threads, "thread")
+        setting = code(ours.scope) if on_gpu else str(ours.case.threads)
         rows.append([code(ours.dist), quantity(ours), setting, *contest_cells(contest)])
-    header = ["Keys", "Input", "Scope" if on_gpu else "On", *CONTEST_COLUMNS]
+    header = ["Distribution", "Input", "Scope" if on_gpu else "Threads", *CONTEST_COLUMNS]
     return Table(title, header, rows, names=3, folded=folded)
 
 
@@ -184,7 +200,7 @@ def averages(contests: list[Contest], rival: str) -> str:
 def without_ordered(contests: list[Contest]) -> str:
     """Follows a count of cases, where a table counts more than a mean does."""
     ordered = sum(contest.ours.dist in ORDERED for contest in contests)
-    return f" (leaving out {ordered} already in order or constant)" if ordered else ""
+    return f", leaving out {ordered} already sorted, reversed or constant" if ordered else ""
 
 
 def ahead_from(contests: Sequence[Contest]) -> str:
@@ -192,9 +208,9 @@ def ahead_from(contests: Sequence[Contest]) -> str:
     ordered = sorted(contests, key=lambda contest: contest.ours.n)
     losses = [index for index, contest in enumerate(ordered) if contest.speedup.value <= 1]
     if not losses:
-        return f"ahead at every size measured (from {size(ordered[0].ours.n)})"
+        return f"faster at every size measured (from {size(ordered[0].ours.n)} keys)"
     if len(losses) == len(ordered):
-        return "behind at every size measured"
+        return "slower at every size measured"
     if losses[-1] == len(ordered) - 1:
-        return "ahead only at some smaller sizes"
-    return f"ahead from {size(ordered[losses[-1] + 1].ours.n)} keys"
+        return "faster only at some smaller sizes"
+    return f"faster from {size(ordered[losses[-1] + 1].ours.n)} keys up"

@@ -10,7 +10,7 @@ THREADS = Axis("threads", "counts")
 
 
 def section(timings: Timings) -> Section:
-    found = Section("The CPU sorts")
+    found = Section("CPU sorts")
     every = [timing for timing in general(timings.every) if not timing.on_gpu]
     kinds = list(by_kind(every).values())[:2]
     largest = [best_supported(of_kind, _threads) for of_kind in kinds]
@@ -23,7 +23,7 @@ def section(timings: Timings) -> Section:
     panels = [
         panel(f"{quantity(sweep[0])}, {code(sweep[0].dist)}", rates(sweep), _threads) for sweep in sweeps
     ]
-    text = caption("A sort that uses one thread is a single point.", every)
+    text = caption("Higher is faster. A single-threaded sort is one point.", every)
     found.add(
         Chart(
             "cpu-threads", "lines", "Throughput against thread count", text, LOG_THROUGHPUT, THREADS, panels
@@ -96,4 +96,4 @@ def _table(timings: list[Timing]) -> Table:
         measured = {_threads(timing): figure(timing.rate.value * 1e3) for timing in same}
         rows.append([same[0].name, *(measured.get(count, "") for count in counts)])
     header = ["Sort", *(plural(count, "thread") for count in counts)]
-    return Table(f"Millions of keys a second on {described(timings[0].case)}", header, rows)
+    return Table(f"Millions of keys per second on {described(timings[0].case)}", header, rows)

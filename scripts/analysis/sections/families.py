@@ -22,8 +22,10 @@ def add_family(found: Section, timings: Timings, members: list[Timing], name: st
     cub = common.fastest_cub(timings)
     sweeps = [same for same in grouped(contests, lambda c: input_of(c.ours)).values() if _sizes(same) > 1]
     panels = [panel(input_of(same[0].ours), speedups(same), common.size_of, 1) for same in sweeps]
-    cut = f" Of {len(panels)} inputs, the first {MOST_PANELS} are drawn." if len(panels) > MOST_PANELS else ""
-    text = caption(f"The dashed line is CUB.{cut}", (contest.ours for contest in contests), RATIO_BARS)
+    cut = common.left_undrawn(MOST_PANELS, len(panels))
+    text = caption(
+        f"Above the dashed line is faster than CUB.{cut}", (contest.ours for contest in contests), RATIO_BARS
+    )
     found.add(
         Chart(name, "lines", f"Speed-up over {cub} on {subject}", text, SPEEDUP, SIZES, panels[:MOST_PANELS])
     )
@@ -31,10 +33,11 @@ def add_family(found: Section, timings: Timings, members: list[Timing], name: st
         if unordered := [contest for contest in same if contest.ours.dist not in ORDERED]:
             cases = f"{plural(len(unordered), 'case')} of {size_span(c.ours.n for c in unordered)} keys"
             cases += common.without_ordered(same)
-            found.find(f"On {subject}, over {cases}, {common.averages(unordered, cub)}.")
+            found.find(f"On {subject} ({cases}), {common.averages(unordered, cub)}.")
         largest = {input_of(contest.ours): contest for contest in same}
         found.add(
-            speedup_table(same), common.contest_table("At the largest size of each", list(largest.values()))
+            speedup_table(same),
+            common.contest_table("The times at the largest size of each input", list(largest.values())),
         )
     found.add(_without_cub(timings, members))
 
@@ -59,4 +62,6 @@ def _without_cub(timings: Timings, members: list[Timing]) -> Table:
                 [input_of(t), t.label, size(t.n), duration(t.time.value), rate(t.rate.value)] for t in largest
             ]
     header = ["Input", "Sort", "Keys", "Time", "Throughput"]
-    return Table("Where CUB was not timed, as on the CPU", header, rows, names=2, folded=len(rows) > 12)
+    return Table(
+        "Cases with no CUB time to compare, such as the CPU's", header, rows, names=2, folded=len(rows) > 12
+    )

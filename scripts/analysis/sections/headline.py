@@ -7,7 +7,7 @@ from ..pages.model import Section
 from ..timings import Timing, Timings, best_supported, by_kind, general, leading_scope
 from ..words import is_power_of_two
 from . import common, segments, selection, workloads
-from .common import SIZES, THROUGHPUT, caption
+from .common import SIZES, THROUGHPUT, caption, thinned
 from .throughput import by_size, ranking
 
 
@@ -35,7 +35,7 @@ def _throughput(timings: list[Timing]) -> Chart | None:
         return None
     where = timings[0].device
     round_sizes = [timing for timing in timings if is_power_of_two(timing.n)]
-    if sweeps := (common.size_sweeps(round_sizes) or common.size_sweeps(timings))[:2]:
+    if sweeps := (common.size_sweeps(thinned(round_sizes)) or common.size_sweeps(thinned(timings)))[:2]:
         text = caption(f"The {where} sorts by size; higher is faster.", timings)
         title = f"{where} sorts: throughput against size"
         return Chart("headline", "lines", title, text, THROUGHPUT, SIZES, list(map(by_size, sweeps)))

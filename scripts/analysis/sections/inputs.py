@@ -8,7 +8,7 @@ from ..rows import Kind
 from ..timings import Timing, Timings, best_supported, by_kind, general, grouped, leading_scope
 from ..words import code, duration, listed, size, times
 from . import common
-from .common import LOG_THROUGHPUT, caption, panel, quantity, rates
+from .common import LOG_THROUGHPUT, caption, panel, quantity, rates, thinned
 
 BASE = Kind("u32")
 COSTS = {
@@ -36,8 +36,11 @@ def _add_distributions(found: Section, where: str, timings: list[Timing]) -> Non
     sweeps = common.distribution_sweeps(timings)
     if not sweeps:
         return
-    panels = [panel(quantity(sweep[0]), rates(_on_several(sweep)), common.dist_of) for sweep in sweeps]
-    text = caption(f"Each {where} sort on each distribution.", timings)
+    panels = [
+        panel(quantity(sweep[0]), rates(thinned(_on_several(sweep), most=3)), common.dist_of)
+        for sweep in sweeps
+    ]
+    text = caption(f"The {where} sorts on each distribution; further right is faster.", timings)
     title = f"{where} sorts by distribution"
     found.add(Chart(f"distributions-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels))
     found.find(*map(_spread, _quoted(sweeps[0])))
@@ -64,9 +67,13 @@ def _add_kinds(found: Section, where: str, timings: list[Timing]) -> None:
         return
     first = chosen[0]
     title = f"{where} sorts by key and value type"
-    text = caption("A pair counts as one key.", chosen)
+    text = caption("A key with its value counts as one key; further right is faster.", chosen)
     panels = [
-        panel(f"{size(first.n)} keys, {code(first.dist)}", rates(chosen), lambda timing: str(timing.kind))
+        panel(
+            f"{size(first.n)} keys, {code(first.dist)}",
+            rates(thinned(chosen)),
+            lambda timing: str(timing.kind),
+        )
     ]
     found.add(
         Chart(f"types-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels),
@@ -102,4 +109,4 @@ def _cost_table(timings: list[Timing]) -> Table:
         for kind in dict.fromkeys(timing.kind for timing in timings)
         if impls and kind != base.kind
     ]
-    return Table(f"Each sort's time over its own for {quantity(base)}", ["Input", *impls], rows)
+    return Table(f"Time relative to the same sort on {quantity(base)}", ["Input", *impls], rows)

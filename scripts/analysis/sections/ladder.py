@@ -18,7 +18,7 @@ CHANGES = {
 
 
 def section(timings: Timings) -> Section:
-    found = Section("The ladder")
+    found = Section("The ladder of GPU sorts")
     rungs = leading_scope(timing for timing in timings.gpu if timing.role in ("teaching", "tuned"))
     ladders = [best_supported(of_kind, common.impl_of) for of_kind in by_kind(rungs).values()]
     ladders = [sorted(ladder, key=rung_of) for ladder in ladders]
@@ -42,9 +42,17 @@ def section(timings: Timings) -> Section:
         if copy
         else ""
     )
-    text = caption(f"Each rung removes one cost of the one before.{line}", rungs)
+    text = caption(f"Each sort removes one cost of the sort before it.{line}", rungs)
     found.add(
-        Chart("ladder", "dots", "The ladder of GPU sorts", text, LOG_THROUGHPUT, panels=panels), *tables
+        Chart(
+            "ladder",
+            "dots",
+            "From the simplest GPU sort to the tuned one",
+            text,
+            LOG_THROUGHPUT,
+            panels=panels,
+        ),
+        *tables,
     )
     return found
 
@@ -66,15 +74,14 @@ def _against_copy(ladder: list[Timing], copy: float | None) -> str:
         return ""
     first, last = ladder[0], ladder[-1]
     return (
-        f"At the measured copy bandwidth of {bandwidth(copy / 1e9)}, {first.label} takes as long as "
-        f"{figure(first.copies(copy))} copies of its input, and "
-        f"{last.label} as long as {figure(last.copies(copy))}."
+        f"{first.label} takes as long as {figure(first.copies(copy))} device copies of its input at "
+        f"{bandwidth(copy / 1e9)}, and {last.label} as long as {figure(last.copies(copy))}."
     )
 
 
 def _table(ladder: list[Timing], cub: Timing | None, copy: float | None) -> Table:
     gains = {upper: times(lower.time.value / upper.time.value) for lower, upper in pairwise(ladder)}
-    header = ["Sort", "What it does", "Time", "Gkeys/s", "Gain over the rung before"]
+    header = ["Sort", "What it does", "Time", "Gkeys/s", "Speed-up over the row above"]
     rows = []
     for timing in ladder + ([cub] if cub else []):
         about = "the fastest CUB sort, for comparison" if timing is cub else CHANGES.get(timing.impl, "")
@@ -88,5 +95,5 @@ def _table(ladder: list[Timing], cub: Timing | None, copy: float | None) -> Tabl
         if copy:
             row += [figure(timing.copies(copy)), percent(1 / timing.copies(copy))]
         rows.append(row)
-    header += ["Time, in copies", "Share of a copy's speed"] if copy else []
-    return Table(f"The rungs on {quantity(ladder[0])}", header, rows, names=2)
+    header += ["Time, in device copies", "Share of a copy's speed"] if copy else []
+    return Table(f"The ladder on {quantity(ladder[0])}", header, rows, names=2)

@@ -19,8 +19,8 @@ def section(timings: Timings) -> Section:
     largest = [_ranked(best_supported(of_kind, common.impl_of)) for of_kind in kinds]
     copy = timings.run.copy_bytes_per_s
     found.find(_ways(largest[0]))
-    line = " The dashed line is the bandwidth of one large device copy, measured apart." if copy else ""
-    text = caption(f"Each way counts as reading and writing every record once.{line}", timings.mirrors)
+    line = " The dashed line is the bandwidth of one large device copy." if copy else ""
+    text = caption(f"Bandwidth counts one read and one write of every record.{line}", timings.mirrors)
     references = [copy / 1e9] if copy else []
     panels = [panel(_input(same[0]), _bandwidths(same), _way, *references) for same in largest]
     header = ["Input", "Way", "Scope", "Time", "GB/s", f"Share of the speed of {code('copy')}"]
@@ -28,9 +28,19 @@ def section(timings: Timings) -> Section:
     by_size = [_by_size(of_kind, references) for of_kind in kinds if common.has_many(of_kind, common.size_of)]
     sizes = Axis("size (records)", "sizes")
     found.add(
-        Chart("mirror", "dots", "Ways to mirror an array of records", text, BANDWIDTH, panels=panels),
+        Chart(
+            "mirror", "dots", "Ways to mirror (reverse) an array of records", text, BANDWIDTH, panels=panels
+        ),
         Table("Each way at the largest size", header, rows, names=3),
-        Chart("mirror-by-size", "lines", "Mirroring against size", text, BANDWIDTH, sizes, by_size),
+        Chart(
+            "mirror-by-size",
+            "lines",
+            "Mirroring: bandwidth against size",
+            text,
+            BANDWIDTH,
+            sizes,
+            by_size,
+        ),
     )
     return found
 
@@ -73,8 +83,9 @@ def _ways(ranked: list[Timing]) -> str:
         return ""
     best = ways[0]
     share = _share_of_copy(best, ranked)
-    return f"The fastest way to mirror {_input(best)} is {best.label}, in {duration(best.time.value)}" + (
-        f", at {share} of the speed of {code('copy')}." if share else f" ({scoped(best)})."
+    return (
+        f"The fastest way to mirror (reverse) {_input(best)} is {best.label}, in {duration(best.time.value)}"
+        + (f", at {share} of the speed of {code('copy')}." if share else f" ({scoped(best)}).")
     )
 
 

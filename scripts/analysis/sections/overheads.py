@@ -1,6 +1,6 @@
 """What transfers and Thrust's allocations cost."""
 
-from ..charts.model import Axis, Chart
+from ..charts.model import Axis, Chart, Panel, Point, series_of
 from ..pages.model import Section, Table
 from ..rows import SCOPES
 from ..timings import Contest, Timing, Timings, best_supported, grouped, leading_input, named
@@ -30,9 +30,9 @@ def _add_transfers(found: Section, timings: Timings) -> None:
         f"{first.label} takes on {quantity(first)}{speed}."
     )
     flat = [timing for row in rows for timing in row]
-    in_ms = [(timing, timing.time.scaled(1e-6)) for timing in flat]
-    panels = [panel(f"{quantity(first)}, {code(first.dist)}", in_ms, lambda timing: timing.scope)]
-    text = caption("The same sorts, timed in each scope.", flat)
+    points = ((f"{t.scope} scope", Point(t.label, t.time.scaled(1e-6))) for t in flat)
+    panels = [Panel(f"{quantity(first)}, {code(first.dist)}", series_of(points))]
+    text = caption("Each sort in each scope; further left is faster.", flat)
     axis = Axis("time (ms, log scale)", "log")
     header = ["Sort", *map(code, SCOPES), "Transfers add"]
     found.add(
@@ -69,10 +69,10 @@ def _add_allocations(found: Section, timings: Timings) -> None:
         for scope, same in scopes.items()
     ]
     what = (
-        f"The time of {code('thrust')}, which allocates in every call, over that of {code('thrust-cached')}, "
-        "which is the same sort with its memory at hand."
+        f"{code('thrust')} allocates in every call, and {code('thrust-cached')} is the same sort with its "
+        "memory allocated beforehand."
     )
-    axis = Axis("time over thrust-cached's (×)")
+    axis = Axis("time relative to thrust-cached (×)")
     text = caption(what, paired, RATIO_BARS)
     found.add(
         Chart("thrust-allocations", "lines", "What Thrust's allocations cost", text, axis, SIZES, panels)

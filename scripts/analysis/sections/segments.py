@@ -64,8 +64,10 @@ def chart(timings: list[Timing]) -> Chart | None:
         for same in shown
     ]
     where = inputs[0][0].device
-    cut = f" Of {len(inputs)} inputs, those with the most layouts are drawn." if shown != inputs else ""
-    text = caption(f"A row names the layout, and n is the number of keys in all segments.{cut}", inputs[0])
+    what = "Further right is faster. A label gives the layout, and n the number of keys in all segments."
+    if any(timing.kind.segments.startswith("rows-") for timing in inputs[0]):
+        what += f" {code('rows-N')} is segments of N keys each, and the other layouts have uneven lengths."
+    text = caption(what + common.left_undrawn(len(shown), len(inputs)), inputs[0])
     title = f"{where} sorts by segment layout"
     return Chart(f"segments-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels)
 
@@ -74,7 +76,9 @@ def _add_contests(found: Section, timings: Timings, contests: list[Contest]) -> 
     name = contests[0].ours.name
     if unordered := [contest for contest in contests if contest.ours.dist not in ORDERED]:
         cases = plural(len(unordered), "case") + common.without_ordered(contests)
-        found.find(f"On segments, over {cases}, {common.averages(unordered, common.fastest_cub(timings))}.")
+        found.find(
+            f"On segmented sorts ({cases}), {common.averages(unordered, common.fastest_cub(timings))}."
+        )
     leading, *others = inputs = list(grouped(contests, lambda contest: _input(contest.ours)).values())
     found.add(_cases(f"{name} against CUB on {_input(leading[0].ours)}", leading, timings, folded=False))
     if others:
@@ -90,7 +94,7 @@ def _add_contests(found: Section, timings: Timings, contests: list[Contest]) -> 
 def _capacities(timings: Timings) -> Table:
     counted = leading_scope(filter(_has_capacity, timings.gpu))
     contests = common.against_itself(timings, counted, lambda kind: kind._replace(segments=""))
-    return common.cost_table("With a count that only the GPU knows: the time over the plain sort's", contests)
+    return common.cost_table("With the key count in device memory: time relative to a plain sort", contests)
 
 
 def _cases(title: str, contests: list[Contest], timings: Timings, *, folded: bool) -> Table:
@@ -103,5 +107,5 @@ def _cases(title: str, contests: list[Contest], timings: Timings, *, folded: boo
         ours = contest.ours
         row = [_input(ours), code(ours.kind.segments), size(ours.n)][-names:] + contest_cells(contest)
         rows.append(row + ([figure(ours.copies(copy))] if copy else []))
-    header += CONTEST_COLUMNS + (["Time, in copies"] if copy else [])
+    header += CONTEST_COLUMNS + (["Time, in device copies"] if copy else [])
     return Table(title, header, rows, names=names, folded=folded)

@@ -21,9 +21,9 @@ def section(timings: Timings) -> Section:
     if not timings.selections:
         return found
     found.add(
-        "A selection gives k ranks of each row's sort, from rank 0 unless another is named. A peer "
-        "marked “unsorted” returns its keys in any order, which is less work. “Full sort” is the fastest of "
-        "the sorts that cannot select, and so sorted everything."
+        "A selection returns k consecutive ranks of each row's sorted order: the top k, unless a first rank "
+        "is given. A peer marked “unsorted” returns its keys in any order, which is less work. “Full sort” "
+        "is the fastest way to get the same result by sorting everything."
     )
     for contests in grouped(against_cub(timings), lambda contest: contest.ours.impl).values():
         found.find(_finding(timings, contests))
@@ -63,14 +63,14 @@ def input_of(timing: Timing) -> str:
 
 def _shape(timing: Timing) -> str:
     layout = timing.kind.segments
-    if rows := re.fullmatch(r"rows-([1-9]\d{0,18})", layout):
-        return f"{timing.n // int(rows[1]):,} × {int(rows[1]):,}"
-    return f"{size(timing.n)} in {code(layout)}" if layout else size(timing.n)
+    if rows := re.fullmatch(r"(rows|ragged)-([1-9]\d{0,18})", layout):
+        return f"{timing.n // int(rows[2]):,} × {'up to ' if rows[1] == 'ragged' else ''}{int(rows[2]):,}"
+    return f"{size(timing.n)} in {code(layout)}" if layout else f"1 × {size(timing.n)}"
 
 
 def _slice(timing: Timing) -> str:
     k, first = timing.kind.k or 0, timing.kind.first
-    return _count(k) + (f" from {_count(first)}" if first else "")
+    return _count(k) + (f" from rank {_count(first)}" if first else "")
 
 
 def _count(count: int) -> str:
@@ -90,7 +90,7 @@ def _finding(timings: Timings, contests: list[Contest]) -> str:
     rival = f"the fastest {timings.run.version('cub') or 'CUB'} top-k or sort"
     unsorted = sum(not contest.rival.sorted for contest in counted)
     note = f"; in {unsorted:,} of them that rival leaves its output unsorted" if unsorted else ""
-    return f"On selection, over {cases}, {common.averages(counted, rival)}{note}."
+    return f"On top-k and other selections ({cases}), {common.averages(counted, rival)}{note}."
 
 
 def _panel(timings: Timings, members: list[Timing]) -> Panel:
@@ -114,11 +114,10 @@ def chart(timings: Timings, *, on_gpu: bool) -> Chart | None:
         return None
     inputs = list(grouped(measured, input_of).values())
     shown = [same for same in inputs if _cases(same) == _cases(inputs[0])][:MOST_PANELS]
-    what = "A label gives the rows, their length and k; further left is faster."
+    what = "Further left is faster. A label gives rows × row length, and k."
     if _read_ns(timings, measured[0]):
-        what += " “One read” is the keys' bytes at the measured bandwidth of a device copy."
-    if shown != inputs:
-        what += f" Of {len(inputs)} inputs, those with the most cases are drawn."
+        what += " “One read” is the time to read the keys once at the bandwidth of a device copy."
+    what += common.left_undrawn(len(shown), len(inputs))
     where = measured[0].device
     return Chart(
         f"selection-{where.lower()}",
@@ -138,7 +137,7 @@ def _rival_cells(ours: Timing, rival: Timing | None) -> list[str]:
 
 
 def _table(timings: Timings, ours: list[Timing]) -> Table:
-    header = ["Input", "Keys", "k", "Time", "Time, in reads"]
+    header = ["Input", "Rows × length", "k", "Time", "Time, in reads of the keys"]
     header += ["Top-k peer", "Its time", "Speed-up", "Full sort", "Its time", "Speed-up"]
     on_gpu = ours[0].on_gpu
     rows = []

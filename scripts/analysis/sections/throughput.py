@@ -1,38 +1,55 @@
 """Throughput against size, and a ranking on each file of keys."""
 
+from collections import Counter
+from dataclasses import replace
+
 from ..charts.model import Chart, Panel
 from ..pages.model import Section, Table
 from ..rows import SCOPES
 from ..timings import Timing, Timings, general, grouped, leading_input, leading_scope
-from ..words import code, duration, figure, rate, times
+from ..words import code, duration, figure, is_power_of_two, rate, times
 from . import common
 from .common import LOG_THROUGHPUT, SIZES, caption, input_of, panel, quantity, rates, scoped
 
+MOST_SIZES = 16  # more markers than this along a line hide the other lines
+
 
 def section(timings: Timings) -> Section:
-    found = Section("Throughput")
-    leaders = leading_scope(general(timings.gpu) or general(timings.cpu) or timings.gpu or timings.cpu)
+    found = Section("Throughput by size")
+    # A run of other jobs has a finding here only if it has none against CUB.
+    others = [] if timings.all_against_cub() else timings.gpu or timings.cpu
+    leaders = leading_scope(general(timings.gpu) or general(timings.cpu) or others)
     if not leaders:
         return found
     found.find(_fastest(leading_input(leaders)))
     for scope in SCOPES:
         in_scope = [timing for timing in general(timings.sorts) if timing.scope == scope]
-        what = "Every sort that was measured, on a logarithmic scale."
+        on_gpu = common.thinned([timing for timing in in_scope if timing.on_gpu])
+        drawn = on_gpu + [timing for timing in in_scope if not timing.on_gpu]
+        panels = [
+            replace(by_size(_spaced(same)), part=device)
+            for sweep in common.size_sweeps(drawn)
+            for device, same in grouped(sweep, lambda timing: timing.device).items()
+        ]
         title = f"Throughput against size, {scope} scope"
-        panels = [by_size(sweep) for sweep in common.size_sweeps(in_scope)]
-        found.add(
-            Chart(
-                f"throughput-{scope}", "lines", title, caption(what, in_scope), LOG_THROUGHPUT, SIZES, panels
-            )
-        )
+        text = caption("Higher is faster.", in_scope)
+        found.add(Chart(f"throughput-{scope}", "lines", title, text, LOG_THROUGHPUT, SIZES, panels))
     return found
+
+
+def _spaced(sweep: list[Timing]) -> list[Timing]:
+    """A dense sweep keeps only its powers of four, unless some sort would then vanish or lose its line."""
+    fours = [timing for timing in sweep if is_power_of_two(timing.n) and timing.n.bit_length() % 2]
+    lines = {impl for impl, count in Counter(timing.impl for timing in fours).items() if count > 2}
+    dense = len({timing.n for timing in sweep}) > MOST_SIZES
+    return fours if dense and lines == {timing.impl for timing in sweep} else sweep
 
 
 def own_keys(timings: Timings) -> Section:
     """Which sort is fastest on each file that was given to `run --input`."""
     found = Section("Keys from files")
     files = [timing for timing in timings.sorts if timings.is_file(timing.dist)]
-    rows, panels = [], []
+    rows, drawn = [], []
     for of_file in grouped(files, lambda timing: (timing.dist, timing.kind)).values():
         whole = max(timing.n for timing in of_file)
         scopes = grouped((timing for timing in of_file if timing.n == whole), lambda timing: timing.scope)
@@ -42,10 +59,11 @@ def own_keys(timings: Timings) -> Section:
             f"On {code(first.dist)} ({quantity(first)}) the fastest sort is {first.label}, "
             f"in {duration(first.time.value)} ({scoped(first)})."
         )
-        panels += [ranking(ranked) for ranked in rankings]
+        drawn += rankings
         rows += [_ranking_row(timing, ranked[0]) for ranked in rankings for timing in ranked]
+    panels = [ranking(ranked) for ranked in sorted(drawn, key=lambda ranked: SCOPES.index(ranked[0].scope))]
     text = caption("The sorts on each file, fastest first.", files)
-    header = ["File", "Keys", "Scope", "Sort", "Time", "Gkeys/s", "Time over the fastest"]
+    header = ["File", "Keys", "Scope", "Sort", "Time", "Gkeys/s", "Time relative to the fastest"]
     found.add(
         Chart("files", "dots", "Throughput on keys from files", text, LOG_THROUGHPUT, panels=panels),
         Table("Every time on the files", header, rows, names=4, folded=len(rows) > 16),

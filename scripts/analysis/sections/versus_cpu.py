@@ -2,35 +2,33 @@
 
 from ..charts.model import Axis, Chart, Panel
 from ..pages.model import Section, Table
-from ..timings import Contest, Timings, by_kind, grouped, named
+from ..timings import Contest, Timing, Timings, by_kind, grouped, named
 from ..words import code, times
 from . import common
 from .common import RATIO_BARS, SIZES, ahead_from, caption, input_of, panel, quantity, speedups
 
-CONDITIONS = {"call": "With the keys already on the GPU", "transfer": "With upload and download"}
+CONDITIONS = {"call": "With the keys on the GPU", "transfer": "With upload and download"}
 FAIRNESS = (
-    f"A CPU sort is timed in the {code('call')} scope. It is held against a GPU sort's {code('call')} time, "
-    f"for keys that live on the GPU, and against its {code('transfer')} time, which like the CPU's starts "
-    f"and ends in host memory and is the fair comparison. A {code('device')} time is never divided by a "
-    "CPU's."
+    "Every time here is by the wall clock. A CPU sort's keys start and end in host memory, so the fair "
+    f"comparison is with a GPU sort's {code('transfer')} time, which includes upload and download. The "
+    f"{code('call')} time is for keys that already live on the GPU."
 )
 
 
 def section(timings: Timings) -> Section:
-    found = Section("Speed-up over the CPU baseline")
+    found = Section("Serial against parallel")
     # With no GPU sort to hold against serial, the other CPU sorts take the chart.
-    others = [timing for timing in timings.cpu if timing.impl != "serial"]
-    serial = _sweeps(
-        timings.against_cpu(named("serial"), timings.gpu) or timings.against(named("serial"), others)
-    )
+    on_cpu = timings.against(named("serial"), (t for t in timings.cpu if t.impl != "serial"))
+    serial = _sweeps(timings.against_cpu(named("serial"), timings.gpu) or on_cpu)
     moved = [timing for timing in timings.gpu if timing.scope == "transfer"]
     best = _sweeps(timings.against_cpu(lambda rival: not rival.on_gpu, moved))
     if any(contest.ours.on_gpu for sweep in serial + best for contest in sweep):
         found.add(FAIRNESS)
     found.find(*_leads(serial, code("serial")))
     found.find(*_leads(best, "the best CPU sort"))
+    leading = [sweep for sweep in serial if sweep[0].ours.kind == serial[0][0].ours.kind]
     found.add(
-        _chart("speedup-over-serial", code("serial"), serial),
+        _chart("speedup-over-serial", code("serial"), leading),
         _table(f"Where each sort overtakes {code('serial')}", serial),
         _chart("gpu-against-best-cpu", "the best CPU sort", best),
         _table("Where each GPU sort, with its transfers, overtakes the best CPU sort at each size", best),
@@ -54,35 +52,36 @@ def _largest(contests: list[Contest]) -> Contest:
 
 
 def _leads(sweeps: list[list[Contest]], rival: str) -> list[str]:
-    """What the best GPU sort does in each scope, on the leading kind."""
+    """What the best sort does in each scope, on the leading kind."""
     sentences = []
     for sweep in sweeps:
-        on_gpu = [contest for contest in sweep if contest.ours.on_gpu]
-        if not on_gpu or sweep[0].ours.kind != sweeps[0][0].ours.kind:
+        if sweep[0].ours.kind != sweeps[0][0].ours.kind:
             continue
-        top = _largest(on_gpu)
+        top = _largest(sweep)
+        where = CONDITIONS[top.ours.scope] if top.ours.on_gpu else "On the CPU"
         which = "" if rival == top.rival.label else f" ({top.rival.label})"
         sentences.append(
-            f"{CONDITIONS[top.ours.scope]}, {top.ours.label} sorts "
-            f"{quantity(top.ours)} at {times(top.speedup.value)} the speed of {rival}{which}, and is "
-            f"{ahead_from([contest for contest in on_gpu if contest.ours.impl == top.ours.impl])}."
+            f"{where}, {top.ours.label} sorts {quantity(top.ours)} at {times(top.speedup.value)} the speed "
+            f"of {rival}{which}, and is {ahead_from([c for c in sweep if c.ours.impl == top.ours.impl])}."
         )
     return sentences
 
 
-def _panel(sweep: list[Contest]) -> Panel:
+def _panel(sweep: list[Contest], drawn: list[Timing]) -> Panel:
     first = sweep[0].ours
-    scopes = "call against call" if first.scope == "call" else "with transfers"
-    return panel(f"{input_of(first)}, {scopes}", speedups(sweep), common.size_of, 1)
+    rivals = {contest.ours.job: contest.rival for contest in sweep}
+    contests = [Contest(timing, rivals[timing.job]) for timing in drawn if timing.job in rivals]
+    where = f", {CONDITIONS[first.scope].replace('With', 'with')}" if first.on_gpu else ""
+    return panel(f"{input_of(first)}{where}", speedups(contests), common.size_of, 1)
 
 
 def _chart(name: str, rival: str, sweeps: list[list[Contest]]) -> Chart:
-    what = f"The time of {rival} over each sort's. A sort overtakes it where its line crosses the dashed one."
+    drawn = common.thinned([contest.ours for sweep in sweeps for contest in sweep])
+    what = f"Above the dashed line a sort is faster than {rival}."
     text = caption(what, (t for sweep in sweeps for c in sweep for t in (c.ours, c.rival)), RATIO_BARS)
     axis = Axis("speed-up (×, log scale)", "log")
-    return Chart(
-        name, "lines", f"Speed-up over {rival} against size", text, axis, SIZES, list(map(_panel, sweeps))
-    )
+    panels = [_panel(sweep, drawn) for sweep in sweeps]
+    return Chart(name, "lines", f"Speed-up over {rival}", text, axis, SIZES, panels)
 
 
 def _table(title: str, sweeps: list[list[Contest]]) -> Table:
@@ -98,5 +97,5 @@ def _table(title: str, sweeps: list[list[Contest]]) -> Table:
                 top.rival.label,
             )
             rows.append([*names, times(top.speedup.value)])
-    header = ["Sort", "Scope", "It is", "Largest input", "Rival there", "Speed-up there"]
+    header = ["Sort", "Scope", "Against the CPU", "Largest input", "CPU sort", "Speed-up on that input"]
     return Table(title, header, rows, names=5, folded=len(rows) > 8)

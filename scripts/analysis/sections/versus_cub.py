@@ -55,9 +55,9 @@ def _add_kinds(found: Section, timings: Timings, ours: list[Timing]) -> None:
     leading = [timing for of_kind in by_kind(ours).values() for timing in of_kind]
     chosen = best_supported((t for t in leading if t.dist == leading[0].dist), lambda timing: timing.kind)
     contests, first = timings.against_cub(chosen), chosen[0]
-    leads = (f"{times(c.speedup.value)} on {c.ours.kind}" for c in contests[:QUOTED_KINDS])
+    leads = (f"{times(c.speedup.value)} for {c.ours.kind}" for c in contests[:QUOTED_KINDS])
     found.find(
-        f"At {size(first.n)} ({code(first.dist)}) the speed-up of {first.name} over "
+        f"On {size(first.n)} {code(first.dist)} keys, the speed-up of {first.name} over "
         f"{common.fastest_cub(timings)} is {listed(leads)}."
     )
     found.add(contest_table(f"{first.name} on each type of key and value", contests))
@@ -68,7 +68,7 @@ def _add_sizes(found: Section, timings: Timings, everyone: list[Timing]) -> None
         panel(common.input_of(sweep[0]), speedups(timings.against_cub(sweep)), common.size_of, 1)
         for sweep in common.size_sweeps(everyone)
     ]
-    what = "Every size measured, those between the powers of two included. The dashed line is CUB."
+    what = "Above the dashed line is faster than CUB."
     text = caption(what, everyone, RATIO_BARS)
     title = f"Speed-up over {common.fastest_cub(timings)} against size"
     found.add(Chart("cub-by-size", "lines", title, text, SPEEDUP, common.SIZES, panels))
@@ -77,7 +77,7 @@ def _add_sizes(found: Section, timings: Timings, everyone: list[Timing]) -> None
 def _add_family(found: Section, timings: Timings, noun: str, members: list[Timing]) -> None:
     sweeps = [timings.against_cub(sweep) for sweep in common.distribution_sweeps(members)]
     panels = [panel(quantity(sweep[0].ours), speedups(sweep), common.dist_of, 1) for sweep in sweeps]
-    text = caption(f"Each {noun}. The dashed line is CUB.", members, RATIO_BARS)
+    text = caption("Right of the dashed line is faster than CUB.", members, RATIO_BARS)
     title = f"Speed-up over {common.fastest_cub(timings)} on the {noun}s"
     found.add(Chart(f"cub-{f'{noun}s'.split()[0]}", "dots", title, text, SPEEDUP, panels=panels))
     everyone = (contest for sweep in sweeps for contest in sweep)
@@ -88,7 +88,7 @@ def _add_family(found: Section, timings: Timings, noun: str, members: list[Timin
 def _add_means(found: Section, noun: str, contests: list[Contest]) -> None:
     lines: dict[str, Callable[[str], bool]] = {
         "unsorted": lambda dist: dist not in ORDERED,
-        "already in order or constant": lambda dist: dist in ORDERED,
+        "already sorted, reversed or constant": lambda dist: dist in ORDERED,
     }
     rows = []
     for line, belongs in lines.items():
@@ -117,5 +117,5 @@ def _scratch(contests: list[Contest]) -> Table:
         + [cell for t in (c.ours, c.rival) for cell in (memory(t.scratch_bytes or 0), percent(_share(t)))]
         for c in largest
     ]
-    header = ["Input", "Data", f"Scratch of {contests[0].ours.name}", "Share", "Scratch of CUB", "Share"]
-    return Table("Scratch memory beyond the second buffer, at the largest size of each kind", header, rows)
+    header = ["Input", "Data", contests[0].ours.name, "Share of the data", "CUB", "Share of the data"]
+    return Table("Scratch memory beyond the second buffer, at the largest size of each type", header, rows)

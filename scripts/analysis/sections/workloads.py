@@ -24,12 +24,13 @@ from .common import (
 
 
 def section(timings: Timings) -> Section:
-    found = Section("The workloads")
+    found = Section("Workloads")
     if not _of_workloads(timings.sorts):
         return found
     found.add(
-        "Synthetic keys shaped like real jobs, each with its own key type and bit range. They are neither in "
-        "order nor constant. A mean is geometric, over keys alone and pairs together."
+        "The workloads are synthetic keys shaped like real jobs, such as logits, graph edges and Morton "
+        "codes. Each has its own key type and bit range, and none is already sorted or constant. A mean "
+        "covers keys alone and key-value pairs together."
     )
     for contests in grouped(against_cub(timings), lambda contest: contest.ours.impl).values():
         found.find(_finding(contests, common.fastest_cub(timings)))
@@ -90,17 +91,19 @@ def band_chart(timings: Timings) -> Chart:
             mean, worst, best = spread(cell)
             band = Estimate(mean, worst.speedup.value, best.speedup.value)
             points.setdefault(width, []).append((worst.ours.impl, Point(n, band)))
-    panels = [Panel(f"{width}-byte keys", series_of(points[width]), (1,)) for width in sorted(points)]
+    panels = [
+        Panel(f"{width}-byte keys: mean, worst and best", series_of(points[width]), (1,))
+        for width in sorted(points)
+    ]
     form: Literal["band", "lines"] = "band" if len({c.ours.n for c in contests}) > 1 else "lines"
     shape = "band" if form == "band" else "bar"
     text = caption(
-        "The time of the fastest CUB sort that takes each job, over ours. The dashed line is CUB.",
+        "Above the dashed line is faster than CUB.",
         (contest.ours for contest in contests),
-        f"Points are geometric means over the workloads, and a {shape} runs from the worst case to the best.",
+        f"Points are means over the workloads, and the {shape} runs from the worst case to the best.",
     )
     title = f"Speed-up over {common.fastest_cub(timings)} on {_how_many(contests)}"
-    key = f"The mean, in a {shape} from worst to best."
-    return Chart("headline", form, title, text, SPEEDUP, SIZES, panels, key)
+    return Chart("headline", form, title, text, SPEEDUP, SIZES, panels)
 
 
 def chart(timings: list[Timing]) -> Chart | None:
@@ -115,7 +118,7 @@ def chart(timings: list[Timing]) -> Chart | None:
     where = chosen[0].device
     threads = max(timing.case.threads for timing in chosen)
     limit = f", with at most {plural(threads, 'thread')}" if threads else ""
-    text = caption(f"Each {where} sort on each workload that it takes{limit}.", chosen)
+    text = caption(f"The {where} sorts on each workload{limit}; further right is faster.", chosen)
     title = f"{where} sorts by workload"
     return Chart(f"workloads-{where.lower()}", "dots", title, text, LOG_THROUGHPUT, panels=panels)
 
@@ -145,9 +148,11 @@ def _add_cpu(found: Section, timings: Timings) -> None:
         ours, rival = same[0].ours, same[0].rival
         names = ours.name, timings.versioned(rival), size(ours.n), plural(ours.case.threads, "thread")
         rows.append([*names, *spread_cells(same)])
-    header = ["Sort", "Rival", "Size", "Each on", *SPREAD_COLUMNS]
+    header = ["Sort", "Rival", "Size", "Both on", *SPREAD_COLUMNS]
     found.add(
-        Table("Speed-ups on the CPU, over the workloads that both sorts take", header, rows, names=4, notes=1)
+        Table(
+            "Speed-ups on the CPU, over the workloads that both sorts support", header, rows, names=4, notes=1
+        )
     )
     for same in hardest_first[:1]:
         ours, rival = same[0].ours, same[0].rival
