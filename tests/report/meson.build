@@ -1,4 +1,4 @@
-foreach name : ['reading', 'findings', 'report', 'compare', 'ending', 'slurm']
+foreach name : ['reading', 'findings', 'report', 'compare', 'ending', 'published', 'slurm']
   test(name, python, args: ['-B', '-m', 'unittest', 'test_' + name], workdir: meson.current_source_dir(),
        env: {'RADIXLAB': radixlab_program.full_path(), 'PYTHONPATH': meson.project_source_root() / 'scripts'},
        depends: radixlab_program, suite: 'report', timeout: 180)
