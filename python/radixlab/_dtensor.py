@@ -18,6 +18,6 @@ def register(operator: Any, results: int) -> None:
     register_sharding(operator)(placements)
 
 
-register(torch.ops.radixlab.sort.default, 2)
 register(torch.ops.radixlab.argsort.default, 1)
-register(torch.ops.radixlab.select.default, 2)
+for name in "sort", "_sort", "select", "_select":
+    register(getattr(torch.ops.radixlab, name).default, 2)

@@ -1,8 +1,7 @@
 """JAX's arrays. They are immutable and hide their stream, so the sort runs inside an XLA computation.
 
-XLA allocates the results and the scratch, and calls back with those buffers and its stream. The same path
-therefore works under jax.jit. Around `stage`, `batchable` adds the rule for vmap, and `differentiable` that
-for gradients. `by_shard` runs it on each device's own rows.
+XLA calls xla.c with its buffers and its stream, so the same path works under jax.jit. Around `stage`,
+`batchable` adds the rule for vmap, and `differentiable` that for gradients.
 """
 
 import functools
@@ -12,29 +11,14 @@ import jax
 import jax.numpy as jnp
 import numpy
 from jax.custom_batching import custom_vmap
-from jax.experimental.buffer_callback import buffer_callback
-from jax.sharding import AxisType, NamedSharding, PartitionSpec
 
 from . import _core
 from ._job import Job
 from ._library import Library
-
-DLPACK_CPU = 1
+from ._xla import call_in_rows, call_in_segments
 
 Shapes = tuple[Any, Any]  # of the sorted keys and values: each a ShapeDtypeStruct, or None
 Inputs = tuple[Any, Any, Any]  # keys, values and offsets: each an array, or None
-
-
-def sort_buffers(job: Job, context: Any, outputs: Any, *_initial: Any, inputs: Any) -> None:
-    *results, scratch = outputs
-    if inputs[0].__dlpack_device__()[0] == DLPACK_CPU:
-        # A traced array has no device yet, so only now is it sure which sort runs.
-        job, stream = job._replace(gpu=False), 0
-        scratch = numpy.empty(_core.scratch_bytes(job), "uint8")
-    else:
-        stream = context.stream
-    buffers = (*inputs, *results, scratch)
-    _core.sort(job, stream, *(None if buffer is None else buffer.__dlpack__() for buffer in buffers))
 
 
 def stage(job: Job, shapes: Shapes, inputs: Inputs) -> tuple[Any, ...]:
@@ -45,24 +29,14 @@ def stage(job: Job, shapes: Shapes, inputs: Inputs) -> tuple[Any, ...]:
             None if result is None else jnp.full(result.shape, fill, result.dtype)
             for result, fill in paddings
         )
-    initial = []  # what the results hold outside all segments
-    if job.leaves_gaps:
-        for source, result in zip((keys, values), shapes, strict=True):
-            if result is not None:
-                initial.append(jnp.full(result.shape, -1, result.dtype) if source is None else source)
-    size = _core.scratch_bytes(job) if job.gpu else 0
-    scratch = jax.ShapeDtypeStruct((size,), "uint8") if size else None
-    aliases = {i: i for i in range(len(initial))}
-    call = buffer_callback(
-        functools.partial(sort_buffers, job), (*shapes, scratch), input_output_aliases=aliases
-    )
-    results = tuple(call(*initial, inputs=inputs)[:2])
-    return varying_like(inputs, results) if jax.sharding.get_abstract_mesh().manual_axes else results
+    call = call_in_rows if inputs[2] is None else call_in_segments
+    results = jax.tree.unflatten(jax.tree.structure(shapes), call(job, shapes, inputs))
+    return varying_like(inputs, results) if jax.sharding.get_abstract_mesh().manual_axes else tuple(results)
 
 
 def varying_like(inputs: Inputs, results: tuple[Any, ...]) -> Any:
-    """Within shard_map, JAX takes a callback's results to be the same on every device unless they are mixed
-    with something that is not. XLA removes this mixing again."""
+    """Within shard_map, JAX takes a call's results to be the same on every device unless they are mixed with
+    something that is not. XLA removes this mixing again."""
     for source in jax.tree.leaves(inputs):
         true = jax.lax.full_like(source, True, bool, shape=())
         results = tuple(None if result is None else jnp.where(true, result, result) for result in results)
@@ -106,10 +80,13 @@ def by_gathering(job: Job, shapes: Shapes, inputs: Inputs) -> tuple[Any, Any]:
         return None, batchable(job, shapes, (constant_keys, None, offsets))[1]
     places = jax.ShapeDtypeStruct(shapes[0].shape, library.index_dtype())
     job = job._replace(value_bytes=places.dtype.itemsize)
-    if job.selects:
+    if job.selects or offsets is None:
+        job = job if job.selects else job._replace(options=job.options | _core.ARGSORT)
         indices = batchable(job, (shapes[0], places), (constant_keys, None, offsets))[1]
-        selected = library.take_selected(keys, offsets, indices).astype(keys.dtype)
-        return selected, None if shapes[1] is None else indices.astype(shapes[1].dtype)
+        fetched = library.take_selected(keys, offsets, indices).astype(keys.dtype)
+        if values is not None:
+            return fetched, library.take_in_rows(values, indices)
+        return fetched, None if shapes[1] is None else indices.astype(shapes[1].dtype)
     numbers = jnp.arange(keys.size).reshape(keys.shape)
     positions = batchable(job, (shapes[0], places), (constant_keys, numbers, offsets))[1]
     return library.take(keys, positions), None if values is None else library.take(values, positions)
@@ -122,28 +99,6 @@ def derivative(job: Job, shapes: Shapes, primals: Any, tangents: Any) -> Any:
 differentiable = jax.custom_jvp(batchable, nondiff_argnums=(0, 1))
 differentiable.defjvp(derivative)
 compiled = jax.jit(differentiable, static_argnums=(0, 1))
-
-
-def row_sharding(keys: Any) -> Any:
-    """How whole rows are spread over devices, or None if they are not or JAX does not tell."""
-    sharding = jax.typeof(keys).sharding if isinstance(keys, jax.core.Tracer) else keys.sharding
-    if not isinstance(sharding, NamedSharding) or not any(spec := tuple(sharding.spec)[: keys.ndim - 1]):
-        return None
-    return NamedSharding(sharding.mesh, PartitionSpec(*spec))
-
-
-@functools.partial(jax.jit, static_argnums=(0, 1, 2))
-def by_shard(sharding: Any, job: Job, shapes: Shapes, inputs: Inputs) -> Any:
-    def sort_shard(inputs: Inputs) -> Any:
-        *rows, length = inputs[0].shape
-        own = jax.tree.map(lambda whole: jax.ShapeDtypeStruct((*rows, whole.shape[-1]), whole.dtype), shapes)
-        return differentiable(job._replace(keys=inputs[0].size, row_length=length), own, inputs)
-
-    mesh, spec = sharding.mesh, sharding.spec
-    if AxisType.Explicit in mesh.axis_types:
-        inputs = jax.sharding.reshard(inputs, sharding)
-    axes = set(mesh.axis_names) - set(mesh.manual_axes)
-    return jax.shard_map(sort_shard, mesh=mesh, in_specs=spec, out_specs=spec, axis_names=axes)(inputs)
 
 
 class Jax(Library):
@@ -182,12 +137,13 @@ class Jax(Library):
             raise TypeError(f"JAX has {numpy.dtype(dtype)} only with jax_enable_x64")
         return jax.ShapeDtypeStruct(shape, dtype)
 
+    def take_in_rows(self, rows: Any, indices: Any) -> Any:
+        # Not by flat positions, which would gather a sharded array.
+        return jnp.take_along_axis(rows, jnp.broadcast_to(indices, (*rows.shape[:-1], indices.shape[-1])), -1)
+
     def check_writable(self, out: Any) -> None:
         raise TypeError("JAX arrays are immutable, so there can be no out")
 
     def run(self, job: Job, inputs: Inputs, outputs: Shapes) -> tuple[Any, Any]:
-        sharding = row_sharding(inputs[0]) if inputs[2] is None and job.keys else None
-        keys, values = (
-            compiled(job, outputs, inputs) if sharding is None else by_shard(sharding, job, outputs, inputs)
-        )
+        keys, values = compiled(job, outputs, inputs)
         return keys, values

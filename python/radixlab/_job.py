@@ -7,10 +7,10 @@ from . import _core
 
 
 class Job(NamedTuple):
-    """radixlab.h's job with a const input, less its buffers. core.c reads the fields by position."""
+    """radixlab.h's job with a const input, less its buffers. fields.h reads the fields by position."""
 
     gpu: bool
-    threads: int  # 0 for all
+    threads: int  # 0 for all, or for a tensor PyTorch's number
     key_type: int
     keys: int  # how many
     row_length: int  # 0 for one array
@@ -46,7 +46,15 @@ KEY_NAMES = {
 
 def name_of(dtype: Any) -> str:
     """The name that the four libraries share, such as "int32", of a dtype, a scalar type or a name."""
+    if hasattr(dtype, "isnative"):
+        return numpy_name_of(dtype)
     return str(getattr(dtype, "name", None) or getattr(dtype, "__name__", dtype)).removeprefix("torch.")
+
+
+@functools.lru_cache(maxsize=256)
+def numpy_name_of(dtype: Any) -> str:
+    """NumPy takes microseconds to work it out."""
+    return str(dtype.name)
 
 
 def is_float(dtype: Any) -> bool:

@@ -43,9 +43,6 @@ class Library(ABC):
         """Whether a CUDA graph is capturing work on this array. If so, nothing may cross to the host."""
         return False
 
-    def threads(self) -> int:
-        return 0
-
     def index_dtype(self) -> Any:
         return self.module.int64
 

@@ -63,5 +63,5 @@ class NumPy(Library):
         if array is None:
             return None
         # As bytes, because NumPy exports neither bfloat16 nor dates.
-        raw = array.ravel().view("uint8")
+        raw = array if array.dtype.kind in "iuf" else array.ravel().view("uint8")
         return raw.__dlpack__(max_version=(1, 0)) if self.exports_read_only else raw.__dlpack__()

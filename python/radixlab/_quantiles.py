@@ -3,6 +3,7 @@
 The arithmetic is done on the host, with NumPy, in the order and the precision that give NumPy's roundings.
 """
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy
@@ -54,6 +55,10 @@ def locate(q: Any, count: int, method: str, key_dtype: str) -> Places:
     near = numpy.where(fractions < 0.5, low, high)
     weights = numpy.where(fractions < 0.5, fractions, fractions - 1).astype(numpy_name(dtype))
     return Places(shape, dtype, low.tolist(), high.tolist(), near.tolist(), weights.tolist())
+
+
+# For a q that is a number. Working it out takes longer than a small selection.
+locate_number = functools.lru_cache(maxsize=256, typed=True)(locate)
 
 
 def numpy_name(dtype: str) -> str:

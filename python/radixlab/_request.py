@@ -31,7 +31,7 @@ class Request:
         find_type = key_type_of.__wrapped__ if library.is_traced(a) else key_type_of  # see library_of
         self.key_type = find_type("int64" if self.has_times else a.dtype)
         self.descending = bool(descending)
-        self.threads = library.threads() if threads is None else thread_count(threads)
+        self.threads = 0 if threads is None else thread_count(threads)
         self.flatten = axis is None
         self.shape = (math.prod(a.shape),) if axis is None else tuple(a.shape)
         axis = None if axis is None else checked_axis(axis, a.ndim)

@@ -11,6 +11,7 @@ from ._job import is_float, is_time, name_of
 from ._libraries import library_of, through_library
 from ._library import Library
 from ._request import Request
+from ._shortcut import quick_median, with_shortcut
 
 if TYPE_CHECKING:
     from ._quantiles import Places
@@ -73,12 +74,13 @@ def quantile(
     q: from 0 to 1. If there are several, their axes come first in the result.
     axis: one or more axes to reduce, or None for all. Where they hold a NaN, the result is NaN.
     """
-    from ._quantiles import locate  # imports NumPy
+    from ._quantiles import locate, locate_number  # imports NumPy
 
     request = reduction(a, axis, threads, "quantile")
     library, count = request.library, request.keys.shape[-1]
     check_readable(q)
-    places = locate(q, count, method, name_of(a.dtype))
+    find: Any = locate_number if type(q) in (int, float) else locate
+    places = find(q, count, method, name_of(a.dtype))
     if 0 < len(places.low) <= MOST_SELECTIONS:
         columns = [select_quantile(request, places, i) for i in range(len(places.low))]
         result = columns[0] if len(columns) == 1 else library.module.concatenate(columns, -1)
@@ -88,6 +90,7 @@ def quantile(
     return library.module.moveaxis(result, -1, 0).reshape((*places.shape, *result.shape[:-1]))[()]
 
 
+@with_shortcut(quick_median)
 @through_library
 def median(a: Array, axis: Axes = None, *, threads: int | None = None) -> Any:
     """Returns what numpy.median does: the middle key, or the mean of the middle two. See `quantile`."""

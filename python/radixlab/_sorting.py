@@ -8,8 +8,10 @@ from ._arguments import Array, Integers, Keys, Kind, Nans, Values, wants_stable
 from ._libraries import library_of, through_library
 from ._overlap import check_apart
 from ._request import Request
+from ._shortcut import quick_argsort, quick_sort, with_shortcut
 
 
+@with_shortcut(quick_sort)
 @through_library
 def sort(
     a: Keys,
@@ -43,6 +45,7 @@ def sort(
     return delivered
 
 
+@with_shortcut(quick_argsort)
 @through_library
 def argsort(
     a: Any,

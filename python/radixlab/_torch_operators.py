@@ -1,95 +1,39 @@
-"""torch.ops.radixlab.sort, argsort and select, and the functions that choose between them and their kernels.
+"""torch.ops.radixlab: the schemas, and the rules for gradients, vmap and tracing. The kernels are C++.
 
-A plain tensor in eager mode skips the dispatcher, whose round trip through Python costs more than a small
-sort. Tracers, transforms, modes and subclasses get the operators.
+Their gradients are in Python, and passing through it takes longer than a small sort. So `sort` and `select`
+end in the twins `_sort` and `_select`, which have no gradient, and a compiled graph calls only those.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.overrides import has_torch_function_unary
+from torch.autograd import forward_ad
 
-from ._core import ALL_BITS, ARGSORT, NANS_LAST, ONLY_INDICES, SELECT
+from . import _core
 from ._job import Job, key_type_of
-from ._torch import empty, empty_like, in_forward_ad, is_intercepted, run
 
 Pair = tuple[Tensor, Tensor]
 
-
-def sort(t: Tensor, dim: int, descending: bool) -> Pair:
-    if is_plain(t):
-        needs_gradient = t.requires_grad and torch.is_grad_enabled()
-        return Sort.apply(t, dim, descending) if needs_gradient else sort_kernel(t, dim, descending)
-    if is_transformed():
-        indices = argsort(t, dim, descending)
-        return t.gather(dim, indices), indices
-    values, indices = torch.ops.radixlab.sort.default(t, dim, descending)
-    return values, indices
+SORT_SCHEMA = "(Tensor t, int dim=-1, bool descending=False)"
+# Ranks `first` to `first + k - 1` of the sort. With k = 1, nan_wins gives the first NaN if there is one.
+SELECT_SCHEMA = "(Tensor t, int dim, bool descending, SymInt first, SymInt k, bool nan_wins=False)"
+# Any job of radixlab._job.
+JOB_SCHEMA = "SymInt[] job, Tensor keys, Tensor? values, Tensor? offsets"
 
 
-def argsort(t: Tensor, dim: int, descending: bool) -> Tensor:
-    if is_plain(t):
-        return argsort_kernel(t, dim, descending)
-    return torch.ops.radixlab.argsort.default(t.detach(), dim, descending)
-
-
-def select(t: Tensor, dim: int, descending: bool, first: int, k: int) -> Pair:
-    """sort(t, dim, descending), narrowed to k ranks from `first`."""
-    if is_plain(t):
-        kernel = Select.apply if t.requires_grad and torch.is_grad_enabled() else select_kernel
-        return kernel(t, dim, descending, first, k)
-    if is_transformed():
-        indices = torch.ops.radixlab.select.default(t.detach(), dim, descending, first, k)[1]
-        return t.gather(dim, indices), indices
-    values, indices = torch.ops.radixlab.select.default(t, dim, descending, first, k)
-    return values, indices
-
-
-def one_rank(t: Tensor, dim: int, descending: bool, rank: int, keepdim: bool, select: Any = select) -> Pair:
-    if t.ndim == 0:
-        return sort(t, dim, descending)
-    values, indices = select(t, dim, descending, rank, 1)
-    return (values, indices) if keepdim else (values.squeeze(dim), indices.squeeze(dim))
-
-
-def median(t: Tensor, dim: int, keepdim: bool, select: Any = select) -> Pair:
-    """The lower of two middle keys, or the first NaN if there is one."""
-    middle = one_rank(t, dim, False, (t.shape[dim] - 1) // 2 if t.ndim else 0, keepdim, select)
-    if not t.is_floating_point():
-        return middle
-    greatest = one_rank(t, dim, True, 0, keepdim, select)
-    is_nan = greatest[0].isnan()
-    return torch.where(is_nan, greatest[0], middle[0]), torch.where(is_nan, greatest[1], middle[1])
-
-
-def is_plain(t: Tensor) -> bool:
-    if type(t) is not Tensor and type(t) is not torch.nn.Parameter:
-        check_tensor(t)
-        if type(t).__name__ == "DTensor":
-            from . import _dtensor  # noqa: F401 (it registers the rules, and is slow to import)
-        return False
+def is_intercepted() -> bool:
+    """Whether a tracer, transform or dispatch mode is watching. Those see only operators."""
     return bool(
-        not (
-            torch.compiler.is_compiling()
-            or has_torch_function_unary(t)
-            or is_intercepted()
-            or in_forward_ad()
-        )
-        and (t.is_cuda or t.is_cpu)
-        and t.layout is torch.strided
-        and not t.is_nested
+        torch._C._len_torch_dispatch_stack()
+        or torch._C._are_functorch_transforms_active()
+        or torch._C._is_tracing()
     )
 
 
-def is_transformed() -> bool:
-    """A custom operator has no forward-mode formula, and torch.func cannot use its backward one."""
-    return in_forward_ad() or bool(torch._C._are_functorch_transforms_active())
-
-
-def check_tensor(t: object) -> None:
-    if not isinstance(t, Tensor):
-        raise TypeError(f"radixlab.torch takes a tensor, not {type(t).__qualname__}")
+def in_forward_ad() -> bool:
+    return bool(forward_ad._current_level >= 0)
 
 
 def checked_dim(dim: int, dimensions: int) -> int:
@@ -99,93 +43,6 @@ def checked_dim(dim: int, dimensions: int) -> int:
         valid = f"[{-dimensions}, {dimensions - 1}]"
         raise IndexError(f"Dimension out of range (expected to be in range of {valid}, but got {dim})")
     return dim % dimensions
-
-
-def run_rows(
-    rows: Tensor,
-    descending: bool,
-    options: int,
-    values: Tensor | None,
-    indices: Tensor,
-    first: int = 0,
-    k: int = 0,
-) -> None:
-    """All three tensors are contiguous. The job is filled in by position, which is quicker."""
-    count, gpu = rows.numel(), rows.is_cuda
-    length = rows.shape[-1] if rows.ndim > 1 else count
-    job = Job(
-        gpu,
-        0 if gpu else torch.get_num_threads(),
-        key_type_of(rows.dtype),
-        count,
-        length if length < count else 0,
-        indices.itemsize,
-        descending,
-        options | NANS_LAST | (ONLY_INDICES if values is None else 0),
-        0,
-        ALL_BITS,
-        0,
-        0,
-        False,
-        first,
-        k,
-    )
-    run(job, rows, None, None, values, indices)
-
-
-def sort_into(t: Tensor, dim: int, descending: bool, values: Tensor | None, indices: Tensor) -> None:
-    """The results come from empty_like(t), which gives them the strides that torch.sort gives its own."""
-    if dim == -1 and t.is_contiguous() and not t.is_neg():
-        run_rows(t, descending, ARGSORT, values, indices)
-        return
-    dim = checked_dim(dim, t.ndim)
-    if dim < t.ndim - 1:
-        t, indices = t.transpose(dim, -1), indices.transpose(dim, -1)
-        values = None if values is None else values.transpose(dim, -1)
-    rows = t.contiguous().resolve_neg()
-    if indices.is_contiguous():
-        run_rows(rows, descending, ARGSORT, values, indices)
-        return
-    # These indices are copied anyway, and narrow ones make that cheaper.
-    row_indices = torch.empty_like(rows, dtype=torch.int32 if rows.shape[-1] <= 1 << 31 else torch.int64)
-    row_values = None if values is None else torch.empty_like(rows)
-    run_rows(rows, descending, ARGSORT, row_values, row_indices)
-    indices.copy_(row_indices)
-    if values is not None:
-        values.copy_(row_values)
-
-
-def sort_kernel(t: Tensor, dim: int = -1, descending: bool = False) -> Pair:
-    values, indices = empty_like(t, t.dtype, torch.int64)
-    sort_into(t, dim, descending, values, indices)
-    return values, indices
-
-
-def argsort_kernel(t: Tensor, dim: int = -1, descending: bool = False) -> Tensor:
-    (indices,) = empty_like(t, torch.int64)
-    sort_into(t, dim, descending, None, indices)
-    return indices
-
-
-def selection_shape(t: Tensor, dim: int, first: int, k: int) -> tuple[int, ...]:
-    """dim is not negative."""
-    shape = tuple(t.shape)
-    if not shape or first < 0 or k < 0 or first + k > shape[dim]:
-        raise RuntimeError(f"dimension {dim} of the shape {shape} has no {k} ranks from {first}")
-    return (*shape[:dim], k, *shape[dim + 1 :])
-
-
-def select_kernel(t: Tensor, dim: int, descending: bool, first: int, k: int) -> Pair:
-    """The results are contiguous, as torch.topk's are."""
-    dim = checked_dim(dim, t.ndim)
-    shape = selection_shape(t, dim, first, k)
-    if dim < t.ndim - 1:
-        values, indices = select_kernel(t.transpose(dim, -1), -1, descending, first, k)
-        return values.transpose(dim, -1).contiguous(), indices.transpose(dim, -1).contiguous()
-    values, indices = empty(t, shape, t.dtype, torch.int64)
-    rows = t if t.is_contiguous() and not t.is_neg() else t.contiguous().resolve_neg()
-    run_rows(rows, descending, SELECT, values, indices, first, 0 if 0 in shape else k)
-    return values, indices
 
 
 def fake_argsort(t: Tensor, dim: int = -1, descending: bool = False) -> Tensor:
@@ -198,79 +55,86 @@ def fake_sort(t: Tensor, dim: int = -1, descending: bool = False) -> Pair:
     return torch.empty_like(t), fake_argsort(t, dim)
 
 
-def fake_select(t: Tensor, dim: int, descending: bool, first: int, k: int) -> Pair:
+def fake_select(t: Tensor, dim: int, descending: bool, first: int, k: int, nan_wins: bool = False) -> Pair:
     key_type_of(t.dtype)
-    shape = selection_shape(t, checked_dim(dim, t.ndim), first, k)
+    dim, shape = checked_dim(dim, t.ndim), tuple(t.shape)
+    if not shape or first < 0 or k < 0 or first + k > shape[dim]:
+        raise RuntimeError(f"dimension {dim} of the shape {shape} has no {k} ranks from {first}")
+    shape = (*shape[:dim], k, *shape[dim + 1 :])
     return t.new_empty(shape), t.new_empty(shape, dtype=torch.int64)
 
 
-def save_for_backward(ctx: Any, inputs: tuple[Any, ...], output: Pair) -> None:
-    ctx.shape, ctx.dim, ctx.other_inputs = inputs[0].shape, inputs[1], len(inputs) - 1
-    ctx.save_for_backward(output[1])
-    ctx.set_materialize_grads(False)  # or the indices would get a gradient of zeros
+def fake_run(fields: list[int], keys: Tensor, values: Tensor | None, _offsets: Any, shape: Any) -> Pair:
+    job = Job._make(fields)
+    indices = torch.int32 if job.value_bytes == 4 else torch.int64
+    return (
+        keys.new_empty(0 if job.options & _core.ONLY_INDICES else shape),
+        keys.new_empty(shape if job.value_bytes else 0, dtype=indices if values is None else values.dtype),
+    )
 
 
-def scatter_gradient(ctx: Any, gradient: Tensor | None, _of_indices: None) -> tuple[Tensor | None, ...]:
-    if gradient is not None:
+def batched(operator: Any, out_dims: Any) -> Callable[..., Any]:
+    def rule(_info: Any, in_dims: tuple[int, ...], t: Tensor, dim: int = -1, *others: Any) -> Any:
+        dim, t = checked_dim(dim, t.ndim - 1), t.movedim(in_dims[0], 0)
+        if t.ndim > 1:
+            return operator(t, dim + 1, *others), out_dims
+        results = operator(t[:, None], 1, *others)  # a batch of scalars
+        return results[:, 0] if out_dims == 0 else tuple(result[:, 0] for result in results), out_dims
+
+    return rule
+
+
+def define(name: str, schema: str, fake: Any = None, tags: tuple[Any, ...] = ()) -> Any:
+    torch.library.define(f"radixlab::{name}", schema, tags=(torch.Tag.pt2_compliant_tag, *tags))
+    if fake is not None:
+        torch.library.register_fake(f"radixlab::{name}", fake)
+    return getattr(torch.ops.radixlab, name).default
+
+
+class Scatter(torch.autograd.Function):  # type: ignore[misc]
+    """Runs `_sort` or `_select`. Each value's gradient goes back to where its key was."""
+
+    @staticmethod
+    def forward(ctx: Any, t: Tensor, twin: Any, arguments: tuple[Any, ...]) -> Pair:
+        results: Pair = twin(t, *arguments)
+        ctx.shape, ctx.dim = t.shape, arguments[0] if arguments else -1
+        ctx.save_for_backward(results[1])
+        ctx.set_materialize_grads(False)  # or the indices would get a gradient of zeros
+        return results
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor | None, _of_indices: None) -> tuple[Tensor | None, None, None]:
+        if gradient is None:
+            return None, None, None
         zeros = gradient.new_zeros(ctx.shape)
         scatter = zeros.scatter_ if type(zeros) is Tensor else zeros.scatter  # a DTensor may have to move
-        gradient = scatter(ctx.dim, ctx.saved_tensors[0], gradient)
-    return gradient, *[None] * ctx.other_inputs
+        return scatter(ctx.dim, ctx.saved_tensors[0], gradient), None, None
 
 
-def with_gradient(name: str, kernel: Any) -> Any:
-    """The operator's gradient around its kernel, for a plain tensor."""
+def define_with_gradient(name: str, schema: str, fake: Any) -> Any:
+    operator, twin = (define(one, f"{schema} -> (Tensor, Tensor)", fake) for one in (name, f"_{name}"))
 
-    def forward(ctx: Any, *inputs: Any) -> Any:
-        result = kernel(*inputs)
-        save_for_backward(ctx, inputs, result)
-        return result
+    def with_gradient(t: Tensor, *arguments: Any) -> Any:
+        needs_gradient = t.requires_grad and torch.is_grad_enabled()
+        return Scatter.apply(t, twin, arguments) if needs_gradient else twin(t, *arguments)
 
-    methods = {"forward": staticmethod(forward), "backward": staticmethod(scatter_gradient)}
-    return type(name, (torch.autograd.Function,), methods)
-
-
-Sort, Select = with_gradient("Sort", sort_kernel), with_gradient("Select", select_kernel)
+    torch.library.impl(f"radixlab::{name}", "Autograd", with_gradient)
+    for one in operator, twin:
+        torch.library.register_vmap(one, batched(one, (0, 0)))
+    return operator
 
 
-def batched_argsort(
-    _info: Any, in_dims: tuple[int, ...], t: Tensor, dim: int = -1, descending: bool = False
-) -> tuple[Tensor, int]:
-    dim = checked_dim(dim, t.ndim - 1)
-    if t.ndim == 1:
-        return torch.zeros_like(t, dtype=torch.int64), 0
-    return torch.ops.radixlab.argsort.default(t.movedim(in_dims[0], 0), dim + 1, descending), 0
-
-
-def batched_sort(
-    _info: Any, in_dims: tuple[int, ...], t: Tensor, dim: int = -1, descending: bool = False
-) -> tuple[Pair, tuple[int, int]]:
-    dim = checked_dim(dim, t.ndim - 1)
-    if t.ndim == 1:
-        return (t.clone(), torch.zeros_like(t, dtype=torch.int64)), (0, 0)
-    return torch.ops.radixlab.sort.default(t.movedim(in_dims[0], 0), dim + 1, descending), (0, 0)
-
-
-def batched_select(
-    _info: Any, in_dims: tuple[int, ...], t: Tensor, dim: int, *rest: Any
-) -> tuple[Pair, tuple[int, int]]:
-    dim = checked_dim(dim, t.ndim - 1)
-    return torch.ops.radixlab.select.default(t.movedim(in_dims[0], 0), dim + 1, *rest), (0, 0)
-
-
-def register(name: str, schema: str, kernel: Any, fake: Any, batched: Any) -> None:
-    torch.library.define(name, schema, tags=(torch.Tag.pt2_compliant_tag,))
-    torch.library.impl(name, ("cpu", "cuda"), kernel)
-    torch.library.register_fake(name, fake)
-    torch.library.register_vmap(name, batched)
-
-
-SORT_ARGUMENTS = "(Tensor t, int dim=-1, bool descending=False)"
-SELECT_ARGUMENTS = "(Tensor t, int dim, bool descending, SymInt first, SymInt k)"
-register("radixlab::sort", f"{SORT_ARGUMENTS} -> (Tensor, Tensor)", sort_kernel, fake_sort, batched_sort)
-register("radixlab::argsort", f"{SORT_ARGUMENTS} -> Tensor", argsort_kernel, fake_argsort, batched_argsort)
-register(
-    "radixlab::select", f"{SELECT_ARGUMENTS} -> (Tensor, Tensor)", select_kernel, fake_select, batched_select
+SORT = define_with_gradient("sort", SORT_SCHEMA, fake_sort)
+SELECT = define_with_gradient("select", SELECT_SCHEMA, fake_select)
+ARGSORT = define("argsort", f"{SORT_SCHEMA} -> Tensor", fake_argsort)
+torch.library.register_vmap(ARGSORT, batched(ARGSORT, 0))
+define(
+    "_run",
+    f"({JOB_SCHEMA}, SymInt[] shape) -> (Tensor, Tensor)",
+    fake_run,
+    (torch.Tag.needs_fixed_stride_order,),
 )
-torch.library.register_autograd("radixlab::sort", scatter_gradient, setup_context=save_for_backward)
-torch.library.register_autograd("radixlab::select", scatter_gradient, setup_context=save_for_backward)
+define("_run_into", f"({JOB_SCHEMA}, Tensor(a!)? sorted_keys, Tensor(b!)? sorted_values) -> ()")
+define("_override", "(bool gpu, bool on) -> bool")
+define("_calls_taken", "() -> int")
+_core.register_torch()

@@ -12,9 +12,21 @@ from typing import Any
 import torch
 from torch import Tensor, return_types
 
-from . import _torch_operators as operators
 from ._overlap import check_apart, check_distinct_elements
 from ._torch import Torch
+from ._torch_calls import (
+    any_argsort,
+    any_median,
+    any_select,
+    any_sort,
+    check_tensor,
+    checked,
+    is_plain,
+    median_of_all,
+    plain_kthvalue,
+    plain_median,
+    plain_topk,
+)
 from ._torch_operators import Pair
 from ._torch_overrides import disable, enable
 
@@ -31,7 +43,7 @@ def sort(
     axis: int | None = None,
 ) -> return_types.sort:
     """What torch.sort(input, stable=True) returns. The sort is stable whatever `stable` says."""
-    results = operators.sort(input, _dim(dim, axis), descending)
+    results = any_sort(input, _dim(dim, axis), descending)
     return return_types.sort(results if out is None else _copy_to(out, results))
 
 
@@ -45,13 +57,13 @@ def argsort(
     axis: int | None = None,
 ) -> Tensor:
     """What torch.argsort(input, stable=True) returns. The sort is stable whatever `stable` says."""
-    indices = operators.argsort(input, _dim(dim, axis), descending)
+    indices = any_argsort(input, checked(input, _dim(dim, axis))[0], descending)
     return indices if out is None else _copy_to((out,), (indices,))[0]
 
 
 def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The values of a sort along the first dimension."""
-    values = operators.sort(input, 0, False)[0]
+    values = any_sort(input, 0, False)[0]
     return values if out is None else _copy_to((out,), (values,))[0]
 
 
@@ -66,11 +78,14 @@ def topk(
     axis: int | None = None,
 ) -> return_types.topk:
     """What torch.topk returns. Keys that tie are taken by position, and the result is always sorted."""
-    dim, length = _dim_and_length(input, dim, axis)
-    k = _integer(k)
-    if not 0 <= k <= length:
-        raise RuntimeError(f"selected index k out of range: k is {k}, and the dimension has {length} keys")
-    results = operators.select(input, dim, largest, 0, k) if input.ndim else operators.sort(input, dim, False)
+    dim = _dim(dim, axis)
+    if not (results := plain_topk(input, k, dim, largest)):
+        (dim, length), k = checked(input, dim), _integer(k)
+        if not 0 <= k <= length:
+            raise RuntimeError(
+                f"selected index k out of range: k is {k}, and the dimension has {length} keys"
+            )
+        results = any_select(input, dim, largest, 0, k)
     return return_types.topk(results if out is None else _copy_to(out, results))
 
 
@@ -85,12 +100,13 @@ def kthvalue(
     keepdims: bool = False,
 ) -> return_types.kthvalue:
     """What torch.kthvalue returns: the kth smallest key, counted from 1, and its index."""
-    dim, length = _dim_and_length(input, dim, axis)
-    _check_has_keys("kthvalue", dim, length)
-    k = _integer(k)
-    if not 1 <= k <= length:
-        raise RuntimeError(f"kthvalue(): selected number k out of range for dimension {dim}")
-    results = operators.one_rank(input, dim, False, k - 1, keepdim or keepdims)
+    dim, keepdim = _dim(dim, axis), keepdim or keepdims
+    if not (results := plain_kthvalue(input, k, dim, keepdim)):
+        (dim, length), k = checked(input, dim), _integer(k)
+        _check_has_keys("kthvalue", dim, length)
+        if not 1 <= k <= length:
+            raise RuntimeError(f"kthvalue(): selected number k out of range for dimension {dim}")
+        results = any_select(input, dim, False, k - 1, 1, keepdim)
     return return_types.kthvalue(results if out is None else _copy_to(out, results))
 
 
@@ -110,27 +126,14 @@ def median(
     if dim is None and axis is None:
         if keepdim or keepdims or out is not None:
             raise TypeError("median() takes keepdim and out only with a dim")
-        return _median_of_all(input)
-    dim, length = _dim_and_length(input, dim, axis)
-    _check_has_keys("median", dim, length)
-    results = operators.median(input, dim, keepdim or keepdims)
+        checked(input, 0)
+        return median_of_all(input) if input.numel() else torch.median(input)
+    dim, keepdim = _dim(dim, axis), keepdim or keepdims
+    if not (results := plain_median(input, dim, keepdim)):
+        dim, length = checked(input, dim)
+        _check_has_keys("median", dim, length)
+        results = any_median(input, dim, keepdim)
     return return_types.median(results if out is None else _copy_to(out, results))
-
-
-def _median_of_all(t: Tensor) -> Tensor:
-    operators.check_tensor(t)
-    if t.numel() == 0:
-        return torch.median(t)
-    value = median(t.detach().reshape(-1), 0)[0]
-    if not (
-        t.is_floating_point()
-        and ((t.requires_grad and torch.is_grad_enabled()) or operators.is_transformed())
-    ):
-        return value
-    # torch.median shares the gradient among the keys that equal the median, and so does max() among its ties.
-    # The sign keeps a median of -inf from tying with the keys that are masked.
-    sign = torch.where(value < 0, -1, 1)
-    return torch.where((t == value) | t.isnan(), t * sign, -torch.inf).max() * sign
 
 
 def _integer(k: Any) -> Any:
@@ -147,12 +150,6 @@ def _dim(dim: int | None, axis: int | None) -> int:
     return axis
 
 
-def _dim_and_length(t: Tensor, dim: int | None, axis: int | None) -> tuple[int, int]:
-    operators.check_tensor(t)
-    dim = operators.checked_dim(_dim(dim, axis), t.ndim)
-    return dim, t.shape[dim] if t.ndim else 1
-
-
 def _check_has_keys(name: str, dim: int, length: int) -> None:
     if length == 0:
         raise IndexError(f"{name}(): Expected reduction dim {dim} to have non-zero size.")
@@ -163,7 +160,7 @@ def _copy_to(outs: Any, results: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
     if not isinstance(outs, tuple | list) or len(outs) != len(results):
         raise TypeError(f"out must be a tuple of {len(results)} tensors")
     for out, result in zip(outs, results, strict=True):
-        operators.check_tensor(out)
+        check_tensor(out)
         if (out.dtype, out.device) != (result.dtype, result.device):
             wanted = f"dtype {result.dtype} on {result.device}"
             raise RuntimeError(f"Expected out tensor to have {wanted}, but got {out.dtype} on {out.device}")
@@ -175,7 +172,7 @@ def _copy_to(outs: Any, results: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
                 shapes = f"from {list(out.shape)} to {list(result.shape)}"
                 warnings.warn(f"An output with one or more elements was resized, {shapes}", stacklevel=3)
             out.resize_(result.shape)
-    if all(operators.is_plain(out) for out in outs):
+    if all(is_plain(out) and not out.is_meta for out in outs):
         _check_memory(outs)
     for out, result in zip(outs, results, strict=True):
         out.copy_(result)

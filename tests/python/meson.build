@@ -20,3 +20,12 @@ foreach name, words : package_tests
        env: {'PYTHONPATH': meson.project_build_root() / 'python'}, depends: python_package,
        suite: on_gpu ? ['python', 'gpu'] : 'python', timeout: 900, priority: 2)
 endforeach
+
+lines_sources = files('test_lines.cu', '../../python/pytorch/lines.cu')
+test('lines of a tensor, emulated', executable('test_lines_emulated', as_cpp.process(lines_sources),
+                                               dependencies: emulator_dep, override_options: emulated_options),
+     suite: ['python', 'emulated'], timeout: 120)
+if have_gpu
+  test('lines of a tensor, gpu', executable('test_lines', cuda_objects.process(lines_sources),
+                                            dependencies: cuda_runtime, link_language: 'cpp'), suite: ['python', 'gpu'])
+endif

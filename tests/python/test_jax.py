@@ -2,7 +2,6 @@
 
 import os
 import unittest
-from unittest import mock
 
 import selection
 import support
@@ -89,9 +88,8 @@ class Transforms(JaxArrays, support.ArrayTest):
     def test_vmap_makes_one_call(self):
         keys = self.send(np.random.default_rng(6).normal(size=(5, 4, 30)))
         for function in radixlab.sort, lambda a: radixlab.topk(a, 2, lengths=jnp.arange(4)):
-            with mock.patch.object(radixlab._core, "sort", wraps=radixlab._core.sort) as run:
-                jax.block_until_ready(jax.vmap(function)(keys))
-            self.assertEqual([call.args[0].keys for call in run.call_args_list], [keys.size])
+            text = jax.jit(jax.vmap(function)).lower(keys).as_text()
+            self.assertEqual((text.count("custom_call @radixlab"), text.count("while")), (1, 0))
 
     def test_derivatives_follow_each_key(self):
         """With tangents of twice the inputs, each result has twice itself, and the gradient agrees."""
@@ -184,7 +182,7 @@ class Sharded(unittest.TestCase):
     def test_rows_stay_on_their_devices(self):
         explicit, auto = jax.sharding.AxisType.Explicit, jax.sharding.AxisType.Auto
         for name, call in self.CALLS.items():
-            for kind, jit in (explicit, False), (explicit, True), (auto, False):
+            for kind, jit in (explicit, False), (explicit, True), (auto, False), (auto, True):
                 for spec, axis in (("x", "y"), -1), ((None, None, "y"), 0), ((("x", "y"),), 1):
                     with self.subTest(name, kind=kind, jit=jit, spec=spec):
                         keys, function = (
@@ -200,7 +198,37 @@ class Sharded(unittest.TestCase):
     def test_a_sharded_axis_is_sorted_whole(self):
         for kind in jax.sharding.AxisType.Explicit, jax.sharding.AxisType.Auto:
             for spec in ("x", None, "y"), (None, None, "y"):
-                np.testing.assert_array_equal(radixlab.sort(self.sharded(kind, *spec)), np.sort(self.KEYS))
+                for sort in radixlab.sort, jax.jit(radixlab.sort):
+                    np.testing.assert_array_equal(sort(self.sharded(kind, *spec)), np.sort(self.KEYS))
+            mesh = self.sharded(kind).sharding.mesh
+            flat = jax.device_put(self.KEYS.ravel(), jax.NamedSharding(mesh, jax.P("x")))
+            np.testing.assert_array_equal(radixlab.sort(flat), np.arange(flat.size))
+            np.testing.assert_array_equal(radixlab.topk(flat, 2)[0], [flat.size - 1, flat.size - 2])
+            pairs = radixlab.sort_pairs(self.sharded(kind, "x"), self.sharded(kind, None, "x", "y"))
+            np.testing.assert_array_equal(pairs[1], np.sort(self.KEYS))
+
+    def test_automatic_axes_stay_under_vmap_and_grad(self):
+        keys, ranks = self.sharded(jax.sharding.AxisType.Auto, "x", "y"), self.KEYS.argsort().argsort()
+        for function, expected in [
+            (jax.vmap(radixlab.sort), np.sort(self.KEYS)),
+            (jax.vmap(jax.vmap(radixlab.sort)), np.sort(self.KEYS)),
+            (jax.grad(lambda a: (radixlab.sort(a) * np.arange(10)).sum()), ranks),
+            (jax.grad(lambda a: radixlab.topk(a, 2)[0].sum()), ranks >= 8),
+        ]:
+            np.testing.assert_array_equal(jax.jit(function)(keys), expected)
+            self.assertNotIn("all-gather", jax.jit(function).lower(keys).compile().as_text())
+
+    def test_two_meshes_in_one_function(self):
+        keys = self.sharded(jax.sharding.AxisType.Auto, "x", "y")
+        line = jax.make_mesh((4,), ("z",), (jax.sharding.AxisType.Auto,), devices=jax.devices("cpu"))
+        others = jax.device_put(self.KEYS, jax.NamedSharding(line, jax.P("z")))
+        for result in jax.jit(radixlab.sort_pairs)(keys, others):
+            np.testing.assert_array_equal(result, np.sort(self.KEYS))
+
+    def test_shards_that_do_not_divide_the_rows(self):
+        keys = self.sharded(jax.sharding.AxisType.Auto, "x", "y")
+        result = jax.jit(lambda a: radixlab.sort(a[:3, :5]))(keys)
+        np.testing.assert_array_equal(result, np.sort(self.KEYS[:3, :5]))
 
     def test_gradients_and_shard_map(self):
         keys = self.sharded(jax.sharding.AxisType.Explicit, "x", "y")

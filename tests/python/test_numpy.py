@@ -1,6 +1,7 @@
 """The package on NumPy arrays, the compiled module's own checks, and the benchmark script."""
 
 import csv
+import itertools
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import tempfile
 import threading
 import unittest
 import weakref
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -187,6 +189,20 @@ class OnNumPy(NumPyArrays, support.Sorting):
                 radixlab.sort(keys, offsets=np.array(offsets), out=keys)
         self.assertEqual(keys.tolist(), [3, 2, 1])
 
+    def test_the_shortcuts_give_what_the_general_route_does(self):
+        draw = np.random.default_rng(11)
+        for dtype in "?", "u1", "i2", "u4", "q", "u8", "f2", "f4", "f8":
+            keys = make_keys(draw, np.dtype(dtype).name, (4, 5, 6)).view(dtype)
+            for a, axis in itertools.product((keys, keys.T, keys[:, ::2]), (None, -1, 0, 1)):
+                for call in partial(radixlab.sort, stable=True), radixlab.argsort, radixlab.median:
+                    with self.subTest(call=call, dtype=dtype, axis=axis), np.errstate(all="ignore"):
+                        with mock.patch.object(radixlab._core, "sort", wraps=radixlab._core.sort) as general:
+                            result = call(a, axis)
+                        self.assertEqual(general.called, dtype == "f2" and call is radixlab.median)
+                        expected = call(a, axis, threads=1)
+                        self.assertIs(type(result), type(expected))
+                        np.testing.assert_array_equal(result, expected, strict=True)
+
     def test_no_array_is_kept(self):
         keys = np.arange(100)[::-1].copy()
         watched = [weakref.ref(keys), weakref.ref(radixlab.sort(keys))]
@@ -246,7 +262,7 @@ class Benchmark(unittest.TestCase):
         self.assertEqual(
             text.splitlines()[0],
             "library,version,device,call,key_type,dist,rows,row_length,samples,"
-            "peer_ns,radixlab_ns,peer_peak_bytes,radixlab_peak_bytes",
+            "peer_ns,radixlab_ns,peer_peak_bytes,radixlab_peak_bytes,axis,k,mode",
         )
         rows = list(csv.DictReader(text.splitlines()))
         self.assertEqual({(row["library"], row["version"]) for row in rows}, {("numpy", np.__version__)})

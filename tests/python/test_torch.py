@@ -160,6 +160,21 @@ class DropIn(TensorTest):
                 if t.numel():
                     self.assert_same_values([ours.median(t)], [torch.median(host)])
 
+    def test_every_dimension_of_tensors_that_are_transposed_first(self):
+        """More keys than one launch takes where they lie."""
+        keys = ties(5, 70, 3100)
+        keys[::2, 9::20, 7::500] = torch.nan
+        for t in keys, keys.half().permute(2, 0, 1), keys.double()[:, 1:, 1:]:
+            for dim in range(3):
+                with self.subTest(dtype=t.dtype, dim=dim):
+                    expected = theirs(t.cpu(), dim)
+                    self.assert_equal(ours.sort(t, dim), expected)
+                    self.assert_equal([ours.argsort(t, dim)], expected[1:])
+                    self.assert_equal(ours.topk(t, 3, dim, False), [a.narrow(dim, 0, 3) for a in expected])
+                    numbers = (~expected.values.isnan()).sum(dim, keepdim=True)
+                    rank = numbers.where(numbers < t.shape[dim], (t.shape[dim] - 1) // 2)
+                    self.assert_equal(ours.median(t, dim, True), [a.gather(dim, rank) for a in expected])
+
     def test_torchs_keywords_and_out(self):
         t = torch.randperm(24, generator=torch.Generator().manual_seed(1)).reshape(4, 6).float().to(DEVICE)
         for name, options in [

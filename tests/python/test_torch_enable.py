@@ -1,13 +1,13 @@
 """test_torch_enable.py cpu|gpu: radixlab.torch.enable(). Without a GPU its kernels stand in on the CPU."""
 
-import contextlib
 import importlib
+import sys
 import unittest
 import warnings
+from functools import partial
 from unittest import mock
 
-from support import radixlab
-from torch_support import DEVICE, ours, torch
+from torch_support import DEVICE, on_gpu, ours, torch
 
 overrides = importlib.import_module("radixlab._torch_overrides")
 
@@ -33,22 +33,29 @@ def distinct(*shape):
 LARGE, SMALL = distinct(128, 32800), distinct(12, 20)
 
 
-@contextlib.contextmanager
-def counting():
-    with mock.patch.object(radixlab._core, "sort", wraps=radixlab._core.sort) as sort:
-        yield sort
+def is_taken(call):
+    before = torch.ops.radixlab._calls_taken()
+    call()
+    return torch.ops.radixlab._calls_taken() > before
 
 
 def is_enabled():
-    with counting() as sort:
-        LARGE[0].topk(1)
-    return sort.called
+    return is_taken(lambda: SMALL.topk(1))
+
+
+def outcome(call):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            return call(), [str(warning.message)[:50] for warning in caught]
+        except (RuntimeError, IndexError) as error:
+            return type(error), str(error)
 
 
 class Enable(unittest.TestCase):
     def setUp(self):
         if DEVICE == "cpu":
-            patch = mock.patch.object(overrides, "ON_CUDA", overrides.Overrides("CPU"))
+            patch = mock.patch.object(overrides, "ON_GPU", False)
             patch.start()
             self.addCleanup(patch.stop)
         self.addCleanup(ours.disable)
@@ -56,20 +63,46 @@ class Enable(unittest.TestCase):
     def assert_same(self, result, expected):
         torch.testing.assert_close(result, expected, rtol=0, atol=0, equal_nan=True, check_stride=True)
 
-    def test_results_are_the_same_and_large_calls_come_to_radixlab(self):
+    def test_results_are_the_same_and_come_from_radixlab(self):
         for name, call in CALLS.items():
             for t in LARGE, LARGE.T, SMALL, SMALL.T:
                 expected = call(t)
-                with self.subTest(name, shape=t.shape), ours.enable(), counting() as sort:
+                with self.subTest(name, shape=t.shape), ours.enable():
                     self.assert_same(call(t), expected)
                     # On the CPU, PyTorch's quantile need not sort.
-                    if t.numel() > SMALL.numel() and (name != "quantile" or DEVICE == "cuda"):
-                        self.assertTrue(sort.called)
+                    if name != "quantile" or DEVICE == "cuda":
+                        self.assertTrue(is_taken(partial(call, t)))
 
-    def test_small_columns_stay_with_pytorch(self):
-        with ours.enable(), counting() as sort:
-            SMALL.sort(0), SMALL.topk(2, 0), SMALL.kthvalue(1), SMALL.median(0)
-        sort.assert_not_called()
+    def test_no_call_passes_through_python(self):
+        events = []
+        with ours.enable():
+            sys.setprofile(lambda _frame, event, _argument: events.append(event))
+            SMALL.sort(), SMALL.topk(2), SMALL.kthvalue(1), SMALL.median(0), SMALL.bool().sort()
+            sys.setprofile(None)
+        self.assertEqual(set(events), {"c_call", "c_return"})
+
+    def test_no_tensor_is_kept(self):
+        t, outs = SMALL.clone(), (SMALL.new_empty(0), SMALL.new_empty(0).long())
+        with ours.enable():
+            torch.sort(t, out=outs)
+            outcome(lambda: t.topk(99))
+            results = [*t.sort(0), *t.bool().sort(), *t[:0].kthvalue(1), t.median(), *ours.topk(t, 2)]
+        self.assertEqual({tensor._use_count() for tensor in (t, *outs, *results)}, {1})
+
+    def test_out_is_written_or_resized(self):
+        for call in [
+            partial(torch.sort, SMALL, dim=0),
+            partial(torch.sort, SMALL, stable=True),
+            partial(torch.topk, SMALL, 3, 0),
+            partial(torch.kthvalue, SMALL, 2),
+            partial(torch.median, SMALL, 0, True),
+        ]:
+            expected = tuple(call())
+            for make in torch.zeros_like, lambda t: t.new_empty(0):
+                outs = tuple(map(make, expected))
+                with self.subTest(call=call), ours.enable():
+                    self.assertTrue(is_taken(partial(call, out=outs)))
+                    self.assert_same(outs, expected)
 
     def test_gradients_and_vmap_are_pytorchs(self):
         def gradient(call):
@@ -91,27 +124,44 @@ class Enable(unittest.TestCase):
             self.assert_same((t.median(), t.median(1)), expected)
 
     def test_what_it_does_not_take_is_as_before(self):
-        def outcome(call):
-            try:
-                return call()
-            except (RuntimeError, IndexError) as error:
-                return type(error), str(error)
+        def sort_into(values, indices=None, keys=SMALL):
+            out = values, SMALL.long() if indices is None else indices
+            return [(t.tolist(), t.stride()) for t in torch.sort(keys, out=out)]
 
         for call in [
             lambda: LARGE.sort(2),
             lambda: LARGE.topk(129, 0),
             lambda: LARGE.topk(-1),
             lambda: LARGE.kthvalue(0),
+            lambda: LARGE.kthvalue(1, 2),
             lambda: LARGE.median(-3),
+            lambda: LARGE[:0].median(0),
+            lambda: LARGE[:0].kthvalue(1).values.shape,
+            lambda: LARGE[0, 0].median(0).indices.item(),
             lambda: LARGE.cfloat().sort(),
             lambda: (LARGE > 9).sort(stable=True).indices.tolist(),
             lambda: LARGE[:0].sort().values.shape,
             lambda: LARGE[0, 0].sort().indices.item(),
+            lambda: LARGE[:0].median().isnan().item(),
+            lambda: sort_into(SMALL.double()),
+            lambda: sort_into(SMALL.clone(), SMALL.int()),
+            lambda: sort_into(SMALL.new_zeros(3)),
+            lambda: sort_into(SMALL.new_zeros(20, 12).T),
+            lambda: sort_into(SMALL.new_zeros(0), SMALL.new_zeros(0).long(), SMALL.T),
+            lambda: sort_into(own := SMALL.clone(), keys=own),
         ]:
             expected = outcome(call)
-            with ours.enable(), counting() as sort:
+            with ours.enable():
                 self.assertEqual(outcome(call), expected)
-            sort.assert_not_called()
+                self.assertFalse(is_taken(partial(outcome, call)))
+
+    @on_gpu
+    def test_running_out_of_memory_is_pytorchs_error(self):
+        huge = SMALL[0, :1].expand(1 << 40)
+        with ours.enable():
+            for call in torch.sort, torch.median, ours.sort, partial(ours.topk, k=1):
+                with self.assertRaises(torch.OutOfMemoryError):
+                    call(huge)
 
     def test_it_is_off_until_asked_for_and_blocks_nest(self):
         warnings.simplefilter("error")

@@ -76,6 +76,15 @@ class Operator(TensorTest):
                 self.assert_equal(transform(ours.sort), transform(theirs))
         self.assert_equal(torch.vmap(torch.ops.radixlab.sort, in_dims=2)(t), theirs(t.movedim(2, 0)))
 
+    def test_a_plain_tensor_has_pytorchs_own_gradient_and_forward_mode(self):
+        t = ties(4, 9, requires_grad=True)
+        self.assertIs(type(ours.topk(t, 2).values.grad_fn), type(t.topk(2).values.grad_fn))
+        with torch.autograd.forward_ad.dual_level():
+            values, indices = ours.median(torch.autograd.forward_ad.make_dual(t, t.flip(1)), 1, True)
+            self.assert_equal(
+                [torch.autograd.forward_ad.unpack_dual(values)[1]], [t.flip(1).gather(1, indices)]
+            )
+
     def test_tracers_record_the_operator(self):
         from torch.fx.experimental.proxy_tensor import make_fx
 
@@ -137,6 +146,18 @@ class Compiled(TensorTest):
             )
             results = [compiled(t), function(torch, t)]
             self.assert_equal(*([result, *torch.autograd.grad(result, t)] for result in results))
+
+    def test_a_graph_calls_only_the_operators_without_python(self):
+        from functorch.compile import aot_function
+
+        targets = set()
+
+        def note(graph, _inputs):
+            targets.update(str(node.target) for node in graph.graph.nodes if "radixlab" in str(node.target))
+            return graph
+
+        aot_function(lambda t: (ours.sort(t)[0], ours.topk(t, 2)[0]), note)(ties(9, requires_grad=True))
+        self.assertEqual(targets, {"radixlab._sort.default", "radixlab._select.default"})
 
     def test_argsort_and_reduced_overhead(self):
         mode = "reduce-overhead" if DEVICE == "cuda" else None

@@ -37,6 +37,13 @@ def check(rank, folder):
                 results[0].square().sum().backward()
                 expected[0].square().sum().backward()
                 assert torch.equal(t.grad.full_tensor(), plain.grad)
+    for sharded, dim, moved in (0, 1, 0), (2, 1, 1):
+        for result, wanted in zip(
+            ours.median(tensor.distribute_tensor(whole, mesh, [tensor.Shard(sharded)]), dim),
+            whole.median(dim),
+            strict=True,
+        ):
+            assert torch.equal(result.full_tensor(), wanted) and result.placements == (tensor.Shard(moved),)
     torch.distributed.destroy_process_group()
 
 
