@@ -1,4 +1,4 @@
-"""Times the installed radixlab package against PyTorch, CuPy and NumPy, and writes FOLDER/python.csv.
+"""Times the installed package against PyTorch, JAX, CuPy and NumPy, and writes FOLDER/python.csv.
 
 A sample is the wall clock of one call from Python, with its allocations, until the GPU has finished. The two
 sides take turns. A library that is missing, or that has no GPU, is left out with a note.
@@ -8,109 +8,42 @@ import argparse
 import csv
 import importlib
 import importlib.util
+import os
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import radixlab
+from python_cases import LIBRARIES, Case, Library, Side
 
-SECONDS_A_CASE, LEAST_SAMPLES, MOST_SAMPLES = 0.05, 5, 300
-DTYPES = {"f32": "float32", "i64": "int64", "bf16": "bfloat16", "u8": "uint8"}
-LENGTHS = [1000, *(1 << power for power in range(12, 27, 2))]
-ROWS = [(1, 128256), (8, 128256), (64, 128256), (32, 32), (1 << 19, 32), (1 << 16, 256), (4096, 4096)]
+SECONDS_A_CASE, LEAST_SAMPLES, MOST_SAMPLES = 0.07, 5, 300
 
 
-@dataclass
-class Case:
-    call: str
-    key_type: str
-    shape: tuple[int, int]
-    peer: Callable[[], Any]
-    ours: Callable[[], Any]
+def sample(library: Library, side: Side) -> int:
+    with side.setting():
+        library.wait(None)
+        start = time.perf_counter_ns()
+        library.wait(side.call())
+        return time.perf_counter_ns() - start
 
 
-@dataclass
-class Library:
-    module: Any
-    device: str
-    cases: Iterator[Case]
-    equal: Callable[[Any, Any], bool]
-    wait: Callable[[], object] = lambda: None
-    peak_bytes: Callable[[Callable[[], Any]], int | None] = lambda call: None
-
-
-def torch_cases(torch: Any) -> Iterator[Case]:
-    torch.manual_seed(1)
-    shapes = [(key_type, (1, length)) for key_type in DTYPES for length in LENGTHS]
-    for key_type, shape in [*shapes, *(("f32", shape) for shape in ROWS)]:
-        t = torch.empty(shape, dtype=getattr(torch, DTYPES[key_type]), device="cuda").squeeze(0)
-        t = t.normal_() if t.is_floating_point() else t.random_(torch.iinfo(t.dtype).min, None)
-        yield Case(
-            "sort", key_type, shape, partial(torch.sort, t, stable=True), partial(radixlab.torch.sort, t)
-        )
-
-
-def with_torch(torch: Any) -> Library:
-    def peak_bytes(call: Callable[[], Any]) -> int:
-        before = torch.cuda.memory_allocated()
-        torch.cuda.reset_peak_memory_stats()
-        call()
-        return int(torch.cuda.max_memory_allocated() - before)
-
-    def equal(first: Any, second: Any) -> bool:
-        return all(map(torch.equal, first, second))
-
-    return Library(
-        torch, torch.cuda.get_device_name(), torch_cases(torch), equal, torch.cuda.synchronize, peak_bytes
-    )
-
-
-def array_cases(module: Any, shapes: list[tuple[int, int]]) -> Iterator[Case]:
-    """The peer's sort is its default, which is its fastest, and its argsort is stable like ours."""
-    draw = importlib.import_module("numpy").random.default_rng(1)
-    for shape in shapes:
-        for key_type, keys in (
-            ("f32", draw.standard_normal(shape, "float32")),
-            ("i64", draw.integers(-(1 << 63), 1 << 63, shape)),
-        ):
-            a = module.asarray(keys.squeeze())
-            yield Case("sort", key_type, shape, partial(module.sort, a), partial(radixlab.sort, a))
-            stable_argsort = partial(module.argsort, a, kind="stable")
-            yield Case("argsort", key_type, shape, stable_argsort, partial(radixlab.argsort, a))
-
-
-def with_cupy(cupy: Any) -> Library:
-    card = cupy.cuda.Device()
-    name = cupy.cuda.runtime.getDeviceProperties(card.id)["name"].decode()
-    cases = array_cases(cupy, [(1, 1000), (1, 1 << 16), (1, 1 << 24), (1 << 14, 256)])
-    return Library(cupy, name, cases, lambda a, b: bool((a.get() == b.get()).all()), card.synchronize)
-
-
-def with_numpy(numpy: Any) -> Library:
-    return Library(
-        numpy, "CPU", array_cases(numpy, [(1, 1000), (1, 1 << 20), (1 << 12, 256)]), numpy.array_equal
-    )
-
-
-def measure(library: Library, case: Case) -> dict[str, object]:
-    name = library.module.__name__
-    if not library.equal(case.peer(), case.ours()):
-        sys.exit(f"{name}'s {case.call} and radixlab's differ on {case.key_type} keys of shape {case.shape}")
+def measure(library: Library, case: Case) -> dict[str, Any]:
+    name, results, peaks = library.module.__name__, [], []
+    for side in case.peer, case.ours:
+        with side.setting():
+            results.append(case.checked_part(side.call()))
+            peaks.append(library.peak_bytes(side.call))
+    if not library.equal(*results):
+        sys.exit(f"{name}'s result and radixlab's differ: {describe(case)}")
+    del results
     peer_ns: list[int] = []
     our_ns: list[int] = []
     deadline = time.perf_counter() + SECONDS_A_CASE
     while len(our_ns) < LEAST_SAMPLES or (len(our_ns) < MOST_SAMPLES and time.perf_counter() < deadline):
-        for call, samples in (case.peer, peer_ns), (case.ours, our_ns):
-            library.wait()
-            start = time.perf_counter_ns()
-            call()
-            library.wait()
-            samples.append(time.perf_counter_ns() - start)
+        peer_ns.append(sample(library, case.peer))
+        our_ns.append(sample(library, case.ours))
     return {
         "library": name,
         "version": library.module.__version__,
@@ -123,9 +56,17 @@ def measure(library: Library, case: Case) -> dict[str, object]:
         "samples": len(our_ns),
         "peer_ns": round(statistics.median(peer_ns)),
         "radixlab_ns": round(statistics.median(our_ns)),
-        "peer_peak_bytes": library.peak_bytes(case.peer),
-        "radixlab_peak_bytes": library.peak_bytes(case.ours),
+        "peer_peak_bytes": peaks[0],
+        "radixlab_peak_bytes": peaks[1],
+        "axis": case.axis,
+        "k": case.k,
+        "mode": case.mode,
     }
+
+
+def describe(case: Case) -> str:
+    shape = f"{case.shape[0]:7} x {case.shape[1]:<8}"
+    return f"{case.call:14} {case.mode:15} {case.key_type:4} {shape} {case.axis:5}"
 
 
 def why_left_out(name: str) -> str | None:
@@ -137,15 +78,17 @@ def why_left_out(name: str) -> str | None:
         radixlab.require_gpu()
     except RuntimeError as error:
         return str(error)
-    return None if importlib.import_module(name).cuda.is_available() else "it has no GPU"
+    module = importlib.import_module(name)
+    has_gpu = module.default_backend() == "gpu" if name == "jax" else module.cuda.is_available()
+    return None if has_gpu else "it has no GPU"
 
 
 def main() -> None:
-    libraries = {"torch": with_torch, "cupy": with_cupy, "numpy": with_numpy}
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # or JAX takes most of the card
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="a results folder")
     parser.add_argument(
-        "--library", choices=libraries, action="append", help="only this one; may be repeated"
+        "--library", choices=LIBRARIES, action="append", help="only this one; may be repeated"
     )
     parser.add_argument("--overwrite", action="store_true", help="replace an existing python.csv")
     options = parser.parse_args()
@@ -155,17 +98,17 @@ def main() -> None:
     options.output.mkdir(parents=True, exist_ok=True)
 
     rows = []
-    for name in dict.fromkeys(options.library or libraries):
+    for name in dict.fromkeys(options.library or LIBRARIES):
         if reason := why_left_out(name):
             print(f"Leaving out {name}: {reason}", file=sys.stderr)
             continue
-        library = libraries[name](importlib.import_module(name))
+        library = LIBRARIES[name](importlib.import_module(name))
         for case in library.cases:
-            row: dict[str, Any] = measure(library, case)
+            row = measure(library, case)
             rows.append(row)
             theirs, ours = row["peer_ns"] / 1000, row["radixlab_ns"] / 1000
-            what = f"{name:5} {case.call:7} {case.key_type:4} {case.shape[0]:6} x {case.shape[1]:<8}"
-            print(f"{what} {theirs:9.1f} us, radixlab {ours:9.1f} us: {theirs / ours:5.2f}x")
+            times = f"{theirs:9.1f} us, radixlab {ours:9.1f} us"
+            print(f"{name:5} {describe(case)} {times}: {theirs / ours:5.2f}x")
     if not rows:
         sys.exit("Nothing to time.")
     with path.open("w", newline="") as file:

@@ -313,6 +313,27 @@ class FindingsTest(CommandTest):
         ):
             self.assertIn(part, sections[title])
 
+    def test_python_keeps_axes_and_modes_apart(self):
+        (self.results("r", []) / "python.csv").write_text(
+            "library,version,call,key_type,rows,row_length,peer_ns,radixlab_ns,axis,k,mode\n"
+            "torch,2.11,topk,f32,64,256,30000,20000,last,8,eager\n"
+            "torch,2.11,topk,f32,64,256,30000,15000,first,8,eager\n"
+            "torch,2.11,topk,f32,64,256,30000,10000,last,8,enable\n"
+            "torch,2.11,expert routing,f32,64,256,90000,18000,last,8,step\n"
+            "jax,0.11,sort,f32,64,256,80000,40000,last,,jit\n"
+            "jax,0.11,sort,f32,64,256,80000,50000,last,,vmap\n"
+        )
+        document = self.compose(whole_run())
+        self.assertIn("over 3 cases, radixlab averages 2.08× the", front_of(document)["Findings"])
+        for part in (
+            "| torch.topk, f32 | torch.topk along the first axis, f32 |",
+            "| 64 × 256 | 1.50× | 2.00× |",
+            "| torch.topk with enable(), k = 8 | f32 | 64 × 256 | 30.0 µs | 10.0 µs | 3.00× |",
+            "| expert routing with enable(), k = 8 | f32 | 64 × 256 | 90.0 µs | 18.0 µs | 5.00× |",
+            "| sort | 64 × 256 | 40.0 µs | 50.0 µs | 1.25× |",
+        ):
+            self.assertIn(part, pages_of(document)["python"])
+
     def test_one_page_sets_the_cases_that_machines_share_side_by_side(self):
         rows = workload_run() + segments_run() + narrow_run()
         faster = [row(**one | {"ns": 1, "median_ns": one["median_ns"] // 2, "ci_low_ns": 1}) for one in rows]
