@@ -19,6 +19,7 @@ kernel_sources = files(
   'hybrid/splitters/sample.cu',
   'hybrid/splitters/split_array.cu',
   'hybrid/splitters/split_groups.cu',
+  'hybrid/splitters/split_wide.cu',
   'hybrid/splitters/splitters.cu',
   'hybrid/survey/survey.cu',
   'hybrid/tally.cu',

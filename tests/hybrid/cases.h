@@ -74,9 +74,9 @@ inline Call call_of(const Case &c) {
 inline splitters::Setup setup_of(const Call &call) { return {call.problem, call.policy}; }
 
 // Has the smallest keys just where the first level samples, so that it leaves nearly all in one bucket.
-inline Case defeating_the_sample(size_t count) {
+inline Case defeating_the_sample(size_t count, int block = 32) {
   Case c(RADIXLAB_U32, RADIXLAB_VALUES_U32, count, [] { return 1 + random_word() % 3000; });
-  c.job.block = 32;
+  c.job.block = block;
   const splitters::Setup setup = setup_of(call_of(c));
   const u32 samples = setup.first_buckets * setup.first_samples_per_bucket;
   for (u32 i = 0; i < samples; i++) c.keys[splitters::Sampling::over(count, samples, 0).position(i)] = 0;

@@ -155,10 +155,12 @@ void a_small_const_input_needs_no_scratch(void ** /*state*/) {
 void expect_splitters_to_fit(const Call &call) {
   const splitters::Setup setup(call.problem, call.policy);
   const splitters::Room room(setup);
-  const size_t shared = call.policy.card.shared_per_block - STATIC_SHARED;
-  assert_in_range(splitters::split_shared_bytes(call.problem, setup.tile_threads), 1, shared);
-  assert_in_range(splitters::finish_shared_bytes(call.problem, setup.finish), 1, shared);
-  assert_in_range(setup.digits, setup.first_buckets, setup.grouping_threads);
+  const size_t shared = call.policy.card.shared_per_block;
+  assert_in_range(splitters::split_shared_bytes(call.problem, setup.tile_threads), 1, shared - STATIC_SHARED);
+  assert_in_range(splitters::finish_shared_bytes(call.problem, setup.large), 1, shared - CHUNK_STATIC_SHARED);
+  assert_in_range(setup.first_buckets, 1, setup.wide ? wide_digits_for(setup.wide_threads) : setup.digits);
+  assert_in_range(setup.digits, 1, setup.grouping_threads);
+  if (setup.wide) assert_in_range(setup.slots[0].tiles, 1, setup.finish.threads);
   assert_in_range(setup.levels, 1, splitters::MOST_LEVELS);
   size_t entering = 0;
   for (u32 level = 0; level < setup.levels; level++) {
@@ -230,11 +232,11 @@ void the_shape_describes_a_kernel_that_runs(void ** /*state*/) {
     assert_int_equal(radixlab_shape_of(radixlab_find("hybrid"), &job, &shape), RADIXLAB_OK);
     return shape;
   };
-  const Call split = call_for(radixlab_job_init(RADIXLAB_U32, 9000), EMULATOR);
+  const Call split = call_for(radixlab_job_init(RADIXLAB_U32, 8000), EMULATOR);
   const size_t tile = splitters::split_shared_bytes(split.problem, EMULATOR.threads);
   assert_int_not_equal(shape_for(100).resident_blocks, 0);
   assert_in_range(shape_for(100).shared_bytes, 0, 1024);
-  assert_in_range(shape_for(9000).shared_bytes, tile, tile + STATIC_SHARED);
+  assert_in_range(shape_for(8000).shared_bytes, tile, tile + STATIC_SHARED);
   assert_int_equal(shape_for(EMULATOR.survey_from).resident_blocks, 0);
 }
 

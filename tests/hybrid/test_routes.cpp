@@ -1,5 +1,8 @@
 // Inputs made for each of hybrid's routes. Each checks the result, and in the scratch that the route was
 // taken: a sort that took a slower one would still be right, and no other test would notice.
+extern "C" {
+#include "arguments.h"
+}
 #include "cases.h"
 #include "cuda/hybrid/survey/proposal.cuh"
 
@@ -7,7 +10,7 @@ namespace {
 
 using namespace survey;
 
-constexpr size_t COUNT = 50000;
+constexpr size_t COUNT = 50000, WIDE_COUNT = 33500; // pairs take two levels, and one wide one
 constexpr radixlab_value_type ALONE = RADIXLAB_NO_VALUES, PAIRS = RADIXLAB_VALUES_U32;
 
 Numbers keys_of(size_t count, const std::function<u64(size_t)> &key_at) {
@@ -15,8 +18,14 @@ Numbers keys_of(size_t count, const std::function<u64(size_t)> &key_at) {
 }
 
 struct Outcome {
+  static constexpr u32 UNUSED = 0xeeeeeeee; // as the scratch starts
   u32 route;
   splitters::Progress progress;
+  std::vector<u32> sizes; // of the last level's buckets, if its finish has blocks of two sizes
+
+  size_t buckets_over(u32 keys) const {
+    return std::count_if(sizes.begin(), sizes.end(), [&](u32 size) { return size > keys && size != UNUSED; });
+  }
 };
 
 Outcome sorted(const Case &c) {
@@ -24,11 +33,14 @@ Outcome sorted(const Case &c) {
   run.sort();
   expect_result(run, c);
   const Plan plan = call_of(c).plan();
-  Outcome outcome = {SPLITTERS, {}};
+  Outcome outcome = {SPLITTERS, {}, {}};
   if (const Plan::Region *route = region_of(plan, "chosen route"))
     std::memcpy(&outcome.route, run.aligned_scratch() + route->offset, sizeof outcome.route);
   std::memcpy(&outcome.progress, run.aligned_scratch() + region_of(plan, "progress")->offset,
               sizeof outcome.progress);
+  const Plan::Region &sizes = *region_of(plan, "size of each bucket");
+  outcome.sizes.resize(sizes.bytes / sizeof(u32));
+  std::memcpy(outcome.sizes.data(), run.aligned_scratch() + sizes.offset, sizes.bytes);
   return outcome;
 }
 
@@ -165,8 +177,12 @@ void the_largest_arrays_get_roomy_blocks(void ** /*state*/) {
 }
 
 void frequent_keys_make_even_buckets(void ** /*state*/) {
-  const Outcome outcome = sorted({RADIXLAB_U32, PAIRS, numbers_of(COUNT, KEYS[1])});
-  assert_in_range(outcome.progress.overflow, 0, outcome.progress.used[1].buckets / 4);
+  for (const size_t count : {WIDE_COUNT, COUNT}) {
+    const Case c(RADIXLAB_U32, PAIRS, count, KEYS[1]);
+    const Outcome outcome = sorted(c);
+    assert_in_range(outcome.buckets_over(setup_of(call_of(c)).finish.capacity()), 0,
+                    outcome.buckets_over(0) / 4);
+  }
 }
 
 void a_bit_range_is_whole_keys_if_no_other_bit_varies(void ** /*state*/) {
@@ -203,12 +219,53 @@ void three_levels_gather_from_far_apart(void ** /*state*/) {
 }
 
 void keys_that_defeat_the_sample_are_still_sorted(void ** /*state*/) {
-  for (const size_t count : {size_t{6000}, COUNT}) {
-    const Case c = defeating_the_sample(count);
+  for (const size_t count : {size_t{6000}, WIDE_COUNT, COUNT}) {
+    const Case c = defeating_the_sample(count, count == WIDE_COUNT ? EMULATOR.threads : 32);
     const splitters::Setup setup = setup_of(call_of(c));
     const Outcome outcome = sorted(c);
-    if (setup.levels > 1) assert_true(outcome.progress.overflow >= setup.digits);
+    assert_int_equal(setup.wide, count == WIDE_COUNT);
+    if (setup.larger.threads) assert_int_not_equal(outcome.buckets_over(setup.larger.capacity()), 0);
   }
+}
+
+// Fewer samples let the emulator's blocks reach two buckets a thread.
+void a_wide_level_takes_any_job(void ** /*state*/) {
+  for (u32 wide = 0; wide < 16;) {
+    const Case c = random_case(34000 + random_word() % 50000);
+    Run run("hybrid", c);
+    Policy policy = call_of(c).policy;
+    policy.wide_samples_per_bucket = 4, policy.survey_from = policy.stable_survey_from = MOST_KEYS;
+    radixlab_job job;
+    assert_int_equal(radixlab_job_resolve(&run.impl, &run.job, &job), RADIXLAB_OK);
+    const Call call = {Problem::of(job), policy};
+    const OnCard<u8> scratch(Bytes(call.scratch_bytes(), 0xee));
+    const Plan plan = call.plan(scratch.at);
+    const auto is_wide = [](const Plan::Step &step) { return !std::strncmp(step.name, "split_wide", 10); };
+    if (std::none_of(plan.steps.begin(), plan.steps.end(), is_wide)) continue;
+    for (size_t i = 0; i < plan.steps.size(); i++) assert_int_equal(plan.execute(i, nullptr), cudaSuccess);
+    run.job.sorted_keys = run.job.keys, run.job.sorted_values = run.job.values;
+    expect_result(run, c);
+    wide++;
+  }
+}
+
+// Pairs of keys that differ only in the bits that make room for the position, and runs of them across
+// windows.
+void low_bits_count_when_short_words_drop_them(void ** /*state*/) {
+  for (const u64 run : {2, 9})
+    for (const radixlab_key_type type : {RADIXLAB_U32, RADIXLAB_U64}) {
+      Numbers keys = keys_of(3000, [&](size_t i) { return i / run * run * 1400000 + random_word() % 3; });
+      std::shuffle(keys.begin(), keys.end(), random_word);
+      expect_sorted({type, PAIRS, keys});
+    }
+}
+
+// Some are far apart, and some lie beside others.
+void frequent_keys_keep_their_order(void ** /*state*/) {
+  for (const u64 spacing : {1U, 3U, 0x9e3779b9})
+    expect_sorted({RADIXLAB_U32, PAIRS, numbers_of(6000, [&] {
+                     return random_word() % 4 ? 6000 / (1 + random_word() % 6000) * spacing : random_word();
+                   })});
 }
 
 void low_bits_count_when_a_wide_range_drops_them(void ** /*state*/) {
@@ -262,9 +319,9 @@ void expect_bounds_to_hold(const Case &c, const std::function<u64()> &other_key)
 void keys_that_change_during_the_sort_stay_in_bounds(void ** /*state*/) {
   Case few_tiles(RADIXLAB_U16, PAIRS, 1500), many_tiles(RADIXLAB_U8, PAIRS, 9000);
   few_tiles.job.end_bit = many_tiles.job.end_bit = 5;
-  const Case cells(RADIXLAB_U32, ALONE, EMULATOR.survey_from),
-      two_levels(RADIXLAB_U64, PAIRS, EMULATOR.survey_from + 1);
+  const Case cells(RADIXLAB_U32, ALONE, COUNT), two_levels(RADIXLAB_U64, PAIRS, EMULATOR.survey_from + 1);
   for (const Case &c : {few_tiles, many_tiles, cells}) expect_bounds_to_hold(c, [] { return ~u64{0}; });
+  expect_bounds_to_hold({RADIXLAB_U32, PAIRS, WIDE_COUNT}, KEYS[2]);
   Case deep = two_levels;
   deep.job.block = 32;
   expect_bounds_to_hold(deep, KEYS[0]);
@@ -317,6 +374,9 @@ int main() {
       cmocka_unit_test(low_bits_that_never_vary_are_left_out),
       cmocka_unit_test(three_levels_gather_from_far_apart),
       cmocka_unit_test(keys_that_defeat_the_sample_are_still_sorted),
+      cmocka_unit_test(a_wide_level_takes_any_job),
+      cmocka_unit_test(low_bits_count_when_short_words_drop_them),
+      cmocka_unit_test(frequent_keys_keep_their_order),
       cmocka_unit_test(low_bits_count_when_a_wide_range_drops_them),
       cmocka_unit_test(stable_keys_alone_keep_the_order_of_their_zeros),
       cmocka_unit_test(any_job_on_any_route),

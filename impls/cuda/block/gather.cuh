@@ -71,6 +71,26 @@ public:
     for (u32 i = 0; i < ITEMS; i++) item[i] = as_loaded(from[first]);
   }
 
+  // The same for keys whose values go to shared memory.
+  template <class K>
+  __device__ __forceinline__ void load_pairs(const Rows<ITEMS> &rows, K (&key)[ITEMS], const K *keys,
+                                             u32 *staged, const u32 *values) const {
+    const u32 first = first_offset();
+    keys = opaque(keys), values = opaque(values);
+    if (!rows.warp_has(0)) {
+#pragma unroll
+      for (u32 i = 0; i < ITEMS; i++) key[i] = keys[first];
+      return;
+    }
+    u32 value[ITEMS];
+    each(rows, [&](u32 i, u32 offset) {
+      if (!rows.has(i)) offset = first;
+      key[i] = keys[offset], value[i] = values[offset];
+    });
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++) (staged + rows.first)[i * WARP] = value[i];
+  }
+
   template <class T, class Stored>
   __device__ __forceinline__ void load(const Rows<ITEMS> &rows, T (&item)[ITEMS], const Stored *from) const {
     from = opaque(from);
@@ -95,6 +115,15 @@ struct NoGather {
   __device__ __forceinline__ void load_repeating(const Rows<ITEMS> &rows, T (&item)[ITEMS],
                                                  const Stored *from) const {
     rows.load_repeating(item, from);
+  }
+  template <u32 ITEMS, class K>
+  __device__ __forceinline__ void load_pairs(const Rows<ITEMS> &rows, K (&key)[ITEMS], const K *keys,
+                                             u32 *staged, const u32 *values) const {
+    u32 value[ITEMS];
+    rows.load_repeating(key, keys);
+    rows.load_repeating(value, values);
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++) (staged + rows.first)[i * WARP] = value[i];
   }
   template <u32 ITEMS, class T, class Stored>
   __device__ __forceinline__ void load(const Rows<ITEMS> &rows, T (&item)[ITEMS], const Stored *from) const {

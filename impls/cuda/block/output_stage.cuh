@@ -14,8 +14,11 @@ public:
     return (size_t{items} + VECTOR) * sizeof(T);
   }
 
-  __device__ __forceinline__ OutputStage(void *memory, T *output)
-      : stage(static_cast<T *>(memory) + reinterpret_cast<std::uintptr_t>(output) / sizeof(T) % VECTOR),
+  // It lies `offset` bytes into the block's dynamic shared memory.
+  __device__ __forceinline__ OutputStage(u32 offset, T *output)
+      : stage(reinterpret_cast<T *>(
+            dynamic_shared<u8>() +
+            opaque(offset + static_cast<u32>(reinterpret_cast<std::uintptr_t>(output) % sizeof(uint4))))),
         output(output) {}
 
   __device__ __forceinline__ T &operator[](u32 place) const { return stage[place]; }

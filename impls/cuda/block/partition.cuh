@@ -27,9 +27,8 @@ template <class K, class V, u32 ITEMS, bool STABLE> class TilePartition {
   static constexpr u32 WIDEST = PAIRS && sizeof(V) > sizeof(K) ? sizeof(V) : sizeof(K);
 
 public:
-  static constexpr size_t shared_bytes(u32 threads, u32 digits) {
-    return size_t{threads} * ITEMS * (WIDEST + PAIRS) +
-           TileRank<ITEMS>::shared_bytes(threads, digits, STABLE);
+  static constexpr size_t shared_bytes(u32 threads) {
+    return size_t{threads} * ITEMS * (WIDEST + PAIRS) + TileRank<ITEMS>::shared_bytes(threads, STABLE);
   }
 
   // The tile is `count` keys from `begin` on. Thread d calls claim.announce(keys of digit d) as soon as the
@@ -124,7 +123,7 @@ private:
       write_runs<V>(rows, move.to.values.template as<u64>(0), staged_digit);
   }
 
-  // Neighbouring lanes write neighbouring items of a run.
+  // Neighbouring lanes write neighbouring items of a run. Lining them up with cache lines is no quicker.
   template <class T, bool FULL, class Stored, class DigitAt>
   static __device__ __forceinline__ void write_runs(const Rows<ITEMS, FULL> &rows, Stored *to,
                                                     DigitAt digit_at) {

@@ -16,9 +16,16 @@ template <u32 ITEMS, bool FULL = false> struct Rows {
       : first(warp_index() * rows * WARP + lane_index()),
         left(static_cast<int>(min(count, (warp_index() + 1) * rows * WARP) - first)) {}
 
+  // For use in a loop, before which the compiler would work out every item's position, and spill them.
+  static __device__ __forceinline__ Rows afresh(u32 count) {
+    Rows rows(count);
+    rows.first = opaque(rows.first);
+    return rows;
+  }
+
   // Shares a short range among all warps.
   static __device__ __forceinline__ Rows even(u32 count) {
-    return Rows(count, FULL ? ITEMS : ceil_div(count, blockDim.x));
+    return Rows(count, FULL || count == ITEMS * blockDim.x ? ITEMS : ceil_div(count, blockDim.x));
   }
 
   // Compared afresh each time: remembering every item's answer takes more registers than there are.
@@ -104,6 +111,12 @@ __device__ __forceinline__ void prefetch(const char *from, u32 bytes) {
   constexpr u32 LINE = 128;
 #pragma unroll 1
   for (u32 i = threadIdx.x * LINE; i < bytes; i += blockDim.x * LINE) prefetch_to_l2(from + i);
+}
+
+template <class K, bool NARROW>
+__device__ __forceinline__ void prefetch(const Pairs<K, NARROW> &pairs, Count begin, u32 count) {
+  prefetch(pairs.keys.address(begin), count * pairs.keys.width());
+  if (pairs.values.at) prefetch(pairs.values.address(begin), count * pairs.values.bytes);
 }
 
 // The same for a range of this thread's own, as far as that is quick.

@@ -1,7 +1,8 @@
 // Sorts up to ITEMS words a thread in shared memory, in a number of steps that does not depend on their
 // width. One counting pass leaves each word near its place, and two sorting networks put it there. If the
-// words come in clusters, the bins are fitted to the clusters first. What still crowds into a bin gets a
-// merge sort, in which only the threads that hold it do any work.
+// words come in clusters, the bins are fitted to the clusters first. Frequent codes are spread by their
+// positions. What still crowds into a bin gets a merge sort, in which only the threads that hold it do any
+// work.
 #pragma once
 
 #include "cuda/block/bounds.cuh"
@@ -12,6 +13,12 @@
 
 namespace radixlab {
 
+// How a sort orders words whose codes are equal.
+struct Ties {
+  bool by_position;
+  u32 position_bits; // at the end of a word, which may leave its position out for now
+};
+
 template <class W, u32 ITEMS> class BlockSort {
   // Counting bins a thread. Three vectors of four are read without bank conflicts. Five leave fewer bins too
   // full for the networks, but scanning them costs more than that saves.
@@ -21,6 +28,8 @@ template <class W, u32 ITEMS> class BlockSort {
   static constexpr u32 RANK_BATCH = 4; // atomics that a thread has in flight
   // Bins are fitted if more than CROWD words lie in bins of more than FULL_BIN.
   static constexpr u32 FULL_BIN = 12, CROWD = EMULATED ? 16 : 64;
+  // Ties matter if more than this part of the words have a twin in their row.
+  static constexpr u32 TIED_SHARE = 8;
   // The last threads' bins are not for words: one is for padding, and one a lane for absent items.
   static constexpr u32 RESERVED_THREADS = 3;
 
@@ -34,7 +43,7 @@ public:
     return reinterpret_cast<W *>(dynamic_shared<u32>() + blockDim.x * BINS_PER_THREAD);
   }
 
-  // Two bytes an item that are the caller's between sort() and the next clear().
+  // Two bytes an item that are the caller's between scatter() and the next clear().
   static __device__ __forceinline__ u16 *spare() {
     static_assert(ITEMS * sizeof(u16) <= BINS_PER_THREAD * sizeof(u32));
     return dynamic_shared<u16>();
@@ -49,13 +58,17 @@ public:
   // Ends with a barrier.
   static __device__ __forceinline__ void sort(const W (&word)[ITEMS], const Rows<ITEMS> &rows, u32 count,
                                               Bounds<W> bounds) {
-    if (!stage_roughly(word, rows, count, bounds, 0)) sort_stage(count);
+    const auto place = [&](const W(&own)[ITEMS], auto bin_of, bool /*lumpy*/) {
+      scatter(rows, count, bin_of, [&](u32 i) { return own[i]; });
+    };
+    if (!find_bins(word, rows, count, bounds, {}, place)) sort_stage(count);
   }
 
-  // The first half of sort(). Words may end in `position_bits` that hold their item's position. Returns
-  // whether they are in order already.
-  static __device__ __forceinline__ bool stage_roughly(const W (&word)[ITEMS], const Rows<ITEMS> &rows,
-                                                       u32 count, Bounds<W> bounds, u32 position_bits) {
+  // The first step of sort(). Calls function(the words, bin_of, whether any even bin was full), and returns
+  // whether each bin has only one word, or equal ones.
+  template <class Function>
+  static __device__ __forceinline__ bool find_bins(const W (&word)[ITEMS], const Rows<ITEMS> &rows, u32 count,
+                                                   Bounds<W> bounds, Ties ties, Function function) {
     const auto spread = Spread<W>::over(bounds, word_bins());
     const u32 padded = round_up(count, ITEMS);
     const u32 crowd = count_and_scan(
@@ -63,22 +76,42 @@ public:
     if (crowd <= CROWD || spread.exact()) {
       __syncthreads();
       // Left to itself the compiler would keep the first pass's results, for which wide words leave no room.
-      scatter(word, rows, count, [&](u32 i) {
+      const auto bin_of = [&](u32 i) {
         return rows.has(i) ? even_bin(spread, sizeof(W) == 8 ? opaque(word[i]) : word[i]) : absent_bin();
-      });
+      };
+      function(word, bin_of, crowd > 0);
     } else {
       W copy[ITEMS];
       copy_words(copy, word, rows);
-      const Packed<ITEMS, 16> bin = fitted_bins(copy, rows, count, spread, position_bits);
-      count_and_scan(rows, padded - count, [&](u32 i) { return bin[i]; });
-      __syncthreads();
-      scatter(copy, rows, count, [&](u32 i) { return bin[i]; });
+      const Packed<ITEMS, 16> bin = better_bins(copy, rows, count, spread, ties, crowd);
+      const auto bin_of = [&](u32 i) { return bin[i]; };
+      function(copy, bin_of, true);
     }
-    __syncthreads();
     return spread.exact();
   }
 
-  // The second half, which is right for any words and quick for those that are near their places.
+  // The second step, which stages word_at(i) in its bin. Ends with a barrier.
+  template <class BinOf, class WordAt>
+  static __device__ __forceinline__ void scatter(const Rows<ITEMS> &rows, u32 count, BinOf bin_of,
+                                                 WordAt word_at) {
+    u32 *bins = dynamic_shared<u32>();
+    W *sorted = stage();
+    if (count + threadIdx.x < round_up(count, ITEMS)) sorted[count + threadIdx.x] = LAST;
+    if (rows.warp_has(0)) {
+#pragma unroll
+      for (u32 batch = 0; batch < ITEMS; batch += RANK_BATCH) {
+        u32 place[RANK_BATCH];
+#pragma unroll
+        for (u32 i = batch; i < batch + RANK_BATCH && i < ITEMS; i++)
+          place[i - batch] = atomicAdd(&bins[bin_of(i)], 1);
+#pragma unroll
+        for (u32 i = batch; i < batch + RANK_BATCH && i < ITEMS; i++) sorted[place[i - batch]] = word_at(i);
+      }
+    }
+    __syncthreads();
+  }
+
+  // The last step, which is right for any words and quick for those that are near their places.
   static __device__ __forceinline__ void sort_stage(u32 count) {
     const u32 padded = round_up(count, ITEMS);
     if (!sort_windows(padded)) merge_sort(padded);
@@ -229,22 +262,78 @@ private:
     return bin;
   }
 
-  template <class BinOf>
-  static __device__ __forceinline__ void scatter(const W (&word)[ITEMS], const Rows<ITEMS> &rows, u32 count,
-                                                 BinOf bin_of) {
-    u32 *bins = dynamic_shared<u32>();
-    W *sorted = stage();
-    if (count + threadIdx.x < round_up(count, ITEMS)) sorted[count + threadIdx.x] = LAST;
-    if (!rows.warp_has(0)) return;
+  // A full bin often holds one frequent code and little else. So one of its words gives a pivot, and those
+  // that tie with that are spread over the bin's places by position. Leaves the counters cleared.
+  static __device__ __forceinline__ Packed<ITEMS, 16> bins_for_ties(const W (&word)[ITEMS],
+                                                                    const Packed<ITEMS, 16> &bin,
+                                                                    const Rows<ITEMS> &rows, u32 count,
+                                                                    u32 position_bits) {
+    const u32 *starts = dynamic_shared<u32>();
+    const auto pivot = [](u32 start) { return stage() + start / FULL_BIN; };
+    // Atomics on one address take turns, and a few items are enough. Any pivot gives the right order.
 #pragma unroll
-    for (u32 batch = 0; batch < ITEMS; batch += RANK_BATCH) {
-      u32 place[RANK_BATCH];
-#pragma unroll
-      for (u32 i = batch; i < batch + RANK_BATCH && i < ITEMS; i++)
-        place[i - batch] = atomicAdd(&bins[bin_of(i)], 1);
-#pragma unroll
-      for (u32 i = batch; i < batch + RANK_BATCH && i < ITEMS; i++) sorted[place[i - batch]] = word[i];
+    for (u32 i = 0; i < ITEMS; i += 4) {
+      const u32 start = rows.has(i) ? starts[bin[i]] : 0;
+      if (rows.has(i) && starts[bin[i] + 1] - start > FULL_BIN)
+        atomicExch(pivot(start), word[i] >> position_bits);
     }
+    __syncthreads();
+    const auto bin_at = Spread<u32>::over({0, count - 1}, word_bins());
+    const u32 per_position = ~0U / count;
+    Packed<ITEMS, 16> spread = {};
+    if (rows.warp_has(0)) {
+#pragma unroll
+      for (u32 i = 0; i < ITEMS; i++) {
+        const u32 start = starts[bin[i]], words = starts[bin[i] + 1] - start;
+        const W mine = opaque(word[i]) >> position_bits, other = *pivot(start);
+        const u32 fraction = mine == other ? (rows.first + i * WARP) * per_position : mine < other ? 0 : ~0U;
+        const u32 place = start + __umulhi(fraction, words > FULL_BIN ? words : 0);
+        spread.set(i, rows.has(i) ? bin_at(place) : absent_bin());
+      }
+    }
+    __syncthreads();
+    clear();
+    __syncthreads();
+    return spread;
+  }
+
+  // For words that crowd into even bins. Leaves them counted, and ends with a barrier.
+  static __device__ __forceinline__ Packed<ITEMS, 16> better_bins(const W (&word)[ITEMS],
+                                                                  const Rows<ITEMS> &rows, u32 count,
+                                                                  const Spread<W> &spread, Ties ties,
+                                                                  u32 crowd) {
+    Packed<ITEMS, 16> bin = {};
+    const auto recount = [&] {
+      const u32 left = count_and_scan(rows, round_up(count, ITEMS) - count, [&](u32 i) { return bin[i]; });
+      __syncthreads();
+      return left;
+    };
+    const auto take_even_bins = [&] {
+#pragma unroll
+      for (u32 i = 0; i < ITEMS; i++)
+        bin.set(i, rows.has(i) ? even_bin(spread, opaque(word[i])) : absent_bin());
+    };
+    bool tied = false;
+    if constexpr (sizeof(W) == 4) { // wide words have no registers to spare
+      const u32 twins = ties.by_position ? __match_any_sync(ALL_LANES, word[0] >> ties.position_bits) : 0;
+      tied = ties.by_position &&
+             __syncthreads_count(rows.has(0) && twins & (twins - 1)) * TIED_SHARE > count / ITEMS;
+      // Ties alone may be the cause where a bin spans many codes, and other words lie between the full bins.
+      if (tied && crowd < count - count / TIED_SHARE && spread.scale < ~0U / FULL_BIN >> ties.position_bits) {
+        take_even_bins();
+        bin = bins_for_ties(word, bin, rows, count, ties.position_bits);
+        if (recount() * TIED_SHARE <= count) return bin;
+        clear();
+        take_even_bins();
+        __syncthreads();
+        recount();
+      }
+    }
+    bin = fitted_bins(word, rows, count, spread, ties.position_bits);
+    if (recount() <= CROWD || !tied) return bin;
+    if constexpr (sizeof(W) == 4) bin = bins_for_ties(word, bin, rows, count, ties.position_bits);
+    recount();
+    return bin;
   }
 
   // Sorts each thread's window, then merges across each seam. Returns whether that was enough.
@@ -303,6 +392,8 @@ private:
     }
   }
 
+  // Its rounds wait on shared memory, so handing their work to the first warps gains nothing. A warp that
+  // ranks each full bin instead is 3% quicker on a graph's edges, and slower on the rest.
   static __device__ __forceinline__ void merge_sort(u32 padded) {
     const u32 begin = threadIdx.x * ITEMS;
     const W *run = stage();

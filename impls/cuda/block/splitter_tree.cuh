@@ -5,10 +5,10 @@
 
 namespace radixlab {
 
-// A tree has from 2^4 to 2^8 buckets.
-constexpr u32 SHALLOWEST_TREE = 4, DEEPEST_TREE = 8;
+// It has up to 2^DEEPEST buckets.
+template <class K, u32 DEEPEST = 8> struct SplitterTree {
+  static constexpr u32 SHALLOWEST = DEEPEST - 4;
 
-template <class K> struct SplitterTree {
   const K *node;
   u32 depth;
 
@@ -23,8 +23,8 @@ template <class K> struct SplitterTree {
   __device__ __forceinline__ void four(const K (&code)[4], u32 (&bucket)[4]) const {
     u32 path[4] = {}; // in bytes
 #pragma unroll
-    for (u32 level = 0; level < DEEPEST_TREE; level++) {
-      if (level >= SHALLOWEST_TREE && level >= depth) break;
+    for (u32 level = 0; level < DEEPEST; level++) {
+      if (level >= SHALLOWEST && level >= depth) break;
       const char *row = reinterpret_cast<const char *>(node + (1U << level));
 #pragma unroll
       for (u32 i = 0; i < 4; i++)

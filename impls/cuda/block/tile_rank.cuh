@@ -10,28 +10,53 @@
 namespace radixlab {
 
 constexpr u32 TILE_DIGIT_BITS = 8, MOST_TILE_DIGITS = 1 << TILE_DIGIT_BITS;
+// A tile is clumped if one digit has more than this part of it: a warp's share, in a block of 512 threads.
+constexpr u32 CLUMP_SHARE = EMULATED ? 8 : 16;
+
+// Calls place(item, its place) for each item, also for some that do not exist, with places from counters that
+// the block shares.
+template <u32 ITEMS, bool FULL, class Digits, class Place>
+__device__ __forceinline__ void rank_unstably(const Rows<ITEMS, FULL> &rows, const Digits &digit, u32 *next,
+                                              u32 *spare, bool clumped, Place place) {
+  constexpr u32 BATCH = 4; // atomics that a thread has in flight
+  if (clumped)
+    rows.template batches<1>([&](u32 i) { place(i, claim_together(next, digit[i], rows.has(i), spare)); });
+  else
+    rows.template batches<BATCH>([&](u32 batch) {
+      u32 slot[BATCH];
+#pragma unroll
+      for (u32 i = 0; i < BATCH; i++)
+        slot[i] = atomicAdd(rows.has(batch + i) ? &next[digit[batch + i]] : spare, 1);
+#pragma unroll
+      for (u32 i = 0; i < BATCH; i++) place(batch + i, slot[i]);
+    });
+}
 
 // The block needs a thread for each digit.
 template <u32 ITEMS> class TileRank {
-  // A tile is clumped if one digit has more than this part of it: a warp's share, in a block of 512 threads.
-  static constexpr u32 CLUMP_SHARE = EMULATED ? 8 : 16;
-  static constexpr u32 BATCH = 4; // digits, or atomics, that a thread has in flight
+  static constexpr u32 BATCH = 4; // digits that a thread finds at once
 
 public:
   using Digits = Packed<ITEMS, 8>;
 
   // A stable ranking has a set of counters for each warp, and the other kind one for the block.
-  static constexpr size_t shared_bytes(u32 threads, u32 digits, bool stable) {
-    return (stable ? threads / WARP : 1) * size_t{digits} * sizeof(u32);
+  static constexpr size_t shared_bytes(u32 threads, bool stable) {
+    return size_t{stable ? threads / WARP : 1} * MOST_TILE_DIGITS * sizeof(u32);
   }
 
   __device__ __forceinline__ TileRank(u32 *counters, u32 digits, bool stable)
       : counters(counters), digits(digits), stable(stable) {}
 
+  __device__ __forceinline__ u32 *own_counters() const {
+    return counters + (stable ? warp_index() * MOST_TILE_DIGITS : 0);
+  }
+
   // Clearing for a stable ranking serves the other kind too.
   __device__ __forceinline__ void clear() const {
     if (stable) {
-      for (u32 d = lane_index(); d < digits; d += WARP) own_counters()[d] = 0;
+#pragma unroll
+      for (u32 i = 0; i < MOST_TILE_DIGITS / 4; i += WARP)
+        reinterpret_cast<uint4 *>(own_counters())[i + lane_index()] = make_uint4(0, 0, 0, 0);
     } else if (threadIdx.x < digits) {
       counters[threadIdx.x] = 0;
     }
@@ -62,7 +87,7 @@ public:
     u32 sum = 0;
     if (threadIdx.x < digits) {
 #pragma unroll 8
-      for (u32 set = 0; set < sets; set++) sum += column[set * digits];
+      for (u32 set = 0; set < sets; set++) sum += column[set * MOST_TILE_DIGITS];
       counted(sum);
       if (!stable && sum > keys / CLUMP_SHARE) atomicOr(&shared().clumped, 1);
     }
@@ -70,8 +95,8 @@ public:
     if (threadIdx.x < digits) {
 #pragma unroll 8
       for (u32 set = 0, at = first; set < sets; set++) {
-        const u32 in_set = column[set * digits];
-        column[set * digits] = at;
+        const u32 in_set = column[set * MOST_TILE_DIGITS];
+        column[set * MOST_TILE_DIGITS] = at;
         at += in_set;
       }
     }
@@ -86,17 +111,8 @@ public:
     // An absent item ranks after the real ones of its warp's last row, so it does no harm.
     if (stable)
       rows.template batches<1>([&](u32 i) { place(i, claim_slot<TILE_DIGIT_BITS>(next, digit[i])); });
-    else if (shared().clumped)
-      rows.template batches<1>([&](u32 i) { place(i, claim_together(next, digit[i], rows.has(i))); });
     else
-      rows.template batches<BATCH>([&](u32 batch) {
-        u32 slot[BATCH];
-#pragma unroll
-        for (u32 i = 0; i < BATCH; i++)
-          slot[i] = atomicAdd(rows.has(batch + i) ? &next[digit[batch + i]] : spare_counter(), 1);
-#pragma unroll
-        for (u32 i = 0; i < BATCH; i++) place(batch + i, slot[i]);
-      });
+      rank_unstably(rows, digit, next, spare_counter(), shared().clumped, place);
   }
 
 private:
@@ -116,20 +132,6 @@ private:
   }
   // An item that does not exist counts here instead, which is cheaper than a branch.
   static __device__ __forceinline__ u32 *spare_counter() { return &shared().spare[lane_index()]; }
-  __device__ __forceinline__ u32 *own_counters() const {
-    return counters + (stable ? warp_index() * digits : 0);
-  }
-
-  // Atomics on one address take turns, so lane 0 does one for all the lanes that share its digit.
-  static __device__ __forceinline__ u32 claim_together(u32 *next, u32 digit, bool exists) {
-    const u32 common = __shfl_sync(ALL_LANES, digit, 0);
-    const bool is_common = exists && digit == common;
-    const u32 peers = __ballot_sync(ALL_LANES, is_common);
-    const bool claims = exists && (!is_common || lane_index() == 0);
-    const u32 own = atomicAdd(claims ? &next[digit] : spare_counter(), is_common ? __popc(peers) : 1);
-    const u32 with_first = __shfl_sync(ALL_LANES, own, 0) + __popc(peers & lanes_below());
-    return is_common ? with_first : own;
-  }
 };
 
 } // namespace radixlab

@@ -30,7 +30,7 @@ struct Turn {
     if (!last) let_next_kernel_start();
   }
 
-  // Comes after wait().
+  // Comes after wait(), unless the choice was made two or more kernels earlier.
   __device__ __forceinline__ bool skipped() const { return gate.choice && *gate.choice != gate.wanted; }
 };
 

@@ -20,49 +20,58 @@ template <class S, u32 ITEMS, class Source> class ChunkSort {
   using K = typename S::Key;
   // A stable sort's words may have to hold a whole code and its position.
   using Sorter = BlockSort<std::conditional_t<S::STABLE, u64, K>, ITEMS>;
+  using Words = StableSort<K, ITEMS>;
   using Origins = Packed<ITEMS, 16>;
+  struct Written {
+    bool keys, values;
+  };
 
 public:
   static __host__ __device__ constexpr size_t shared_bytes(u32 threads) {
     return Sorter::shared_bytes(threads);
   }
 
+  // Whether the values come in with the keys, and wait in the shared memory that short words leave.
+  static __device__ __forceinline__ bool loads_values_early(const Move<S> &move) {
+    const ValueArray &values = move.from.values;
+    return S::STABLE && sizeof(K) == 4 && move.from.keys.width() == 4 && values.bytes == 4 && values.at;
+  }
+
   // The source's offsets count from `from_begin`.
   __device__ __forceinline__ ChunkSort(const Move<S> &move, const Coder<S> &code_of, const Source &source,
                                        Count from_begin, Count to_begin, u32 count)
       : move(move), code_of(code_of), source(source), from_begin(from_begin), to_begin(to_begin),
-        count(count), rows(count) {}
+        count(count), rows(Rows<ITEMS>::afresh(count)) {}
 
   // Calls loaded() once the keys are in.
   template <class Function> __device__ __forceinline__ void sort(Function loaded) const {
     K code[ITEMS];
-    load_keys(code);
+    load(code);
     bool whole = true;
     if constexpr (S::STABLE) whole = !__syncthreads_or(code_of.ties_may_differ(code, rows, first_key()));
     encode_all(code, whole);
     const Bounds<K> bounds = bounds_of(code);
     loaded();
     Origins origin = {};
-    const bool wrote_keys = sort_codes(code, bounds, whole, origin);
-    write_rest(wrote_keys, origin);
+    write_rest(sort_codes(code, bounds, whole, origin), origin);
   }
 
   template <class Function>
   __device__ __forceinline__ void sort(const Foreknowledge<K> &known, Function loading) const {
     Origins origin = {};
-    bool wrote_keys = false;
+    Written written = {};
     if (known.bounds.low == known.bounds.high) {
-      wrote_keys = leave_in_order(known.whole, origin);
+      written = leave_in_order(known.whole, origin);
     } else {
       K code[ITEMS];
-      load_keys(code);
+      load(code);
       __syncthreads();
       loading();
       encode_all(code, known.whole);
       const Bounds<K> bounds = known.bounds.low > known.bounds.high ? bounds_of(code) : code_bounds(known);
-      wrote_keys = sort_codes(code, bounds, known.whole, origin);
+      written = sort_codes(code, bounds, known.whole, origin);
     }
-    write_rest(wrote_keys, origin);
+    write_rest(written, origin);
   }
 
 private:
@@ -82,8 +91,12 @@ private:
     return static_cast<K *>(keys.at) + begin;
   }
 
-  __device__ __forceinline__ void load_keys(K (&key)[ITEMS]) const {
-    move.from.keys.visit(from_begin, [&](auto *keys) { source.load_repeating(rows, key, keys); });
+  __device__ __forceinline__ void load(K (&key)[ITEMS]) const {
+    if (loads_values_early(move))
+      source.load_pairs(rows, key, whole_keys(move.from.keys, from_begin), Words::unused(),
+                        move.from.values.template as<u32>(from_begin));
+    else
+      move.from.keys.visit(from_begin, [&](auto *keys) { source.load_repeating(rows, key, keys); });
     Sorter::clear();
   }
 
@@ -114,48 +127,55 @@ private:
     }
   }
 
-  // This and the next two return whether the keys are written.
-  __device__ __forceinline__ bool leave_in_order(bool whole, Origins &origin) const {
+  __device__ __forceinline__ Written leave_in_order(bool whole, Origins &origin) const {
 #pragma unroll
     for (u32 i = 0; i < ITEMS; i++) origin.set(i, rows.first + i * WARP);
     const K key = first_key();
     if (whole && move.writes_keys) rows.write(whole_keys(move.to.keys, to_begin), [&](u32) { return key; });
     __syncthreads(); // the caller may map its next chunk at once
-    return whole;
+    return {whole, false};
+  }
+
+  __device__ __forceinline__ Written sort_codes(const K (&code)[ITEMS], Bounds<K> bounds, bool whole,
+                                                Origins &origin) const {
+    if constexpr (S::STABLE) {
+      return sort_stably(code, bounds, whole, origin);
+    } else if (sizeof(K) == 8 && bit_width(bounds.high - bounds.low) <= 32) {
+      u32 word[ITEMS]; // these take a third of the instructions
+#pragma unroll
+      for (u32 i = 0; i < ITEMS; i++) word[i] = opaque(static_cast<u32>(code[i] - bounds.low));
+      using Short = BlockSort<u32, ITEMS>;
+      Short::sort(word, rows, count, {0, static_cast<u32>(bounds.high - bounds.low)});
+      write_keys([&](u32 i) -> K { return bounds.low + (Short::stage() + rows.first)[i * WARP]; });
+    } else {
+      Sorter::sort(code, rows, count, bounds);
+      write_keys([&](u32 i) { return (Sorter::stage() + rows.first)[i * WARP]; });
+    }
+    return {true, false};
   }
 
   // Where the codes are `whole` keys, keys are written from them and, without values, need no positions.
-  __device__ __forceinline__ bool sort_codes(const K (&code)[ITEMS], Bounds<K> bounds, bool whole,
-                                             Origins &origin) const {
-    const u32 position_bits = whole && !pairs() ? 0 : bit_width(count - 1);
-    if ((S::STABLE || sizeof(K) == 8) && StableSort<K, u32, ITEMS>::fits(bounds, position_bits))
-      return sort_words<u32>(code, bounds, position_bits, whole, origin);
-    if constexpr (S::STABLE) {
-      return sort_words<u64>(code, bounds, position_bits, whole, origin);
-    } else {
-      Sorter::sort(code, rows, count, bounds);
-      const K *sorted = Sorter::stage() + rows.first;
-      write_keys([&](u32 i) { return sorted[i * WARP]; });
-      return true;
-    }
-  }
-
-  // Words of 32 bits take a third of the instructions.
-  template <class W>
-  __device__ __forceinline__ bool sort_words(const K (&code)[ITEMS], Bounds<K> bounds, u32 position_bits,
-                                             bool whole, Origins &origin) const {
-    const StableSort<K, W, ITEMS> words(bounds, position_bits);
-    words.sort(code, rows, count, [&](K(&again)[ITEMS]) {
+  __device__ __forceinline__ Written sort_stably(const K (&code)[ITEMS], Bounds<K> bounds, bool whole,
+                                                 Origins &origin) const {
+    Words words(bounds, whole && !pairs() ? 0 : bit_width(count - 1));
+    words.sort(code, rows, count, [&](const Rows<ITEMS> &rows, K(&again)[ITEMS]) {
       source.load(rows, again, whole_keys(move.from.keys, from_begin));
       encode_all(again, whole);
     });
-    const bool from_codes = whole && words.keeps_codes();
-    if ((pairs() || !from_codes) && rows.warp_has(0)) {
+    const Written written = {whole && words.keeps_codes(),
+                             loads_values_early(move) && !words.has_long_words()};
+    const auto place = [&](u32 i) { return rows.first + i * WARP; };
+    if (written.keys && move.writes_keys)
+      words.with_codes([&](auto code_at) { write_keys([&](u32 i) { return code_at(place(i)); }); });
+    if (written.values)
+      move.to.values.visit(to_begin, [&](auto *to) {
+        rows.write(to, [&](u32 i) { return Words::unused()[min(words.origin(place(i)), count - 1)]; });
+      });
+    if ((!written.keys || (pairs() && !written.values)) && rows.warp_has(0)) {
 #pragma unroll
-      for (u32 i = 0; i < ITEMS; i++) origin.set(i, rows.has(i) ? words.origin(rows.first + i * WARP) : 0);
+      for (u32 i = 0; i < ITEMS; i++) origin.set(i, rows.has(i) ? words.origin(place(i)) : 0);
     }
-    if (from_codes && move.writes_keys) write_keys([&](u32 i) { return words.code(rows.first + i * WARP); });
-    return from_codes;
+    return written;
   }
 
   template <class CodeAt> __device__ __forceinline__ void write_keys(CodeAt code_at) const {
@@ -167,9 +187,9 @@ private:
   }
 
   // What did not come from the codes goes through shared memory, so that global memory sees only whole rows.
-  __device__ __forceinline__ void write_rest(bool wrote_keys, const Origins &origin) const {
+  __device__ __forceinline__ void write_rest(Written written, const Origins &origin) const {
     if constexpr (S::STABLE) {
-      if (!wrote_keys && move.writes_keys) {
+      if (!written.keys && move.writes_keys) {
         const K *keys = stage<K>([&](auto &item) {
           move.from.keys.visit(from_begin, [&](auto *from) { source.load(rows, item, from); });
         });
@@ -177,7 +197,7 @@ private:
                            [&](auto *to) { rows.write(to, [&](u32 i) { return keys[origin[i]]; }); });
       }
       const ValueArray &from = move.from.values, &to = move.to.values;
-      if (!pairs()) return;
+      if (!pairs() || written.values) return;
       if (std::is_same_v<Source, NoGather> && !from.at) {
         to.visit(to_begin, [&](auto *typed) { rows.write(typed, [&](u32 i) { return origin[i]; }); });
       } else if (from.bytes == sizeof(u32)) {

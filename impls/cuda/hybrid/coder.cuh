@@ -19,6 +19,20 @@ struct Ordering {
   }
 };
 
+// The bits in which some key of this thread differs from `other`.
+template <class K, u32 ITEMS>
+__device__ __forceinline__ K differing_bits(const K (&key)[ITEMS], const Rows<ITEMS> &rows, K other) {
+  K bits = 0;
+  if (rows.has(ITEMS - 1)) {
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++) bits |= key[i] ^ other;
+  } else {
+#pragma unroll
+    for (u32 i = 0; i < ITEMS; i++) bits |= rows.has(i) ? key[i] ^ other : 0;
+  }
+  return bits;
+}
+
 template <class S> struct Coder {
   using K = typename S::Key;
   static constexpr K SIGN = K{1} << (BITS<K> - 1), MAGNITUDE = SIGN - 1;
@@ -98,14 +112,8 @@ template <class S> struct Coder {
   __device__ __forceinline__ bool ties_may_differ(const K (&key)[ITEMS], const Rows<ITEMS> &rows,
                                                   K other) const {
     if (S::MAY_BE_NARROW && narrow) return true;
-    K differences = 0, from_minus_zero = ~K{0}, largest = 0;
-    if (mask != ~K{0} && rows.has(ITEMS - 1)) {
-#pragma unroll
-      for (u32 i = 0; i < ITEMS; i++) differences |= key[i] ^ other;
-    } else if (mask != ~K{0}) {
-#pragma unroll
-      for (u32 i = 0; i < ITEMS; i++) differences |= rows.has(i) ? key[i] ^ other : 0;
-    }
+    const K differences = mask != ~K{0} ? differing_bits(key, rows, other) : 0;
+    K from_minus_zero = ~K{0}, largest = 0;
     if (order.negative) {
 #pragma unroll
       for (u32 i = 0; i < ITEMS; i++) from_minus_zero = min(from_minus_zero, key[i] ^ SIGN);

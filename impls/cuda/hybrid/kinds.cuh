@@ -8,8 +8,9 @@ namespace radixlab::hybrid {
 
 // A thread's, where a multiprocessor runs 1,024 threads.
 constexpr u32 MOST_REGISTERS = 64;
-// No kernel declares more static shared memory than this, and the histograms less.
-constexpr u32 STATIC_SHARED = 10 * 1024, HISTOGRAM_STATIC_SHARED = 1024;
+// No kernel declares more static shared memory than this. Those that sort a chunk or split a wide tile
+// declare less, as do the histograms.
+constexpr u32 STATIC_SHARED = 10 * 1024, CHUNK_STATIC_SHARED = 3 * 1024, HISTOGRAM_STATIC_SHARED = 1024;
 // A tile has a digit for every two threads, up to this many. More make its runs too short for DRAM.
 constexpr u32 MOST_DIGITS = MOST_TILE_DIGITS;
 constexpr u32 digits_for(u32 threads) { return std::min(threads / 2, MOST_DIGITS); }
@@ -39,6 +40,8 @@ template <class K, class V, bool IS_STABLE> struct Kind : KeyKind<K, IS_STABLE> 
   static constexpr u32 TILE_ITEMS = 128 / std::max(sizeof(K), VALUE_BYTES);
   // The splitters hold a tile's keys and values at once, in up to 36 registers.
   static constexpr u32 SPLIT_ITEMS = std::min<u32>(144 / (sizeof(K) + VALUE_BYTES) / 4 * 4, 32);
+  // A wide level also keeps 16 bits for each key's bucket, and 16 for its rank.
+  static constexpr u32 WIDE_ITEMS = PAIRS ? SPLIT_ITEMS : IS_STABLE ? 20 : 24;
 };
 
 // A key's drift is its input position minus its new index. No key leaves its tile, so 16 bits hold that. In

@@ -42,7 +42,8 @@ bool needs_own_route(const Problem &problem, const Policy &policy, Count fewer) 
   if (fewer <= ranks::most_keys()) return true;
   return !takes_tally(problem, limits) &&
          fewer * (problem.key_bytes() + problem.value_bytes()) >= policy.own_splitters_from_bytes &&
-         fewer <= std::min(splitters::one_level_limit(problem, policy), limits.counting_from);
+         fewer <= std::min({splitters::one_level_limit(problem, policy), policy.own_splitters_to,
+                            limits.counting_from});
 }
 
 size_t bytes_of_plan(Problem problem, const Policy &policy, Count count) {
@@ -54,15 +55,15 @@ size_t bytes_of_plan(Problem problem, const Policy &policy, Count count) {
 
 // A route's scratch grows with the count, so the most is needed here or where some route ends.
 size_t bytes_up_to_count(const Problem &problem, const Policy &policy) {
-  const Count count = problem.count(), row = std::max<Count>(problem.row_length, 1);
+  const Count count = problem.count();
   size_t most = bytes_of_plan(problem, policy, count);
   const auto consider = [&](Count fewer) {
     if (fewer && fewer < count) most = std::max(most, bytes_of_plan(problem, policy, fewer));
   };
-  consider(policy.middle_room_to / row * row);
   if (problem.segmented() || !most) return most;
   const Limits limits = limits_of(problem, policy);
   for (const Count limit : {limits.tally_from, limits.counting_to, limits.counting_from}) consider(limit);
+  consider(splitters::one_level_limit(problem, policy));
   if (limits.tally_from < MOST_KEYS) consider(MOST_COUNTED_KEYS);
   return most;
 }
@@ -80,12 +81,12 @@ Limits limits_of(const Problem &problem, const Policy &policy) {
   if (passes <= 3)
     limits.counting_to = std::min(passes == 3 ? policy.three_passes_to : MOST_KEYS,
                                   counting::few_tiles_limit(problem, policy));
-  // One or two passes always beat the splitters. For short keys more do, once the splitters need a second
-  // level, unless those can save memory by writing drifts.
+  // One or two passes always beat the splitters. For many short keys more do, unless the splitters can save
+  // memory by writing drifts.
   if (passes <= 2)
     limits.counting_from = 0;
   else if (problem.wants_keys && (problem.narrow() || (passes == 3 && problem.key_bytes() == sizeof(u32))))
-    limits.counting_from = splitters::one_level_limit(problem, policy);
+    limits.counting_from = policy.three_passes_from;
   return limits;
 }
 

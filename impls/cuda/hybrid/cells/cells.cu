@@ -108,7 +108,7 @@ void add(Plan &plan, const Problem &problem, const Layout &layout, const Counted
   problem.with_key([&](auto key) {
     using K = decltype(key);
     const auto add_pass = [&](const char *name, Count blocks, Buffer from, Buffer to, const Pass &pass) {
-      plan.add(name, partition<K>, {blocks, threads, Partition<K>::shared_bytes(threads, digits)},
+      plan.add(name, partition<K>, {blocks, threads, Partition<K>::shared_bytes(threads)},
                Transfer<K, false>(problem.move<KeyKind<K, false>>(from, to)),
                static_cast<const CellMap<K> *>(counted.map), pass);
     };

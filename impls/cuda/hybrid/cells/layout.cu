@@ -38,8 +38,8 @@ Layout layout_for(const Problem &problem, const Policy &policy) {
   layout.by_value_load = policy.by_value_load, layout.most_load = policy.most_load;
   const u32 items = problem.with_key([&](auto key) {
     using K = decltype(key);
-    layout.tile_threads = policy.fit_threads(
-        policy.threads, [](u32 t) { return Partition<K>::shared_bytes(t, digits_for(t)); });
+    layout.tile_threads =
+        policy.fit_threads(policy.threads, [](u32 t) { return Partition<K>::shared_bytes(t); });
     return KindOf<K>::TILE_ITEMS;
   });
   const Count count = problem.count();

@@ -1,6 +1,7 @@
 // A counting pass in two kernels, for an array so small that latency decides its time. The first records
 // where each digit starts and ends in each tile. Meanwhile the second groups its tile by digit. It then adds
-// up all the records itself, which is quicker than waiting for a third kernel to do that once.
+// up all the records itself, which is quicker than waiting for a third kernel to do that once. Counting
+// the next digit as the keys move, a tile on every multiprocessor, and prefetching the output are no quicker.
 #include "cuda/hybrid/counting/few_tiles.cuh"
 
 namespace radixlab::hybrid::counting::few_tiles {
@@ -111,8 +112,8 @@ template <class S> __host__ __device__ constexpr size_t stage_bytes(u32 threads)
   return size_t{threads} * ITEMS * (sizeof(typename S::Key) + S::VALUE_BYTES);
 }
 
-template <class S> constexpr size_t shared_bytes(u32 threads, u32 digits) {
-  return stage_bytes<S>(threads) + TileRank<ITEMS>::shared_bytes(threads, digits, true);
+template <class S> constexpr size_t shared_bytes(u32 threads) {
+  return stage_bytes<S>(threads) + TileRank<ITEMS>::shared_bytes(threads, true);
 }
 
 template <class S>
@@ -136,7 +137,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
   // Each warp ranks its keys as it counts them. Items that do not exist go behind all others.
   const u32 digits = pass.bits.digits;
   const TileRank<ITEMS> ranks(counters, digits, true);
-  u32 *const of_warp = counters + warp_index() * digits;
+  u32 *const of_warp = ranks.own_counters();
   ranks.clear();
   __syncwarp();
   u32 ranked[ITEMS] = {}; // the digit, and above it the rank among the warp's keys with that digit
@@ -177,10 +178,8 @@ __global__ void __launch_bounds__(MOST_THREADS)
 u32 most_tiles(const Policy &policy) { return std::min(policy.card.multiprocessors, MOST_TILES); }
 
 u32 most_threads(const Problem &problem, const Policy &policy, u32 usual) {
-  return problem.with_stable_kind([&](auto kind) {
-    return policy.fit_threads(2 * usual,
-                              [&](u32 t) { return shared_bytes<decltype(kind)>(t, digits_for(usual)); });
-  });
+  return problem.with_stable_kind(
+      [&](auto kind) { return policy.fit_threads(2 * usual, shared_bytes<decltype(kind)>); });
 }
 
 } // namespace
@@ -204,7 +203,7 @@ AddPass prepare(Plan &plan, const Problem &problem, u32 usual) {
       plan.add("record_tiles: counts each tile's digits", record_tiles<typename S::Keys>, {tiles, threads},
                move, pass);
       plan.add("place_tiles: adds up the counts, and moves the keys by one digit", place_tiles<S>,
-               {tiles, threads, shared_bytes<S>(threads, bits.digits)}, move, pass);
+               {tiles, threads, shared_bytes<S>(threads)}, move, pass);
     });
   };
 }

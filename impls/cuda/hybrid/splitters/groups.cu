@@ -41,17 +41,17 @@ __device__ __forceinline__ void choose_splitters(const Group &group, const KeysO
   if (me == 0) family = reserve_family(group);
   SampleSort::clear();
   code_of.unshift(code);
-  const StableSort<K, u64, ITEMS> sorted(block_bounds(code), bit_width(samples - 1));
+  StableSort<K, ITEMS> sorted(block_bounds(code), bit_width(samples - 1));
   rows.each([&](u32 i) { sampled()[rows.first + i * WARP] = code[i]; });
-  sorted.sort(code, rows, samples, [&](K(&again)[ITEMS]) {
+  sorted.sort(code, rows, samples, [&](const Rows<ITEMS> &rows, K(&again)[ITEMS]) {
     rows.each([&](u32 i) { again[i] = sampled()[rows.first + i * WARP]; });
   });
   if (me >= group.buckets) return;
   const u32 sample = sorted.origin(me * step), slot = group.first_bucket + me;
   const u64 splitter = sampled()[sample];
-  // Only a code that repeats needs its position, which costs the tile that holds it some time.
-  const bool repeats = me && sampled()[sorted.origin(me * step - 1)] == splitter;
-  level.splitters[slot] = {splitter, repeats ? group.sampling.position(sample) : 0};
+  level.splitters[slot] = {splitter, sampled()[sorted.origin(max(me * step, 1U) - 1)],
+                           group.sampling.position(sample)};
+  if (level.sizes) level.sizes[slot] = 0;
   const bool inner = me && me + 1 < group.buckets;
   const Bounds<u64> bounds =
       inner ? Bounds<u64>{splitter, sampled()[sorted.origin((me + 1) * step)]} : Bounds<u64>{1, 0};

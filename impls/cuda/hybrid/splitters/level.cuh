@@ -3,7 +3,8 @@
 // nothing is counted first and no block waits for another. The next level, or the finish, gathers a bucket's
 // pieces from the tiles as it reads them.
 //
-// A group is the whole array, a bucket of the level before, or a long segment that enters at this level.
+// A group is the whole array, a bucket of the level before, or a long segment that enters at this level. An
+// array that has just outgrown one level gets a wide one, with up to four times the buckets.
 // This file has what the route's kernels tell each other.
 #pragma once
 
@@ -19,6 +20,13 @@ constexpr u32 MOST_LEVELS = 10; // enough for MOST_KEYS with the smallest blocks
 // Places in a level's two lists, or how many of them there are.
 struct Slots {
   u32 tiles, buckets;
+};
+
+// A splitter as the sample gives it. Its position costs the tile that holds it some time, and counts only if
+// the sample before it has the same code.
+struct Sampled {
+  u64 code, code_before;
+  Count position;
 };
 
 struct Bucket {
@@ -48,7 +56,6 @@ constexpr u32 TIES_MAY_DIFFER = 1U << 31; // see Coder
 struct Progress {
   u64 any_key;
   u32 differences; // the low bits in which some key differs from that one, and TIES_MAY_DIFFER
-  u32 overflow;    // buckets too large for an ordinary block of the finish
   Slots used[MOST_LEVELS];
   u32 entering[MOST_LEVELS];
 
@@ -89,12 +96,26 @@ struct Level {
   // they overwrite no other segment's.
   u32 value_stretch;
   StartTable starts;
-  Splitter<u64> *splitters; // one a bucket
+  Sampled *splitters; // one a bucket
+  u32 *sizes;         // of the buckets, in a last level whose finish has blocks of two sizes
   // The first level of one array has no lists, as its tiles and buckets follow from their numbers.
   Bucket *buckets;
   Tile *tiles;
 
   __device__ __forceinline__ Slots used() const { return all_used ? slots : progress->used[number]; }
+
+  __device__ __forceinline__ void add_keys(u32 slot, u32 keys) const {
+    if (sizes && keys) atomicAdd(&sizes[slot], keys);
+  }
+
+  // For the first level of one array. Past the last key, a tile is empty.
+  __device__ __forceinline__ Tile tile_of_array(u32 slot) const {
+    Tile of_array = {};
+    const Count position = Count{slot} * tile;
+    of_array.position = position, of_array.buckets = slots.buckets;
+    of_array.count = uniform(static_cast<u32>(min(max(count.get(), position) - position, Count{tile})));
+    return of_array;
+  }
 
   __device__ __forceinline__ Bucket bucket(u32 slot) const {
     if (buckets) return buckets[slot];

@@ -22,6 +22,7 @@ __global__ void __launch_bounds__(GridRank::THREADS)
   const Count count = level.count.get();
   if (level.count.at) sampling = Sampling::over(count, samples, sampling.salt);
   if (blockIdx.x == gridDim.x - 1) { // a block of its own, so that no splitter waits for this
+    for (u32 i = threadIdx.x; level.sizes && i < level.slots.buckets; i += blockDim.x) level.sizes[i] = 0;
     if (threadIdx.x) return;
     level.progress->reset(keys[0]);
     if (!next.bucket_keys || !count) return;
@@ -32,9 +33,14 @@ __global__ void __launch_bounds__(GridRank::THREADS)
   if (!count) return;
   const u32 rank = GridRank::rank(
       keys, samples, [&](u32 i) { return sampling.position(i); }, code_of);
-  if (GridRank::leads(samples) && rank % samples_per_bucket == 0)
-    level.splitters[rank / samples_per_bucket] = {code_of.unshifted(keys[sampling.position(mine)]),
-                                                  sampling.position(mine)};
+  if (!GridRank::leads(samples)) return;
+  const bool splits = rank % samples_per_bucket == 0, precedes = (rank + 1) % samples_per_bucket == 0;
+  if (!splits && !precedes) return;
+  const Count position = sampling.position(mine);
+  const u64 code = code_of.unshifted(keys[position]);
+  Sampled *const splitter = level.splitters + rank / samples_per_bucket;
+  if (splits) splitter->code = code, splitter->position = position;
+  if (precedes && rank + 1 < samples) splitter[1].code_before = code;
 }
 
 } // namespace

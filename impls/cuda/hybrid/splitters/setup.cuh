@@ -2,6 +2,7 @@
 // choose all of it.
 #pragma once
 
+#include "cuda/block/wide_rank.cuh"
 #include "cuda/device/rank.cuh"
 #include "cuda/hybrid/splitters/steps.cuh"
 #include <cmath>
@@ -18,21 +19,26 @@ constexpr u32 KEYS_PER_START = 64;
 struct Blocks {
   Policy policy;
   u32 tile_threads, tile_items, digits;
+  u32 wide_threads, wide_items;    // in a wide level
   u32 grouping_threads;            // at most
   ChunkBlocks small, usual, large; // of the finish
-  double bucket_room;
 
-  Blocks(const Problem &problem, const Policy &policy)
-      : policy(policy),
-        bucket_room(problem.count() <= policy.middle_room_to ? policy.middle_room : policy.bucket_room) {
+  Blocks(const Problem &problem, const Policy &policy) : policy(policy) {
     const u32 block = policy.threads,
               items = problem.with_key_kind([](auto kind) { return decltype(kind)::CHUNK_ITEMS; });
     tile_threads = policy.fit_threads(block, [&](u32 t) { return split_shared_bytes(problem, t); });
     tile_items = problem.with_kind([](auto kind) { return decltype(kind)::SPLIT_ITEMS; });
     digits = digits_for(tile_threads);
-    grouping_threads = policy.fit_threads(2 * block, grouping_shared_bytes);
+    wide_threads = policy.fit_threads(
+        std::min(block, MOST_WIDE_THREADS), [&](u32 t) { return wide_shared_bytes(problem, t); },
+        CHUNK_STATIC_SHARED);
+    // Keys of 8 bytes gain nothing by a wide level, whose short pieces cost the finish what a second would.
+    wide_items = problem.key_bytes() > sizeof(u32)
+                     ? 0
+                     : problem.with_kind([](auto kind) { return decltype(kind)::WIDE_ITEMS; });
+    grouping_threads = policy.fit_threads(2 * block, grouping_shared_bytes, CHUNK_STATIC_SHARED);
     const auto finish_bytes = [&](u32 t) { return finish_shared_bytes(problem, {t, items}); };
-    large = {policy.fit_threads(2 * block, finish_bytes), items};
+    large = {policy.fit_threads(2 * block, finish_bytes, CHUNK_STATIC_SHARED), items};
     usual = {std::min(block, large.threads), items};
     small = {std::clamp(block / 2, WARP, large.threads), items};
   }
@@ -40,13 +46,29 @@ struct Blocks {
   // The mean size of a bucket for such blocks. Only where larger ones follow may a few buckets exceed them.
   u32 bucket_keys_for(ChunkBlocks finish) const {
     return static_cast<u32>(finish.capacity() /
-                            (finish.threads < large.threads ? bucket_room : policy.one_level_room));
+                            (finish.threads < large.threads ? policy.bucket_room : policy.one_level_room));
+  }
+
+  // Enough that a bucket, whose size has a gamma distribution, is unlikely to exceed this room.
+  u32 samples_for(double room, u32 fewest) const {
+    return static_cast<u32>(std::clamp<double>(OVERFULL_RARITY / (room - 1 - std::log(room)), fewest,
+                                               policy.most_samples_per_bucket));
   }
 
   // The most keys that one level can cut into buckets that fit the finish.
-  Count one_level_limit() const {
+  Count narrow_limit() const {
     return std::min(Count{bucket_keys_for(large)} * digits, Count{large.threads} * tile_threads * tile_items);
   }
+  ChunkBlocks wide_finish() const { return usual.threads < large.threads ? usual : small; }
+  Count wide_limit() const {
+    const ChunkBlocks finish = wide_finish();
+    const u32 samples = finish.threads < large.threads ? policy.wide_samples_per_bucket
+                                                       : samples_for(policy.one_level_room, 1);
+    const u32 buckets = std::min(wide_digits_for(wide_threads), GridRank::MOST_KEYS / samples);
+    return std::min(Count{bucket_keys_for(finish)} * buckets,
+                    Count{finish.threads} * wide_threads * wide_items);
+  }
+  Count one_level_limit() const { return std::max(narrow_limit(), wide_limit()); }
 };
 
 struct Setup : Blocks {
@@ -58,18 +80,21 @@ struct Setup : Blocks {
   u32 first_buckets = 0, first_samples_per_bucket = 0; // for one array
   Count bucket_keys[MOST_LEVELS + 1] = {};             // 0 past the last level
   Slots slots[MOST_LEVELS] = {};
-  u32 entering[MOST_LEVELS] = {}; // at most
-  ChunkBlocks finish = {};
-  bool overflows = false; // whether larger blocks follow those
-  bool drifts = false;    // whether the first level leaves those
+  u32 entering[MOST_LEVELS] = {};       // at most
+  ChunkBlocks finish = {}, larger = {}; // the latter, if any, for buckets that the former cannot hold
+  bool wide = false;                    // whether one level with more buckets than digits is all
+  bool drifts = false;                  // whether the first level leaves those
 
   Setup(const Problem &problem, const Policy &policy)
       : Blocks(problem, policy), count(problem.count()), row_length(problem.row_length),
         segmented(problem.segmented()),
         longest_short(segmented ? segments::longest_short(problem, policy) : 0) {
     while (segmented && digits * KEYS_PER_START > std::max<Count>(row_length, longest_short)) digits /= 2;
-    if (!segmented && count <= one_level_limit())
-      choose_one_level();
+    wide = !segmented && count > narrow_limit() && count <= wide_limit();
+    if (wide)
+      choose_wide_level(problem);
+    else if (!segmented && count <= narrow_limit())
+      choose_narrow_level();
     else
       choose_levels(row_length ? row_length : count);
     first_samples_per_bucket = std::min(first_samples_per_bucket, GridRank::MOST_KEYS / first_buckets);
@@ -85,7 +110,7 @@ struct Setup : Blocks {
 
 private:
   // Latency decides here, so the keys are spread over all the multiprocessors once.
-  void choose_one_level() {
+  void choose_narrow_level() {
     const u32 spread = std::min<Count>(count / policy.smallest_bucket + 1, policy.card.multiprocessors);
     first_buckets = count > Count{spread} * bucket_keys_for(large) ? digits : std::min(spread, digits);
     const double mean = static_cast<double>(count) / first_buckets;
@@ -96,11 +121,27 @@ private:
     const u32 threads = std::max<u32>(static_cast<u32>(mean * policy.ample_room / finish.items) + 1,
                                       ceil_div(count, Count{tile}));
     finish.threads = std::min(round_up(threads, WARP), large.threads);
-    // A bucket's size has a gamma distribution.
-    const double room = finish.capacity() / mean;
-    first_samples_per_bucket = static_cast<u32>(
-        std::clamp<double>(OVERFULL_RARITY / (room - 1 - std::log(room)), policy.fewest_samples_per_bucket,
-                           policy.most_samples_per_bucket));
+    first_samples_per_bucket = samples_for(room_in(finish), policy.fewest_samples_per_bucket);
+  }
+
+  double room_in(ChunkBlocks blocks) const {
+    return static_cast<double>(blocks.capacity()) * first_buckets / static_cast<double>(count);
+  }
+
+  void choose_larger_blocks() {
+    if (finish.threads < large.threads) larger = {std::min(2 * finish.threads, large.threads), finish.items};
+  }
+
+  // The tiles fill whole waves, as there are only one or two of those.
+  void choose_wide_level(const Problem &problem) {
+    finish = wide_finish();
+    choose_larger_blocks();
+    first_buckets = ceil_div(count, Count{bucket_keys_for(finish)});
+    first_samples_per_bucket =
+        samples_for(room_in(larger.threads ? larger : finish), policy.wide_samples_per_bucket);
+    const u32 wave = policy.resident_blocks(wide_threads, wide_shared_bytes(problem, wide_threads));
+    const Count tiles = round_up<Count>(ceil_div(count, Count{wide_threads} * wide_items), wave);
+    tile = wide_threads * ceil_div(count, std::min<Count>(tiles, finish.threads) * wide_threads);
   }
 
   // Small blocks overlap each other's loads best in the finish, but a larger one is quicker than another
@@ -114,7 +155,7 @@ private:
       return buckets <= digits * std::pow(most_fan_out, levels - 1);
     };
     for (levels = segmented ? 1 : 2; !reaches(small) && !reaches(usual);) levels++;
-    overflows = finish.threads < large.threads;
+    choose_larger_blocks();
     tile = policy.tile_keys(count, tile_threads, tile_items, std::min(policy.fine_tiles(), finish.threads));
 
     // About as many buckets in every level.
@@ -160,7 +201,7 @@ struct Room {
   explicit Room(const Setup &setup) : lists(setup.segmented || setup.levels > 1) {
     const Count count = setup.count;
     const u32 tiles = setup.policy.most_tiles(count, setup.tile_threads, setup.tile_items);
-    last = {tiles, setup.digits};
+    last = setup.wide ? Slots{setup.finish.threads, setup.first_buckets} : Slots{tiles, setup.digits};
     if (!lists) return;
     const u32 buckets =
         count / std::min(setup.bucket_keys_for(setup.small), setup.bucket_keys_for(setup.usual)) + 1;

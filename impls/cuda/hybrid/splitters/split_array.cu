@@ -9,40 +9,29 @@ template <class S>
 __global__ void __launch_bounds__(MOST_THREADS)
     split_array(Turn turn, const __grid_constant__ Move<typename S::Keys> move,
                 const __grid_constant__ Level level) {
-  // Unless a survey came first, only the sample is still running, and the keys can load beside it.
-  if (turn.gate.choice) {
-    turn.wait();
-    if (turn.skipped()) return;
-  }
-  Tile tile = {};
-  tile.position = Count{blockIdx.x} * level.tile, tile.buckets = level.slots.buckets;
-  tile.count = uniform(
-      static_cast<u32>(min(max(level.count.get(), tile.position) - tile.position, Count{level.tile})));
-  if (!tile.count) return turn.wait();
+  // Only the sample is still running, and the keys can load beside it.
+  const Tile tile = level.tile_of_array(blockIdx.x);
+  if (turn.skipped() || !tile.count) return turn.wait();
   TileSplit<S> block(tile.count);
   block.load(move.from, tile);
   turn.wait();
-  const auto splitter = block.own_splitter(level, tile);
+  const auto splitter = splitter_of<typename S::Key>(level, tile, threadIdx.x);
   block.split(move, level, tile, blockIdx.x, splitter, block.ties_may_differ(move.code, *level.progress));
-}
-
-template <class S> size_t shared_bytes(u32 threads) {
-  return TileSplit<S>::shared_bytes(threads, digits_for(threads));
 }
 
 } // namespace
 
-size_t long_drift_shared_bytes(u32 threads) { return shared_bytes<LongDriftKind>(threads); }
+size_t long_drift_shared_bytes(u32 threads) { return TileSplit<LongDriftKind>::shared_bytes(threads); }
 
 size_t split_shared_bytes(const Problem &problem, u32 threads) {
-  return problem.with_kind([&](auto kind) { return shared_bytes<decltype(kind)>(threads); });
+  return problem.with_kind([&](auto kind) { return TileSplit<decltype(kind)>::shared_bytes(threads); });
 }
 
 void add_split_array(Plan &plan, const Problem &problem, const Stage &stage, u32 threads) {
   const auto add = [&](auto kind) {
     using S = decltype(kind);
     plan.add("split_array: groups each tile by bucket", split_array<S>,
-             {stage.level.slots.tiles, threads, shared_bytes<S>(threads)},
+             {stage.level.slots.tiles, threads, TileSplit<S>::shared_bytes(threads)},
              problem.move<typename S::Keys>(problem.input, stage.output), stage.level);
   };
   if (!stage.level.drifts)

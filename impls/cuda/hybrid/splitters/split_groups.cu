@@ -17,6 +17,14 @@ __global__ void __launch_bounds__(MOST_THREADS)
   // Entering tiles may set this meanwhile. That concerns only their own groups.
   bool ties_may_differ =
       S::STABLE && !S::PAIRS && load_relaxed(&level.progress->differences) & TIES_MAY_DIFFER;
+  // A block's first two loads are its entry in the list and its pieces, so earlier blocks bring those into
+  // L2.
+  if (warp_index() == blockDim.x / WARP - 1 && slot + ENTRIES_AHEAD < gridDim.x) {
+    prefetch_to_l2(level.tiles + min(slot + 2 * ENTRIES_AHEAD, gridDim.x - 1));
+    const Tile later = level.tiles[slot + ENTRIES_AHEAD];
+    if (slot + ENTRIES_AHEAD < tiles && later.count && later.digit != Tile::ENTERS)
+      TileSplit<S>::pieces_of(previous, later).prefetch();
+  }
   const u32 count = turn.skipped() || slot >= tiles ? 0 : uniform(entry.count);
   if (!count) return;
   if (threadIdx.x == 0) tile = entry;
@@ -26,17 +34,10 @@ __global__ void __launch_bounds__(MOST_THREADS)
     block.load(input, entry);
   else
     block.template gather<FROM_DRIFTS>(move.from, previous, entry);
-  const auto splitter = block.own_splitter(level, entry);
+  const auto splitter = splitter_of<typename S::Key>(level, entry, threadIdx.x);
   // Also the barrier that frees the gather's map, which lies where the counters will.
   ties_may_differ = __syncthreads_or(ties_may_differ);
   if (enters) ties_may_differ = block.ties_may_differ(move.code, *level.progress);
-  // A block's first two loads are its entry in the list and its pieces, so earlier blocks bring those into
-  // L2.
-  if (warp_index() == blockDim.x / WARP - 1 && slot + ENTRIES_AHEAD < tiles) {
-    prefetch_to_l2(level.tiles + min(slot + 2 * ENTRIES_AHEAD, tiles - 1));
-    const Tile &later = level.tiles[slot + ENTRIES_AHEAD];
-    if (later.count && later.digit != Tile::ENTERS) block.pieces_of(previous, later).prefetch();
-  }
   block.split(move, level, tile, slot, splitter, ties_may_differ);
 }
 

@@ -16,14 +16,16 @@ public:
   Levels(Plan &plan, const Problem &problem, const Setup &setup, const Entrance &entrance)
       : plan(plan), problem(problem), setup(setup), entrance(entrance) {
     const Room room(setup);
-    const auto entries = [&](Slots slots) { return StartTable::entries_for(setup.digits, slots.tiles); };
-    splitters = plan.take<Splitter<u64>>("splitters", room.last.buckets);
+    const auto entries = [&](Slots slots) {
+      return StartTable::entries_for(setup.wide ? slots.buckets : setup.digits, slots.tiles);
+    };
+    splitters = plan.take<Sampled>("splitters", room.last.buckets);
+    sizes = plan.take<u32>("size of each bucket", room.last.buckets);
     sets[0] = {problem.spare, plan.take<u16>("start of each bucket in each tile", entries(room.last)),
                nullptr};
     if (!room.lists) return;
     sets[0].buckets = plan.take<Bucket>("buckets", room.last.buckets);
     tiles = plan.take<Tile>("tiles", room.last.tiles);
-    overflow = plan.take<u32>("buckets that are too full", room.last.buckets);
     sets[1].starts = plan.take<u16>("starts, for the level before", entries(room.other));
     sets[1].buckets = plan.take<Bucket>("buckets, for the level before", room.other.buckets);
     if (setup.levels > 1)
@@ -41,7 +43,8 @@ public:
       } else {
         add_sample(plan, problem, stage.level, setup.first_samples_per_bucket, salt,
                    {setup.bucket_keys[1], setup.tile});
-        add_split_array(plan, problem, stage, setup.tile_threads);
+        (setup.wide ? add_split_wide : add_split_array)(plan, problem, stage,
+                                                        setup.wide ? setup.wide_threads : setup.tile_threads);
       }
       if (!number && problem.layout != Layout::LISTED) plan.mark_main();
       previous = stage;
@@ -61,9 +64,9 @@ private:
     u16 *starts;
     Bucket *buckets;
   } sets[2] = {};
-  Splitter<u64> *splitters = nullptr;
+  Sampled *splitters = nullptr;
   Tile *tiles = nullptr;
-  u32 *overflow = nullptr;
+  u32 *sizes = nullptr;
 
   bool count_known() const { return !problem.live.at && problem.layout != Layout::LISTED; }
 
@@ -79,6 +82,7 @@ private:
     level.value_stretch = in_result && problem.value_bytes() < problem.result.value_bytes ? 2 : 1;
     level.starts = {set.starts, level.slots.tiles}, level.splitters = splitters, level.tiles = tiles;
     level.buckets = number || setup.segmented ? set.buckets : nullptr;
+    level.sizes = number + 1 == setup.levels && setup.larger.threads ? sizes : nullptr;
     return {level, set.output};
   }
 
@@ -113,13 +117,16 @@ private:
   void add_finishes(const Level &level) const {
     const Policy &policy = plan.policy;
     const u32 ahead = !setup.segmented && setup.count >= policy.ahead_from ? policy.keys_ahead : 0;
-    const ChunkBlocks first = setup.finish,
-                      second = {std::min(2 * first.threads, setup.large.threads), first.items};
-    add_finish(plan, problem, level, {setup.overflows ? overflow : nullptr, false, ahead},
-               blocks_for(level.slots.buckets, first.threads, finish_shared_bytes(problem, first)), first);
-    if (setup.overflows)
-      add_finish(plan, problem, level, {overflow, true, 0},
-                 policy.resident_blocks(second.threads, finish_shared_bytes(problem, second)), second);
+    const auto shared = [&](ChunkBlocks blocks) { return finish_shared_bytes(problem, blocks); };
+    const ChunkBlocks usual = setup.finish, larger = setup.larger;
+    if (larger.threads) {
+      const u32 wave = policy.resident_blocks(larger.threads, shared(larger));
+      const u32 expected = count_known() ? level.slots.buckets / policy.buckets_per_large : 0;
+      add_finish(plan, problem, level, {usual.capacity(), 0},
+                 std::clamp(expected, wave, policy.list_waves * wave), larger);
+    }
+    add_finish(plan, problem, level, {0, ahead},
+               blocks_for(level.slots.buckets, usual.threads, shared(usual)), usual);
   }
 };
 
@@ -142,7 +149,7 @@ Count one_level_limit(const Problem &problem, const Policy &policy) {
 
 std::array<size_t, 4> edges(const Problem &problem, const Policy &policy) {
   const Blocks blocks(problem, policy);
-  return {size_t{blocks.tile_threads} * blocks.tile_items, ranks::most_keys(), blocks.large.capacity(),
+  return {size_t{blocks.tile_threads} * blocks.tile_items, ranks::most_keys(), blocks.narrow_limit(),
           blocks.one_level_limit()};
 }
 

@@ -44,10 +44,13 @@ void add_split_array(Plan &plan, const Problem &problem, const Stage &stage, u32
 void add_split_groups(Plan &plan, const Problem &problem, const Stage &previous, const Stage &stage,
                       u32 threads);
 
+// split_wide.cu
+size_t wide_shared_bytes(const Problem &problem, u32 threads);
+void add_split_wide(Plan &plan, const Problem &problem, const Stage &stage, u32 threads);
+
 // finish.cu
 struct Finishing {
-  u32 *overflow; // a list for the buckets that these blocks cannot hold; null if no larger ones follow
-  bool listed;   // whether these are the larger ones
+  u32 larger_than; // if not 0, these blocks take only the buckets of more keys
   u32 keys_ahead;
 };
 size_t finish_shared_bytes(const Problem &problem, ChunkBlocks shape);

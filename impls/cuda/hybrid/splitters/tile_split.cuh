@@ -1,11 +1,13 @@
 // A level's work on one tile. A block reads it, groups it by bucket in shared memory, writes it back as one
 // run, and records where each bucket starts in it.
+//
+// These are no quicker on an H100: blocks that loop over tiles, prefetching the next tile, evict-first loads,
+// and running the tiles of neighbouring groups side by side.
 #pragma once
 
 #include "cuda/block/gather.cuh"
-#include "cuda/block/output_stage.cuh"
 #include "cuda/block/tile_rank.cuh"
-#include "cuda/hybrid/splitters/level.cuh"
+#include "cuda/hybrid/splitters/tile_parts.cuh"
 
 namespace radixlab::hybrid::splitters {
 
@@ -15,20 +17,24 @@ template <class S> class TileSplit {
   using Keys = typename S::Keys;
   static constexpr u32 ITEMS = S::SPLIT_ITEMS;
   using Ranks = TileRank<ITEMS>;
+  using Output = TileOutput<S, ITEMS>;
+  using Splitters = TileSplitters<K, TILE_DIGIT_BITS>;
   static constexpr bool DRIFTS = std::is_same_v<V, i16>;
 
 public:
-  static constexpr size_t shared_bytes(u32 threads, u32 buckets) {
-    return stage_bytes(threads) +
-           std::max(Ranks::shared_bytes(threads, buckets, S::STABLE), Gather<ITEMS>::shared_bytes(threads));
+  static constexpr size_t shared_bytes(u32 threads) {
+    return Output::shared_bytes(threads) +
+           std::max(Ranks::shared_bytes(threads, S::STABLE), Gather<ITEMS>::shared_bytes(threads));
   }
 
   __device__ __forceinline__ explicit TileSplit(u32 count) : count(count), rows(Rows<ITEMS>::even(count)) {}
 
   __device__ __forceinline__ void load(const PairsOf<Keys> &from, const Tile &tile) {
     const Count begin = tile.group_begin + tile.position;
-    from.keys.visit(begin, [&](auto *keys) { rows.load(key, keys); });
-    if constexpr (S::PAIRS && !DRIFTS) rows.load_values(value, from.values, begin, tile.position);
+    with_rows<ITEMS>(count, [&](auto rows) {
+      from.keys.visit(begin, [&](auto *keys) { rows.load(key, keys); });
+      if constexpr (S::PAIRS && !DRIFTS) rows.load_values(value, from.values, begin, tile.position);
+    });
   }
 
   static __device__ __forceinline__ Pieces pieces_of(const Level &previous, const Tile &tile) {
@@ -92,34 +98,16 @@ public:
     }
   }
 
-  // For keys that the route has not seen yet. Tells the later kernels too, and holds a barrier.
   __device__ __forceinline__ bool ties_may_differ(const Coder<Keys> &code_of, Progress &progress) const {
-    __shared__ BlockScanStorage<u32> storage;
-    if (!S::STABLE) return false;
-    const K other = progress.any_key;
-    u32 found = S::PAIRS ? 0 : ~0U; // only pairs gain from bits that never vary
-    if constexpr (S::PAIRS) {
-#pragma unroll
-      // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): load() has set every key
-      for (u32 i = 0; i < ITEMS; i++) found |= rows.has(i) ? static_cast<u32>(key[i] ^ other) : 0;
-    }
-    found = (found & ~TIES_MAY_DIFFER) | (code_of.ties_may_differ(key, rows, other) ? TIES_MAY_DIFFER : 0);
-    found = block_reduce(found, Or{}, 0U, storage);
-    if (threadIdx.x == 0) atomicOr(&progress.differences, found);
-    return found & TIES_MAY_DIFFER;
-  }
-
-  static __device__ __forceinline__ Splitter<K> own_splitter(const Level &level, const Tile &tile) {
-    if (!threadIdx.x || threadIdx.x >= tile.buckets) return {};
-    const Splitter<u64> &mine = level.splitters[tile.first_bucket + threadIdx.x];
-    return {static_cast<K>(mine.code), mine.position};
+    return splitters::ties_may_differ<S>(key, rows, code_of, progress);
   }
 
   // The tiles keep their order, so equal keys that nothing tells apart may change places within one.
   __device__ __forceinline__ void split(const Move<Keys> &move, const Level &level, const Tile &tile,
                                         u32 slot, const Splitter<K> &splitter, bool ties_may_differ) const {
     Ranks(counters(), tile.buckets, S::STABLE).clear();
-    const TileSplitters<K> splitters(splitter, tile.buckets, tile.position, count);
+    __shared__ K tree[Splitters::shared_bytes(MOST_DIGITS) / sizeof(K)];
+    const Splitters splitters(tree, MOST_DIGITS, {splitter}, tile.buckets, tile.position, count);
     if (S::PAIRS || (S::STABLE && ties_may_differ))
       group<true>(move, level, tile, slot, splitters);
     else
@@ -129,7 +117,7 @@ public:
 private:
   template <bool STABLE>
   __device__ __forceinline__ void group(const Move<Keys> &move, const Level &level, const Tile &tile,
-                                        u32 slot, const TileSplitters<K> &splitters) const {
+                                        u32 slot, const Splitters &splitters) const {
     const Ranks ranks(counters(), tile.buckets, STABLE);
     with_rows<ITEMS>(count, [&](auto rows) {
       const auto bucket = ranks.count(rows, [&](u32 batch, u32(&found)[4]) {
@@ -138,35 +126,19 @@ private:
         splitters.four(code, rows.first + batch * WARP, found);
       });
       __syncthreads();
-      level.starts.record(slot, tile.buckets, ranks.scan(count, [](u32) {}), count);
+      const auto counted = [&](u32 keys) { level.add_keys(tile.first_bucket + threadIdx.x, keys); };
+      level.starts.record(slot, tile.buckets, ranks.scan(count, counted), count);
       __syncthreads();
-      const Count begin = tile.group_begin + tile.position;
-      const bool narrow = move.to.keys.width() < sizeof(K);
-      const OutputStage<K> keys(dynamic_shared<u8>(),
-                                narrow ? nullptr : static_cast<K *>(move.to.keys.at) + begin);
-      const OutputStage<V> values(
-          dynamic_shared<u8>() + OutputStage<K>::shared_bytes(blockDim.x * ITEMS),
-          S::PAIRS ? move.to.values.template as<V>(tile.group_begin * level.value_stretch + tile.position)
-                   : nullptr);
+      const Output output(move.to, level, tile);
       ranks.rank(rows, bucket, [&](u32 i, u32 place) {
         if (!rows.has(i)) return;
-        keys[place] = key[i];
+        output.keys[place] = key[i];
         if constexpr (DRIFTS)
-          values[place] = static_cast<i16>(rows.first + i * WARP - place);
+          output.values[place] = static_cast<i16>(rows.first + i * WARP - place);
         else if constexpr (S::PAIRS)
-          values[place] = value[i];
+          output.values[place] = value[i];
       });
-      finish_shared_writes();
-      __syncthreads();
-      if constexpr (S::PAIRS) values.write(count);
-      if (narrow)
-        move.to.keys.visit(begin, [&](auto *to) {
-#pragma unroll 4
-          for (u32 i = threadIdx.x; i < count; i += blockDim.x)
-            to[i] = as_stored<std::remove_pointer_t<decltype(to)>>(keys[i]);
-        });
-      else
-        keys.write(count);
+      output.write(count);
       wait_for_copies();
     });
   }
@@ -176,12 +148,8 @@ private:
   K key[ITEMS];
   V value[ITEMS];
 
-  static __host__ __device__ constexpr size_t stage_bytes(u32 threads) {
-    return OutputStage<K>::shared_bytes(threads * ITEMS) +
-           (S::PAIRS ? OutputStage<V>::shared_bytes(threads * ITEMS) : 0);
-  }
   static __device__ __forceinline__ u32 *counters() {
-    return dynamic_shared<u32>() + stage_bytes(blockDim.x) / sizeof(u32);
+    return dynamic_shared<u32>() + Output::shared_bytes(blockDim.x) / sizeof(u32);
   }
 };
 

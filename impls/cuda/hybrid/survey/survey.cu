@@ -108,7 +108,8 @@ void offer_routes(Plan &plan, const Problem &problem, Survey &survey) {
   if (problem.count() > MOST_COUNTED_KEYS) return;
   survey.tally_window = std::min<u32>(
       (policy.card.shared_per_block - HISTOGRAM_STATIC_SHARED) / sizeof(u32) - WARP, tally::MOST_WINDOW);
-  if (problem.key_bytes() == sizeof(u32) || problem.count() >= policy.wide_cells_from)
+  if (problem.key_bytes() == sizeof(u32) ? problem.count() > splitters::one_level_limit(problem, policy)
+                                         : problem.count() >= policy.long_cells_from)
     survey.layout = cells::layout_for(problem, policy);
 }
 
