@@ -76,9 +76,10 @@ struct radixlab_impl {
   /* Null if it needs no scratch. */
   radixlab_status (*scratch_bytes)(const radixlab_job *job, size_t *bytes);
   /* Gets scratch aligned to 256 bytes and, unless the job has a const input or is an argsort, two keys or
-   * more and one bit or more. keys_in, values_in and all four buffers are set whatever the options, unless
-   * it is RADIXLAB_DIRECT or RADIXLAB_LEAN. sorted_keys and sorted_values arrive as keys and values; a sort
-   * that ends in the second buffers changes them. */
+   * more and one bit or more. keys_in and values_in are the input whatever the options, but an argsort has no
+   * values_in. All four buffers are set, unless a feature above says otherwise.
+   * sorted_keys and sorted_values arrive as keys and values; a sort that ends in the second buffers changes
+   * them. */
   radixlab_status (*sort)(radixlab_job *job);
   /* May be null. */
   radixlab_status (*shape)(const radixlab_job *job, radixlab_shape *shape);
