@@ -301,6 +301,19 @@ void a_count_far_below_the_capacity(void ** /*state*/) {
     }
 }
 
+// With a count that only the GPU knows, the finish gets no more than a few waves of blocks.
+void more_buckets_than_a_small_card_has_blocks(void ** /*state*/) {
+  for (const radixlab_value_type values : {ALONE, PAIRS}) {
+    Case c(RADIXLAB_U64, values, 61167);
+    c.job.block = MOST_THREADS, c.count_at = {53123};
+    const splitters::Setup setup = setup_of(call_of(c));
+    assert_int_equal(setup.finish.items, SMALL_CHUNK_ITEMS);
+    assert_true(setup.first_buckets >
+                EMULATOR.list_waves * EMULATOR.resident_blocks(setup.finish.threads, 0));
+    expect_sorted(c);
+  }
+}
+
 // Runs the job's steps one by one, and puts other keys in their place after one of them. Any order may come
 // of it, but ASan and the emulator end the test if a kernel leaves its buffers.
 void expect_bounds_to_hold(const Case &c, const std::function<u64()> &other_key) {
@@ -381,6 +394,7 @@ int main() {
       cmocka_unit_test(stable_keys_alone_keep_the_order_of_their_zeros),
       cmocka_unit_test(any_job_on_any_route),
       cmocka_unit_test(a_count_far_below_the_capacity),
+      cmocka_unit_test(more_buckets_than_a_small_card_has_blocks),
       cmocka_unit_test(keys_that_change_during_the_sort_stay_in_bounds),
       cmocka_unit_test(only_the_last_kernel_lets_no_other_start),
       cmocka_unit_test(shared_memory_limits_never_shrink)};
