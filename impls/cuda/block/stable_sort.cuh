@@ -85,6 +85,7 @@ private:
   __device__ __forceinline__ bool stage_short(const K (&code)[ITEMS], const Rows<ITEMS> &rows, u32 count) {
     const bool fits = fits_short();
     const u32 up = fits ? shift : 32 - width, position_bits = fits ? shift : 0;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a code of no bits always fits
     const u32 scale = opaque(1U << up), positions = (1U << position_bits) - 1, step = positions ? WARP : 0;
     const u32 first = (rows.first & positions) - static_cast<u32>(bounds.low) * scale;
     u32 numbers[ITEMS];
