@@ -87,6 +87,8 @@ class Library(ABC):
 
     def take_in_rows(self, rows: Any, indices: Any) -> Any:
         """NumPy's take_along_axis for the last axis. One row of indices serves every row."""
+        if rows.ndim == 1:
+            return self.take(rows, indices)
         starts = self.positions(math.prod(rows.shape[:-1]), rows) * rows.shape[-1]
         return self.take(rows, starts.reshape(*rows.shape[:-1], 1) + indices)
 

@@ -21,6 +21,7 @@ PLOTTING_POSITIONS = {
 ROUNDINGS = {"lower": numpy.floor, "higher": numpy.ceil, "nearest": numpy.rint}
 PICKING_METHODS = ("inverted_cdf", "closest_observation", *ROUNDINGS)
 METHODS = ("linear", "midpoint", "averaged_inverted_cdf", *PLOTTING_POSITIONS, *PICKING_METHODS)
+MOST_REMEMBERED = 128  # quantiles in one call
 
 
 class Places(NamedTuple):
@@ -37,10 +38,27 @@ class Places(NamedTuple):
 def locate(q: Any, count: int, method: str, key_dtype: str) -> Places:
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}; not {method!r}")
-    shares = checked_shares(q)
+    shares, is_number = shares_of(q), type(q) in (int, float)
+    if shares.size > MOST_REMEMBERED:
+        return places_of(shares, is_number, count, method, key_dtype)
+    return remembered_places(
+        shares.tobytes(), shares.dtype, shares.shape, is_number, count, method, key_dtype
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def remembered_places(shares: bytes, dtype: Any, shape: tuple[int, ...], *others: Any) -> Places:
+    """Working them out takes longer than a small selection."""
+    return places_of(numpy.frombuffer(shares, dtype).reshape(shape), *others)
+
+
+def places_of(shares: Any, is_number: bool, count: int, method: str, key_dtype: str) -> Places:
+    outside = shares[~((shares >= 0) & (shares <= 1))]
+    if outside.size:
+        raise ValueError(f"q must be from 0 to 1, not {outside[0]}")
     shape, are_ends = shares.shape, shares.dtype.kind != "f"
     share_dtype = "float64" if are_ends else shares.dtype
-    dtype = result_dtype(key_dtype, None if type(q) in (int, float) else share_dtype)
+    dtype = result_dtype(key_dtype, None if is_number else share_dtype)
     shares = shares.ravel().astype(numpy.promote_types(share_dtype, "float32"))  # float16 cannot hold a rank
     ranks = fractional_ranks(shares, count, method)
     below = numpy.floor(ranks)
@@ -57,23 +75,16 @@ def locate(q: Any, count: int, method: str, key_dtype: str) -> Places:
     return Places(shape, dtype, low.tolist(), high.tolist(), near.tolist(), weights.tolist())
 
 
-# For a q that is a number. Working it out takes longer than a small selection.
-locate_number = functools.lru_cache(maxsize=256, typed=True)(locate)
-
-
 def numpy_name(dtype: str) -> str:
     """NumPy has no bfloat16, and float32 holds every one."""
     return "float32" if dtype == "bfloat16" else dtype
 
 
-def checked_shares(q: Any) -> Any:
+def shares_of(q: Any) -> Any:
     # tolist() reads an array of any library, on any device.
     shares = numpy.array(q.tolist(), numpy_name(name_of(q.dtype))) if hasattr(q, "dtype") else numpy.array(q)
     if shares.dtype.kind not in "biuf":
         raise TypeError(f"q must be a number or an array of numbers, not {q!r}")
-    outside = shares[~((shares >= 0) & (shares <= 1))]
-    if outside.size:
-        raise ValueError(f"q must be from 0 to 1, not {outside[0]}")
     return shares
 
 

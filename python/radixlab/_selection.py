@@ -11,7 +11,7 @@ from ._job import is_float, is_time, name_of
 from ._libraries import library_of, through_library
 from ._library import Library
 from ._request import Request
-from ._shortcut import quick_median, with_shortcut
+from ._shortcut import MOST_KEYS_TO_SORT, quick_median, with_shortcut
 
 if TYPE_CHECKING:
     from ._quantiles import Places
@@ -74,20 +74,21 @@ def quantile(
     q: from 0 to 1. If there are several, their axes come first in the result.
     axis: one or more axes to reduce, or None for all. Where they hold a NaN, the result is NaN.
     """
-    from ._quantiles import locate, locate_number  # imports NumPy
+    from ._quantiles import locate  # imports NumPy
 
     request = reduction(a, axis, threads, "quantile")
     library, count = request.library, request.keys.shape[-1]
     check_readable(q)
-    find: Any = locate_number if type(q) in (int, float) else locate
-    places = find(q, count, method, name_of(a.dtype))
-    if 0 < len(places.low) <= MOST_SELECTIONS:
+    places = locate(q, count, method, name_of(a.dtype))
+    is_small = library.name == "NumPy" and request.keys.size <= MOST_KEYS_TO_SORT
+    if 0 < len(places.low) <= MOST_SELECTIONS and not is_small:
         columns = [select_quantile(request, places, i) for i in range(len(places.low))]
         result = columns[0] if len(columns) == 1 else library.module.concatenate(columns, -1)
         result = spread_nans(request, result)
     else:
         result = quantiles_by_sorting(request, places)
-    return library.module.moveaxis(result, -1, 0).reshape((*places.shape, *result.shape[:-1]))[()]
+    shape = (*places.shape, *result.shape[:-1])
+    return (library.module.moveaxis(result, -1, 0) if result.ndim > 1 else result).reshape(shape)[()]
 
 
 @with_shortcut(quick_median)

@@ -13,7 +13,7 @@ from ._core import ARGSORT, NANS_LAST, ONLY_INDICES, STABLE, sort_ndarray
 from ._libraries import Function
 
 MOST_KEYS = 1 << 17  # larger arrays need the huge pages that NumPy's allocator asks for
-MOST_KEYS_FOR_MEDIAN = 1 << 13  # beyond this, selecting is quicker than sorting
+MOST_KEYS_TO_SORT = 1 << 13  # for a median or quantile; beyond this, selecting is quicker
 
 
 def with_shortcut(shortcut: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -66,7 +66,7 @@ quick_sort, quick_argsort = sorter(NANS_LAST), sorter(NANS_LAST | ARGSORT | ONLY
 
 
 def quick_median(numpy: Any, a: Any, /, axis: Any = None, *surplus: Any, **others: Any) -> Any:
-    if surplus or others or not 0 < a.size <= MOST_KEYS_FOR_MEDIAN:
+    if surplus or others or not 0 < a.size <= MOST_KEYS_TO_SORT:
         return None
     if a.dtype.char == "e":  # float16, whose mean is taken in float32
         return None
@@ -79,3 +79,18 @@ def quick_median(numpy: Any, a: Any, /, axis: Any = None, *surplus: Any, **other
     if len(keys) % 2 == 0:
         middle = (keys[half - 1] + middle) / middle.dtype.type(2)
     return numpy.where(keys[-1] != keys[-1], keys[-1], middle)[()] if is_float else middle
+
+
+def quick_lexsort(columns: Any, axis: Any) -> Any:
+    numpy = sys.modules.get("numpy")
+    if not numpy or type(axis) is not int or axis not in (-1, 0):
+        return None
+    order = None
+    for key in columns:
+        if type(key) is not numpy.ndarray or key.ndim != 1 or len(key) != len(columns[0]):
+            return None
+        step = quick_argsort(numpy, key if order is None else key.take(order))
+        if step is None:
+            return None
+        order = step if order is None else order.take(step)
+    return order

@@ -8,7 +8,7 @@ from ._arguments import Array, Integers, Keys, Kind, Nans, Values, wants_stable
 from ._libraries import library_of, through_library
 from ._overlap import check_apart
 from ._request import Request
-from ._shortcut import quick_argsort, quick_sort, with_shortcut
+from ._shortcut import quick_argsort, quick_lexsort, quick_sort, with_shortcut
 
 
 @with_shortcut(quick_sort)
@@ -125,7 +125,8 @@ def lexsort(keys: Array | Sequence[Array], axis: int = -1, *, threads: int | Non
     columns: Any = keys if isinstance(keys, Sequence) else library_of(keys).adopt(keys)
     if getattr(columns, "ndim", 2) < 2 or len(columns) == 0:
         raise ValueError("lexsort takes one or more arrays in a sequence, or as the rows of one array")
-    return sort_by_each(columns[0], columns[1:], axis, threads)
+    order = quick_lexsort(columns, axis) if threads is None else None
+    return sort_by_each(columns[0], columns[1:], axis, threads) if order is None else order
 
 
 @through_library

@@ -57,6 +57,12 @@ class SelectionOnNumPy(NumPyArrays, selection.Selection):
         for result in radixlab.median(keys), radixlab.quantile(keys, 0.5):
             self.assertEqual((type(result), result), (np.float32, 2))
 
+    def test_a_q_is_not_taken_for_an_earlier_one_that_equals_it(self):
+        keys = np.array([4, 1, 2, 9], "float32")
+        for q in 1, 1.0, np.float64(1), [1], [1.0], [[1.0]], np.ones(1, "f4"), [], np.arange(201) / 200:
+            with self.subTest(q=q):
+                self.assert_numpys(radixlab.quantile(keys, q), np.quantile, keys, q)
+
     def test_integers_far_apart_do_not_overflow(self):
         for dtype in INTEGERS:
             least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
@@ -202,6 +208,12 @@ class OnNumPy(NumPyArrays, support.Sorting):
                         expected = call(a, axis, threads=1)
                         self.assertIs(type(result), type(expected))
                         np.testing.assert_array_equal(result, expected, strict=True)
+
+    def test_a_small_lexsort_takes_the_shortcut(self):
+        draw = np.random.default_rng(12)
+        keys = [make_keys(draw, dtype, (300,))[::-1] for dtype in ("float32", "int64", "uint8", "bool")]
+        with mock.patch.object(radixlab._core, "sort", side_effect=AssertionError):
+            np.testing.assert_array_equal(radixlab.lexsort(keys), np.lexsort(keys), strict=True)
 
     def test_no_array_is_kept(self):
         keys = np.arange(100)[::-1].copy()
