@@ -45,21 +45,23 @@ static inline int ndarray_key_type(const ndarray_rows *rows) {
   return type;
 }
 
-/* The job that sorts each row of `keys` into `result`. False if they are not plain, or with an exception. */
+/* The job that sorts each row of `keys` into `result`, or selects the middle keys of one row. False if they
+ * are not plain, or with an exception. */
 static inline bool job_of_ndarrays(PyObject *keys, PyObject *result, unsigned options, radixlab_job *job) {
   ndarray_rows from, to;
   if (!read_ndarray(keys, NDARRAY_PLAIN, &from) ||
       !read_ndarray(result, NDARRAY_PLAIN | NDARRAY_WRITABLE, &to))
     return false;
   const int type = ndarray_key_type(&from);
-  const bool argsort = options & RADIXLAB_ARGSORT;
-  if (type == RADIXLAB_KEY_TYPES || to.count != from.count ||
-      to.item_bytes != (argsort ? 8 : from.item_bytes))
-    return false;
+  const bool argsort = options & RADIXLAB_ARGSORT, selects = options & RADIXLAB_SELECT;
+  const bool fits = selects ? from.length == from.count && to.count <= from.count : to.count == from.count;
+  if (type == RADIXLAB_KEY_TYPES || !fits || to.item_bytes != (argsort ? 8 : from.item_bytes)) return false;
   *job = radixlab_job_init((radixlab_key_type)type, from.count);
   job->memory = RADIXLAB_HOST_MEMORY;
   job->options = options | RADIXLAB_CONST_INPUT;
   job->row_length = from.length < from.count ? from.length : 0;
+  job->first = (from.count - to.count) / 2;
+  job->k = selects ? to.count : 0;
   job->keys_in = from.data;
   job->value_type = argsort ? RADIXLAB_VALUES_U64 : RADIXLAB_NO_VALUES;
   *(argsort ? &job->values : &job->keys) = to.data;

@@ -25,6 +25,8 @@ def sort(
 def sort_ndarray(keys: object, result: object, options: int, descending: object, /) -> bool:
     """Sorts along the last axis into a new array of the same shape, or with ARGSORT into one of int64.
 
+    With SELECT, a shorter result takes the middle of the sort of one row.
+
     Each is given by its __array_struct__. Returns False, and does nothing, unless the keys are contiguous
     numbers in the machine's byte order.
     """

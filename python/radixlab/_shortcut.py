@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from ._arguments import wants_stable
-from ._core import ARGSORT, NANS_LAST, ONLY_INDICES, STABLE, sort_ndarray
+from ._core import ARGSORT, NANS_LAST, ONLY_INDICES, SELECT, STABLE, sort_ndarray
 from ._libraries import Function
 
 MOST_KEYS = 1 << 17  # larger arrays need the huge pages that NumPy's allocator asks for
@@ -65,12 +65,21 @@ def sorter(job_options: int) -> Callable[..., Any]:
 quick_sort, quick_argsort = sorter(NANS_LAST), sorter(NANS_LAST | ARGSORT | ONLY_INDICES)
 
 
+def middle_integers(numpy: Any, a: Any, axis: Any) -> Any:
+    """The middle key of the whole array, or the middle two. Floats would also need a search for NaNs."""
+    is_whole = axis is None or (a.ndim == 1 and type(axis) is int and axis in (-1, 0))
+    if not is_whole or a.dtype.kind not in "iu":
+        return None
+    keys, middle = a.ravel(), numpy.empty(2 - a.size % 2, a.dtype)
+    return middle if sort_ndarray(keys.__array_struct__, middle.__array_struct__, SELECT, False) else None
+
+
 def quick_median(numpy: Any, a: Any, /, axis: Any = None, *surplus: Any, **others: Any) -> Any:
-    if surplus or others or not 0 < a.size <= MOST_KEYS_TO_SORT:
+    if surplus or others or not 0 < a.size <= MOST_KEYS:
         return None
     if a.dtype.char == "e":  # float16, whose mean is taken in float32
         return None
-    keys = quick_sort(numpy, a, axis)
+    keys = quick_sort(numpy, a, axis) if a.size <= MOST_KEYS_TO_SORT else middle_integers(numpy, a, axis)
     if keys is None:
         return None
     keys = numpy.moveaxis(keys, axis, 0) if axis and keys.ndim > 1 else keys

@@ -209,6 +209,16 @@ class OnNumPy(NumPyArrays, support.Sorting):
                         self.assertIs(type(result), type(expected))
                         np.testing.assert_array_equal(result, expected, strict=True)
 
+    def test_the_median_of_more_integers_takes_the_shortcut(self):
+        draw = np.random.default_rng(13)
+        for dtype, count in itertools.product(("int8", "uint16", "int32", "uint64"), (8193, 20_000, 1 << 17)):
+            keys = make_keys(draw, dtype, (count,))
+            with self.subTest(dtype=dtype, count=count):
+                with mock.patch.object(radixlab._core, "sort", side_effect=AssertionError):
+                    results = radixlab.median(keys[::-1], 0), radixlab.median(keys.reshape(-1, 1))
+                for result in results:
+                    np.testing.assert_array_equal(result, np.median(keys), strict=True)
+
     def test_a_small_lexsort_takes_the_shortcut(self):
         draw = np.random.default_rng(12)
         keys = [make_keys(draw, dtype, (300,))[::-1] for dtype in ("float32", "int64", "uint8", "bool")]
