@@ -21,7 +21,7 @@ PLOTTING_POSITIONS = {
 ROUNDINGS = {"lower": numpy.floor, "higher": numpy.ceil, "nearest": numpy.rint}
 PICKING_METHODS = ("inverted_cdf", "closest_observation", *ROUNDINGS)
 METHODS = ("linear", "midpoint", "averaged_inverted_cdf", *PLOTTING_POSITIONS, *PICKING_METHODS)
-MOST_REMEMBERED = 128  # quantiles in one call
+MOST_REMEMBERED = 128  # a call with more quantiles than this is not cached
 
 
 class Places(NamedTuple):
@@ -48,7 +48,7 @@ def locate(q: Any, count: int, method: str, key_dtype: str) -> Places:
 
 @functools.lru_cache(maxsize=256)
 def remembered_places(shares: bytes, dtype: Any, shape: tuple[int, ...], *others: Any) -> Places:
-    """Working them out takes longer than a small selection."""
+    """Finding the places takes longer than a small selection. The shares are bytes, so that they hash."""
     return places_of(numpy.frombuffer(shares, dtype).reshape(shape), *others)
 
 

@@ -301,7 +301,8 @@ void a_count_far_below_the_capacity(void ** /*state*/) {
     }
 }
 
-// With a count that only the GPU knows, the finish gets no more than a few waves of blocks.
+// With a count that only the GPU knows, most kernels get a few waves of blocks and loop. The finish of small
+// buckets has no loop, so it needs more blocks than that.
 void more_buckets_than_a_small_card_has_blocks(void ** /*state*/) {
   for (const radixlab_value_type values : {ALONE, PAIRS}) {
     Case c(RADIXLAB_U64, values, 61167);

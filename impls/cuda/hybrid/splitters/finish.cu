@@ -130,7 +130,7 @@ size_t finish_shared_bytes(const Problem &problem, ChunkBlocks shape) {
 
 void add_finish(Plan &plan, const Problem &problem, const Level &level, Finishing finishing, u32 blocks,
                 ChunkBlocks shape) {
-  // The kernel for small buckets has no loop. They come from a single level, so they are few.
+  // The kernel for small buckets has no loop, so each needs a block. One level makes only a few of them.
   if (shape.items == SMALL_CHUNK_ITEMS) blocks = level.slots.buckets;
   with_kernel(problem, shape, finishing.larger_than || blocks < level.slots.buckets,
               [&](auto kind, auto kernel, size_t shared) {
