@@ -116,15 +116,6 @@ struct NoGather {
                                                  const Stored *from) const {
     rows.load_repeating(item, from);
   }
-  template <u32 ITEMS, class K>
-  __device__ __forceinline__ void load_pairs(const Rows<ITEMS> &rows, K (&key)[ITEMS], const K *keys,
-                                             u32 *staged, const u32 *values) const {
-    u32 value[ITEMS];
-    rows.load_repeating(key, keys);
-    rows.load_repeating(value, values);
-#pragma unroll
-    for (u32 i = 0; i < ITEMS; i++) (staged + rows.first)[i * WARP] = value[i];
-  }
   template <u32 ITEMS, class T, class Stored>
   __device__ __forceinline__ void load(const Rows<ITEMS> &rows, T (&item)[ITEMS], const Stored *from) const {
     rows.load(item, from);

@@ -22,6 +22,8 @@ template <class S, u32 ITEMS, class Source> class ChunkSort {
   using Sorter = BlockSort<std::conditional_t<S::STABLE, u64, K>, ITEMS>;
   using Words = StableSort<K, ITEMS>;
   using Origins = Packed<ITEMS, 16>;
+  static constexpr bool GATHERS = !std::is_same_v<Source, NoGather>;
+  static constexpr bool MAY_LOAD_EARLY = GATHERS && S::STABLE && sizeof(K) == sizeof(u32);
   struct Written {
     bool keys, values;
   };
@@ -31,10 +33,10 @@ public:
     return Sorter::shared_bytes(threads);
   }
 
-  // Whether the values come in with the keys, and wait in the shared memory that short words leave.
+  // Whether the values come in with the keys, and wait in the shared memory that short words leave. That
+  // saves gathering twice.
   static __device__ __forceinline__ bool loads_values_early(const Move<S> &move) {
-    const ValueArray &values = move.from.values;
-    return S::STABLE && sizeof(K) == 4 && move.from.keys.width() == 4 && values.bytes == 4 && values.at;
+    return MAY_LOAD_EARLY && move.from.keys.width() == sizeof(u32) && move.from.values.bytes == sizeof(u32);
   }
 
   // The source's offsets count from `from_begin`.
@@ -92,11 +94,11 @@ private:
   }
 
   __device__ __forceinline__ void load(K (&key)[ITEMS]) const {
-    if (loads_values_early(move))
+    if (!loads_values_early(move))
+      move.from.keys.visit(from_begin, [&](auto *keys) { source.load_repeating(rows, key, keys); });
+    else if constexpr (MAY_LOAD_EARLY)
       source.load_pairs(rows, key, whole_keys(move.from.keys, from_begin), Words::unused(),
                         move.from.values.template as<u32>(from_begin));
-    else
-      move.from.keys.visit(from_begin, [&](auto *keys) { source.load_repeating(rows, key, keys); });
     Sorter::clear();
   }
 
@@ -198,7 +200,7 @@ private:
       }
       const ValueArray &from = move.from.values, &to = move.to.values;
       if (!pairs() || written.values) return;
-      if (std::is_same_v<Source, NoGather> && !from.at) {
+      if (!GATHERS && !from.at) {
         to.visit(to_begin, [&](auto *typed) { rows.write(typed, [&](u32 i) { return origin[i]; }); });
       } else if (from.bytes == sizeof(u32)) {
         const u32 *values =

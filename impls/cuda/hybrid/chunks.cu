@@ -31,7 +31,6 @@ struct Chunks {
 template <class S, u32 ITEMS>
 __global__ void __maxnreg__(S::CHUNK_REGISTERS)
     sort_chunks(Turn turn, const __grid_constant__ Move<S> move, const __grid_constant__ Chunks chunks) {
-  using Sort = ChunkSort<S, ITEMS, NoGather>;
   turn.wait();
   const u32 count = uniform(chunks.count());
   if (turn.skipped()) return;
@@ -40,10 +39,9 @@ __global__ void __maxnreg__(S::CHUNK_REGISTERS)
     if (chunks.list.entries) prefetch_entry(chunks.list.entries, index - ENTRIES_AHEAD, count);
     const Chunk chunk = {uniform(chunks.live(index).word)};
     if (!chunk.count()) continue;
-    Sort(move, move.code, {}, chunk.begin(), chunk.begin(), chunk.count()).sort([&] {
+    ChunkSort<S, ITEMS, NoGather>(move, move.code, {}, chunk.begin(), chunk.begin(), chunk.count()).sort([&] {
       const ValueArray &values = move.from.values;
-      if (S::STABLE && values.at && !Sort::loads_values_early(move))
-        prefetch(values.address(chunk.begin()), chunk.count() * values.bytes);
+      if (S::STABLE && values.at) prefetch(values.address(chunk.begin()), chunk.count() * values.bytes);
       if (!chunks.ahead || chunks.ahead > static_cast<u32>(index)) return;
       const Chunk soon = chunks[index - chunks.ahead];
       prefetch(move.from.keys.address(soon.begin()), soon.count() * move.from.keys.width());

@@ -23,8 +23,7 @@ public:
   static constexpr u32 NONE = ~0U;
 
   __device__ __forceinline__ explicit LargeBuckets(u32 slots)
-      // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a grid has at least one block
-      : teams(min(max(ceil_div(slots, blockDim.x), 1U), gridDim.x)), run(blockIdx.x % teams),
+      : teams(max(min(ceil_div(slots, blockDim.x), gridDim.x), 1U)), run(blockIdx.x % teams),
         turn(blockIdx.x / teams) {}
 
   // The slot of this block's next. Holds barriers.
@@ -33,7 +32,6 @@ public:
     __shared__ u32 chosen;
     for (; run * blockDim.x < slots; run += teams, turn = blockIdx.x / teams) {
       const u32 slot = run * blockDim.x + threadIdx.x;
-      // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a level with larger blocks has sizes
       const bool large = slot < slots && sizes[slot] > keys;
       const bool mine = block_exclusive_sum<u32>(large, storage) == turn && large;
       if (mine) chosen = slot;
@@ -86,6 +84,24 @@ __device__ __forceinline__ void finish_bucket(const Move<S> &move, const Level &
   });
 }
 
+// A kernel whose blocks take only one bucket each is compiled without the loop, which saves it registers.
+template <class S, u32 ITEMS, bool SEVERAL>
+__device__ __forceinline__ void finish_share(const Move<S> &move, const Level &level,
+                                             const Finishing &finishing) {
+  const u32 slots = level.used().buckets;
+  if constexpr (SEVERAL) {
+    const bool picks = level.sizes && finishing.larger_than;
+    LargeBuckets large(slots);
+    for (u32 index = blockIdx.x;; index += gridDim.x) {
+      const u32 slot = uniform(picks ? large.next(level.sizes, slots, finishing.larger_than) : index);
+      if (slot >= uniform(slots)) break;
+      finish_bucket<S, ITEMS>(move, level, finishing, slot, slots);
+    }
+  } else {
+    finish_bucket<S, ITEMS>(move, level, finishing, blockIdx.x, slots);
+  }
+}
+
 // Where there are blocks of two sizes, the larger start first and the others run beside them.
 template <class S, u32 ITEMS, bool SEVERAL>
 __global__ void __maxnreg__(ITEMS == SMALL_CHUNK_ITEMS ? MOST_REGISTERS : S::CHUNK_REGISTERS)
@@ -93,18 +109,7 @@ __global__ void __maxnreg__(ITEMS == SMALL_CHUNK_ITEMS ? MOST_REGISTERS : S::CHU
                    const Finishing finishing) {
   const bool beside = level.sizes && !finishing.larger_than;
   if (!beside) turn.wait();
-  const u32 slots = turn.skipped() ? 0 : level.used().buckets;
-  if constexpr (SEVERAL) {
-    LargeBuckets large(slots);
-    for (u32 index = blockIdx.x;; index += gridDim.x) {
-      const u32 slot =
-          uniform(finishing.larger_than ? large.next(level.sizes, slots, finishing.larger_than) : index);
-      if (slot >= uniform(slots)) break;
-      finish_bucket<S, ITEMS>(move, level, finishing, slot, slots);
-    }
-  } else {
-    finish_bucket<S, ITEMS>(move, level, finishing, blockIdx.x, slots);
-  }
+  if (!turn.skipped()) finish_share<S, ITEMS, SEVERAL>(move, level, finishing);
   if (beside && blockIdx.x == gridDim.x - 1) turn.wait(); // so that the kernel does not end before those
 }
 

@@ -12,6 +12,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
                  const __grid_constant__ Level previous, const __grid_constant__ Level level) {
   __shared__ Tile tile; // read late as well, and by then L1 has lost it
   turn.wait();
+  if (turn.skipped()) return;
   const u32 slot = blockIdx.x, tiles = level.used().tiles;
   const Tile entry = level.tiles[slot];
   // Entering tiles may set this meanwhile. That concerns only their own groups.
@@ -25,7 +26,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
     if (slot + ENTRIES_AHEAD < tiles && later.count && later.digit != Tile::ENTERS)
       TileSplit<S>::pieces_of(previous, later).prefetch();
   }
-  const u32 count = turn.skipped() || slot >= tiles ? 0 : uniform(entry.count);
+  const u32 count = slot >= tiles ? 0 : uniform(entry.count);
   if (!count) return;
   if (threadIdx.x == 0) tile = entry;
   TileSplit<S> block(count);
