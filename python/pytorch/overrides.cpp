@@ -1,6 +1,6 @@
 // These run below autograd, vmap and subclasses, so PyTorch's rules for those still apply. A call that is in
-// error or out of the ordinary goes to PyTorch's own kernel. Its argsort, msort
-// and quantile call its sort.
+// error, out of the ordinary or quicker in PyTorch goes to PyTorch's own kernel. Its argsort, msort and
+// quantile call its sort.
 #include "overrides.h"
 #include "ranks.h"
 #include <atomic>
@@ -58,6 +58,24 @@ int64_t length_of(const Tensor &input, int64_t dim) {
 std::optional<Request> select(const Tensor &input, int64_t dim, const Ranks &ranks, bool keepdim) {
   if (ranks.first < 0 || ranks.k < 1 || ranks.k > length_of(input, dim) - ranks.first) return std::nullopt;
   return Request::select(input, dim, ranks, keepdim);
+}
+
+// Measured on an H100. PyTorch can win where k is a large share of the keys: we always sort the result, its
+// work shrinks with the keys' width, and it reads any dimension in place, which shows in a small call.
+bool is_quicker_in_pytorch(const Tensor &input, int64_t dim, int64_t k, bool sorted) {
+  constexpr int64_t FEW_RANKS = 128, SHARE = 32, SHARE_OF_BYTES = 128, SMALL_CALL = 1 << 18;
+  if (k <= (sorted ? MOST_RANKS : FEW_RANKS)) return false;
+  const View keys = input.to_read();
+  const size_t along = dim < 0 ? dim + keys.sizes.size() : dim;
+  if (k <= keys.sizes[along] / (keys.width == 1 ? SHARE_OF_BYTES : SHARE)) return false;
+  return !sorted || keys.width == 1 ||
+         (keys.width == 2 && keys.strides[along] != 1 && keys.count() <= SMALL_CALL);
+}
+
+std::optional<Request> select_top(const Tensor &input, int64_t k, int64_t dim, bool largest, bool sorted) {
+  std::optional<Request> request = select(input, dim, {largest, 0, k, false}, true);
+  if (request && is_quicker_in_pytorch(input, dim, k, sorted)) request.reset();
+  return request;
 }
 
 // Writes to outs that are contiguous and apart, or empty. Returns false for any others.
@@ -127,7 +145,7 @@ template <bool GPU> void topk(Slot *stack, uint64_t, uint64_t) {
   const Tensor input(stack[0]);
   const int64_t k = stack[1], dim = stack[2];
   const bool largest = stack[3], sorted = stack[4];
-  const std::optional<Request> request = select(input, dim, {largest, 0, k, false}, true);
+  const std::optional<Request> request = select_top(input, k, dim, largest, sorted);
   give(request ? run(*request) : adopt(originals<GPU>().topk(input.get(), k, dim, largest, sorted)), stack);
 }
 
@@ -136,7 +154,7 @@ template <bool GPU> void topk_out(Slot *stack, uint64_t, uint64_t) {
   const int64_t k = stack[1], dim = stack[2];
   const bool largest = stack[3], sorted = stack[4];
   Results outs = {Tensor(stack[5]), Tensor(stack[6])};
-  if (!run_into(select(input, dim, {largest, 0, k, false}, true), input, outs))
+  if (!run_into(select_top(input, k, dim, largest, sorted), input, outs))
     originals<GPU>().topk_out(input.get(), k, dim, largest, sorted, outs.values.get(), outs.indices.get());
   give(std::move(outs), stack);
 }

@@ -155,6 +155,27 @@ class Enable(unittest.TestCase):
                 self.assertEqual(outcome(call), expected)
                 self.assertFalse(is_taken(partial(outcome, call)))
 
+    def test_a_topk_that_pytorch_is_quicker_at_stays_with_it(self):
+        rows = distinct(4, 8192)
+        for keys, k, options, taken in [
+            (rows, 256, {"sorted": False}, True),
+            (rows, 257, {"sorted": False}, False),
+            (rows[:, :200], 128, {"sorted": False}, True),
+            (rows, 4096, {}, True),
+            (rows.byte(), 256, {}, True),
+            (rows.byte(), 257, {}, False),
+            (rows.half(), 300, {}, True),
+            (rows.T.contiguous().half(), 300, {"dim": 0}, False),
+            (LARGE.T.contiguous().bfloat16(), 4096, {"dim": -2}, True),
+        ]:
+            call = partial(torch.topk, keys, k, **options)
+            expected = call().values.sort(options.get("dim", -1)).values
+            outs = keys.new_empty(0), keys.new_empty(0).long()
+            with self.subTest(dtype=keys.dtype, k=k, **options), ours.enable():
+                self.assertEqual((is_taken(call), is_taken(partial(call, out=outs))), (taken, taken))
+                for values in call().values, outs[0]:
+                    self.assertTrue(values.sort(options.get("dim", -1)).values.equal(expected))
+
     @on_gpu
     def test_running_out_of_memory_is_pytorchs_error(self):
         huge = SMALL[0, :1].expand(1 << 40)
