@@ -223,7 +223,8 @@ class OnNumPy(NumPyArrays, support.Sorting):
         draw = np.random.default_rng(12)
         keys = [make_keys(draw, dtype, (300,))[::-1] for dtype in ("float32", "int64", "uint8", "bool")]
         with mock.patch.object(radixlab._core, "sort", side_effect=AssertionError):
-            np.testing.assert_array_equal(radixlab.lexsort(keys), np.lexsort(keys), strict=True)
+            for some in keys, keys[2:]:
+                np.testing.assert_array_equal(radixlab.lexsort(some), np.lexsort(some), strict=True)
 
     def test_no_array_is_kept(self):
         keys = np.arange(100)[::-1].copy()
