@@ -14,7 +14,8 @@ foreach line : fs.read('../../impls/registry.def').split('\n')
     test('emulated ' + name, radixlab_emulated, args: ['check', '--impl', name], suite: 'emulated', timeout: 900,
          priority: 1)
   endif
-  if on_gpu or name == 'parallel'
+  # The large cases have unsigned keys, and CUB's top-k is built only for floats.
+  if (on_gpu and not name.endswith('-topk')) or name == 'parallel'
     test('large ' + name, check_sh, args: [radixlab_program, '--impl', name, '--scenario', 'large'], suite: 'large',
          is_parallel: false, timeout: 3600)
   endif
