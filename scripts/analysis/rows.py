@@ -148,6 +148,11 @@ class Row:
         return self.reason.startswith(UNAVAILABLE)
 
     @property
+    def not_compiled(self) -> bool:
+        """A peer takes the case, but not in this build."""
+        return self.status == "unsupported" and "-Dall_peer_types" in self.reason
+
+    @property
     def over_cap_ns(self) -> float | None:
         """How long one sort took, or would have, if the case was skipped for passing --sort-cap."""
         found = re.match(r"too slow: \D*(\d+(?:\.\d+)?) (ns|us|ms|s)\b", self.reason)

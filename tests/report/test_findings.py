@@ -232,6 +232,19 @@ class FindingsTest(CommandTest):
         }
         self.assertEqual(top_100, {"hybrid": 400, "cub-topk": 800, "full sort": 5000, "one read": 268})
 
+    def test_a_selection_peer_that_the_build_lacks_is_named_beside_the_mean(self):
+        rows = selection_run()
+        self.assertNotIn("lacked", self.says(rows))
+        (peer,) = (r for r in rows if r["impl"] == "cub-segmented")
+        peer |= dict.fromkeys(("median_ns", "ci_low_ns", "ci_high_ns"), "") | {"status": "unsupported"}
+        peer["reason"] = "CUB can, but is compiled for such a job only with -Dall_peer_types=true"
+        self.assert_says(rows, "unsorted. The build lacked cub-segmented for 1 of them")
+
+    def test_of_sorts_that_win_as_often_the_one_with_the_better_worst_case_is_advised(self):
+        times = {1 << 10: {"cub": 1e4, "hybrid": 1.25e4}, 1 << 12: {"cub": 4e4, "hybrid": 2e4}}
+        rows = [row(impl, ns, n) for n, race in times.items() for impl, ns in race.items()]
+        self.assert_says(rows, "| hybrid | 1 of 2 | 0.800× | cub |")
+
     def test_selections_count_in_no_figure_about_sorts(self):
         sorts = whole_run() + segments_run()
         before, after = pages_of(self.compose(sorts)), pages_of(self.compose(sorts + selection_run()))

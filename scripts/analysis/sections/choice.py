@@ -80,14 +80,20 @@ def _clear_winner(races: list[list[Timing]]) -> object:
     return winner if wins >= CLEAR_LEAD * len(races) else _shape(races[0][0])
 
 
+def _worst(name: str, ranked: list[list[Timing]]) -> float:
+    """A sort's least speed, relative to the fastest of each race."""
+    own_best = ((race[0], next((t for t in race if t.name == name), None)) for race in ranked)
+    return min(best.time.value / own.time.value for best, own in own_best if own)
+
+
 def _advice(races: list[list[Timing]]) -> list[str]:
     ranked = [sorted(race, key=lambda timing: timing.time.value) for race in races]
-    (winner, wins), *others = Counter(race[0].name for race in ranked).most_common(2)
-    own_best = ((race[0], next((t for t in race if t.name == winner), None)) for race in ranked)
-    worst = min(best.time.value / own.time.value for best, own in own_best if own)
+    wins = Counter(race[0].name for race in ranked)
+    winner, *others = sorted(wins, key=lambda name: (-wins[name], -_worst(name, ranked)))
     shapes = grouped((race[0] for race in races), lambda timing: _shape(timing)[1])
     job = "; ".join(f"{shape}, {size_span(t.n for t in same)}" for shape, same in shapes.items())
-    return [job, winner, f"{wins} of {len(races)}", times(worst), others[0][0] if others else ""]
+    record = f"{wins[winner]} of {len(races)}", times(_worst(winner, ranked))
+    return [job, winner, *record, others[0] if others else ""]
 
 
 def _python_advice(rows: list[PythonRow]) -> list[str]:

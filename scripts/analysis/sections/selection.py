@@ -8,7 +8,7 @@ from ..distributions import ORDERED, dist_rank
 from ..pages.model import Section, Table
 from ..rows import Estimate
 from ..timings import Contest, Timing, Timings, contenders, fastest, grouped, leading_scope
-from ..words import code, duration, figure, plural, size, times
+from ..words import code, duration, figure, listed, plural, size, times
 from . import common
 from .common import caption
 
@@ -23,7 +23,7 @@ def section(timings: Timings) -> Section:
     found.add(
         "A selection returns k consecutive ranks of each row's sorted order: the top k, unless a first rank "
         "is given. A peer marked “unsorted” returns its keys in any order, which is less work. “Full sort” "
-        "is the fastest way to get the same result by sorting everything."
+        "is the fastest of the timed ways to get the same result by sorting everything."
     )
     for contests in grouped(against_cub(timings), lambda contest: contest.ours.impl).values():
         found.find(_finding(timings, contests))
@@ -90,7 +90,18 @@ def _finding(timings: Timings, contests: list[Contest]) -> str:
     rival = f"the fastest {timings.run.version('cub') or 'CUB'} top-k or sort"
     unsorted = sum(not contest.rival.sorted for contest in counted)
     note = f"; in {unsorted:,} of them that rival leaves its output unsorted" if unsorted else ""
-    return f"On top-k and other selections ({cases}), {common.averages(counted, rival)}{note}."
+    averages = common.averages(counted, rival)
+    return f"On top-k and other selections ({cases}), {averages}{note}.{_missing_rivals(timings, counted)}"
+
+
+def _missing_rivals(timings: Timings, contests: list[Contest]) -> str:
+    """A peer that the build left out might have been the fastest."""
+    jobs = {contest.ours.job for contest in contests}
+    missing = [row.case for row in timings.run.rows.values() if row.not_compiled and row.case.job in jobs]
+    if not missing:
+        return ""
+    names, count = listed(sorted({code(case.impl) for case in missing})), len({case.job for case in missing})
+    return f" The build lacked {names} for {count:,} of them, so there the lead may be smaller."
 
 
 def _panel(timings: Timings, members: list[Timing]) -> Panel:
