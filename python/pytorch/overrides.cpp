@@ -60,16 +60,18 @@ std::optional<Request> select(const Tensor &input, int64_t dim, const Ranks &ran
   return Request::select(input, dim, ranks, keepdim);
 }
 
-// Measured on an H100. PyTorch can win where k is a large share of the keys: we always sort the result, its
-// work shrinks with the keys' width, and it reads any dimension in place, which shows in a small call.
+// PyTorch's topk can win where k is a large share of the dimension. The thresholds are from an H100.
 bool is_quicker_in_pytorch(const Tensor &input, int64_t dim, int64_t k, bool sorted) {
-  constexpr int64_t FEW_RANKS = 128, SHARE = 32, SHARE_OF_BYTES = 128, SMALL_CALL = 1 << 18;
-  if (k <= (sorted ? MOST_RANKS : FEW_RANKS)) return false;
+  constexpr int64_t SMALL_UNSORTED_K = 128, SMALL_TENSOR = 1 << 18;
+  if (k <= (sorted ? MOST_RANKS : SMALL_UNSORTED_K)) return false;
   const View keys = input.to_read();
   const size_t along = dim < 0 ? dim + keys.sizes.size() : dim;
-  if (k <= keys.sizes[along] / (keys.width == 1 ? SHARE_OF_BYTES : SHARE)) return false;
-  return !sorted || keys.width == 1 ||
-         (keys.width == 2 && keys.strides[along] != 1 && keys.count() <= SMALL_CALL);
+  const int64_t small_share = keys.sizes[along] / (keys.width == 1 ? 128 : 32);
+  if (k <= small_share) return false;
+  // It skips the sort that we always do, and needs few passes for 1-byte keys.
+  if (!sorted || keys.width == 1) return true;
+  // It reads a strided dimension in place, where we launch copies.
+  return keys.width == 2 && keys.strides[along] != 1 && keys.count() <= SMALL_TENSOR;
 }
 
 std::optional<Request> select_top(const Tensor &input, int64_t k, int64_t dim, bool largest, bool sorted) {

@@ -14,7 +14,7 @@ from ._libraries import Function
 
 MOST_KEYS = 1 << 17  # larger arrays need the huge pages that NumPy's allocator asks for
 MOST_KEYS_TO_SORT = 1 << 13  # for a median or quantile; beyond this, selecting is quicker
-TEAM_KEYS = 1 << 18  # from here on a sort takes several threads
+THREADED_KEYS = 1 << 18  # from this many keys, `parallel` uses several threads
 
 
 def with_shortcut(shortcut: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -95,13 +95,12 @@ def quick_lexsort(columns: Any, axis: Any) -> Any:
     numpy = sys.modules.get("numpy")
     if not numpy or type(axis) is not int or axis not in (-1, 0):
         return None
-    narrow = True
     for key in columns:
         if type(key) is not numpy.ndarray or key.ndim != 1 or len(key) != len(columns[0]):
             return None
-        narrow = narrow and key.itemsize <= 2 and key.dtype.kind in "biu"
-    if narrow and len(key) < TEAM_KEYS:
-        return numpy.lexsort(columns)  # itself a radix sort for these, and quicker than ours on one thread
+    # On integers of 1 or 2 bytes NumPy uses a radix sort, which beats ours on one thread.
+    if len(columns[0]) < THREADED_KEYS and all(k.itemsize <= 2 and k.dtype.kind in "biu" for k in columns):
+        return numpy.lexsort(columns)
     order = None
     for key in columns:
         step = quick_argsort(numpy, key if order is None else key.take(order))

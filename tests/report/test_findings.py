@@ -240,11 +240,6 @@ class FindingsTest(CommandTest):
         peer["reason"] = "CUB can, but is compiled for such a job only with -Dall_peer_types=true"
         self.assert_says(rows, "unsorted. The build lacked cub-segmented for 1 of them")
 
-    def test_of_sorts_that_win_as_often_the_one_with_the_better_worst_case_is_advised(self):
-        times = {1 << 10: {"cub": 1e4, "hybrid": 1.25e4}, 1 << 12: {"cub": 4e4, "hybrid": 2e4}}
-        rows = [row(impl, ns, n) for n, race in times.items() for impl, ns in race.items()]
-        self.assert_says(rows, "| hybrid | 1 of 2 | 0.800× | cub |")
-
     def test_selections_count_in_no_figure_about_sorts(self):
         sorts = whole_run() + segments_run()
         before, after = pages_of(self.compose(sorts)), pages_of(self.compose(sorts + selection_run()))
@@ -423,6 +418,11 @@ class FindingsTest(CommandTest):
             "| on the host, many threads | one array, 2^25 to 2^26 | parallel | 2 of 2 |",
             "| on the host, one thread | one array, 2^26 | parallel | 1 of 1 |",
         )
+
+    def test_a_tie_in_wins_goes_to_the_sort_with_the_better_worst_case(self):
+        times = {1 << 10: {"cub": 1e4, "hybrid": 1.25e4}, 1 << 12: {"cub": 4e4, "hybrid": 2e4}}
+        rows = [row(impl, ns, n) for n, race in times.items() for impl, ns in race.items()]
+        self.assert_says(rows, "| hybrid | 1 of 2 | 0.800× | cub |")
 
     def test_jobs_share_a_row_only_if_one_sort_clearly_wins_them(self):
         times = {1 << 10: 1, 1 << 11: 1, 1 << 12: 3, 1 << 16: 1, 1 << 24: 1}
